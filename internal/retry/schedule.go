@@ -1,0 +1,117 @@
+package retry
+
+import "time"
+
+// A Schedule is the waiting on a path.
+type Schedule struct {
+	// Gaps[i] holds the waits between attempts i+1 and i+2, for as many
+	// attempts as were followed. Complete means that those were all.
+	Gaps     []Gap
+	Complete bool
+
+	// Steady means that every later gap is like the last of Gaps.
+	Steady bool
+
+	// Final holds the waits after the last attempt, before the site gives up.
+	Final Gap
+
+	Growth Growth
+
+	// Capped means that something may keep a growing wait from growing.
+	Capped bool
+}
+
+// A Growth is the way in which waits change from one attempt to the next.
+type Growth uint8
+
+const (
+	UnknownGrowth Growth = iota
+	Constant
+	Polynomial // linear, quadratic, or a table that rises slowly
+	Exponential
+)
+
+// A Gap is the waits between two attempts. They add up.
+type Gap []Wait
+
+// A Wait is something that blocks for a while.
+type Wait struct {
+	Kind  WaitKind
+	Place Place
+	Span  Span
+
+	Random  bool // a random value reaches it, or may
+	Advised bool // it derives from the server's answer
+	Inner   bool // it belongs to a site further down
+}
+
+// A WaitKind is a means of waiting.
+type WaitKind uint8
+
+const (
+	Sleep  WaitKind = iota // time.Sleep
+	Timer                  // a timer, a ticker, or a clock's method
+	Event                  // a channel, a condition variable
+	Opaque                 // code that the analysis cannot see, and that may wait
+)
+
+// A Span is a length of time.
+type Span struct {
+	// Known means that the length lies between Min and Max, which differ
+	// only by jitter. Otherwise both are zero.
+	Known    bool
+	Min, Max time.Duration
+
+	// Setting names a value that an unknown length depends on, if any.
+	Setting string
+}
+
+// shortestWait is the least that spares a server anything.
+const shortestWait = 100 * time.Microsecond
+
+// Total adds up the waits of the gap.
+func (g Gap) Total() Span {
+	total := Span{Known: true}
+	for _, w := range g {
+		if !w.Span.Known {
+			return Span{Setting: w.Span.Setting}
+		}
+		// A negative wait returns at once; a sum that overflows is for ever.
+		total.Min = saturatedSum(total.Min, max(w.Span.Min, 0))
+		total.Max = saturatedSum(total.Max, max(w.Span.Max, 0))
+	}
+	return total
+}
+
+func saturatedSum(a, b time.Duration) time.Duration {
+	const longest = 1<<63 - 1
+	return a + min(b, longest-a)
+}
+
+// Immediate reports whether the gap provably holds no wait worth the name.
+func (g Gap) Immediate() bool {
+	total := g.Total()
+	return total.Known && total.Max < shortestWait
+}
+
+// A Slip is a mistake in the arithmetic behind a wait.
+type Slip struct {
+	Kind  SlipKind
+	Place Place // the faulty expression for Xor, TwoUnits, Truncated and EmptyRange; else the wait
+
+	Attempt int           // for Overflow: the first attempt after which the wait is wrong
+	Value   time.Duration // for Overflow and TwoUnits: the wait that results
+}
+
+// A SlipKind is a kind of arithmetic mistake.
+type SlipKind uint8
+
+const (
+	Xor         SlipKind = iota // 2 ^ attempt
+	Overflow                    // the cap comes after the overflow
+	Reset                       // the delay is set back in each round
+	StuckAtZero                 // it starts at zero and is only multiplied
+	EmptyRange                  // rand.Intn(0)
+	TwoUnits                    // a duration times a duration
+	Truncated                   // jitter that truncates to a constant
+)
