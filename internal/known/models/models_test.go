@@ -1,0 +1,68 @@
+package models
+
+import (
+	"io/fs"
+	"sync"
+	"testing"
+)
+
+func TestEveryModelLoads(t *testing.T) {
+	for _, path := range Paths() {
+		t.Run(path, func(t *testing.T) {
+			pkg := Load(path)
+			if got := pkg.Types.Path(); got != path {
+				t.Errorf("loaded as %s", got)
+			}
+			if len(pkg.Files) == 0 || len(pkg.Info.Defs) == 0 {
+				t.Error("no syntax or no type information")
+			}
+		})
+	}
+}
+
+func TestEveryFolderHasARow(t *testing.T) {
+	entries, err := fs.ReadDir(sources, ".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, entry := range entries {
+		if pathOf(entry.Name()) == "" {
+			t.Errorf("folder %s has no row in table.go", entry.Name())
+		}
+	}
+}
+
+func TestOnlyLibrariesHaveModels(t *testing.T) {
+	for _, path := range []string{"", "time", "example.com/retry", "google.golang.org/grpc/status"} {
+		if Has(path) || Load(path) != nil {
+			t.Errorf("%q has a model", path)
+		}
+	}
+}
+
+func TestLoadSharesOnePackage(t *testing.T) {
+	clear(loaded.packages)
+	var got [8]*Package
+	var wg sync.WaitGroup
+	for i := range got {
+		wg.Go(func() { got[i] = Load(Unlisted) })
+	}
+	wg.Wait()
+	for _, pkg := range got {
+		if pkg != got[0] {
+			t.Fatal("Load checked one model twice")
+		}
+	}
+}
+
+// BenchmarkLoad measures the first use of each model, declarations included.
+func BenchmarkLoad(b *testing.B) {
+	for folder := range libraries {
+		b.Run(folder, func(b *testing.B) {
+			for b.Loop() {
+				clear(loaded.packages)
+				Load(pathOf(folder))
+			}
+		})
+	}
+}
