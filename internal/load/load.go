@@ -1,0 +1,138 @@
+// Package load runs analyzers over packages in little time and memory.
+//
+// It asks the go command only for file names, and type-checks from source,
+// imports first. Each package is analyzed as soon as it is checked; then its
+// syntax is dropped, and its types and facts go once its importers are done.
+// Of the standard library only the declarations are checked.
+package load
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// A Config says how to load packages, and what to run on them.
+type Config struct {
+	Dir   string // where the go command runs; empty for the current directory
+	Tags  string // build tags, as for go build
+	Tests bool   // load test files too
+
+	// Analyzers run on the packages that match the patterns. [site.Analyzer]
+	// runs in any case, and is the only one that may use facts.
+	Analyzers []*analysis.Analyzer
+
+	// Progress, if set, is called after each package, dependencies included.
+	Progress func(done, total int)
+}
+
+// A Package is an analyzed package that matches the patterns. Each file
+// belongs to one Package only: with [Config.Tests], a package that has tests
+// comes once, with them.
+type Package struct {
+	ID     string           // as in go/packages: "p", or "p [p.test]"
+	Module *analysis.Module // empty outside a module
+	Fset   *token.FileSet   // shared by all packages, and valid after the run
+	Files  []*ast.File
+	Types  *types.Package
+	Info   *types.Info
+
+	// Source holds the content of each file as it was parsed, by its path.
+	Source map[string][]byte
+
+	Sites       *site.Result
+	Diagnostics []Diagnostic
+
+	unit   *unit
+	faults []types.Error
+}
+
+// A Diagnostic is a diagnostic with the analyzer that reported it.
+type Diagnostic struct {
+	Analyzer *analysis.Analyzer
+	analysis.Diagnostic
+}
+
+// A Summary is what remains of a run.
+type Summary struct {
+	// Errors are the faults that kept code from being analyzed, such as type
+	// errors and missing dependencies: sorted, and each once.
+	Errors []Error
+
+	// Outside counts the matching packages that belong to the standard
+	// library or to a dependency, where retry sites are not looked for.
+	Outside int
+
+	Timing Timing
+}
+
+// A Timing tells where the time went. Its durations add up over the packages
+// that ran in parallel.
+type Timing struct {
+	Packages                    int
+	List, Parse, Check, Analyze time.Duration
+
+	// Slowest is the package of the project whose analysis took longest.
+	Slowest     string
+	SlowestTime time.Duration
+}
+
+// Analyze calls visit for each package that matches the patterns, one at a
+// time and in no fixed order. A visit that keeps a package's Files, Types or
+// Info keeps its memory too.
+//
+// A package with errors is still analyzed as far as possible, and its errors
+// are in the summary. Analyze itself fails, with a message of one line, only
+// if nothing can be analyzed.
+func Analyze(cfg Config, patterns []string, visit func(*Package)) (*Summary, error) {
+	start := time.Now()
+	build, err := list(cfg, patterns)
+	if err != nil {
+		return nil, err
+	}
+	summary := &Summary{Timing: Timing{List: time.Since(start)}}
+
+	var mu sync.Mutex
+	schedule(build.units, runtime.GOMAXPROCS(0), func(u *unit) {
+		out := u.load(cfg.Analyzers)
+
+		mu.Lock()
+		defer mu.Unlock()
+		summary.add(u, out)
+		if u.root && out.pkg != nil {
+			visit(out.pkg)
+		}
+		if cfg.Progress != nil {
+			cfg.Progress(summary.Timing.Packages, len(build.units))
+		}
+	})
+	if err := build.checkStandard(); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(summary.Errors, Error.compare)
+	summary.Errors = slices.Compact(summary.Errors)
+	return summary, nil
+}
+
+func (s *Summary) add(u *unit, out outcome) {
+	s.Errors = append(s.Errors, out.errors...)
+	if u.root && !u.inProject() && u.Error == nil {
+		s.Outside++
+	}
+	t := &s.Timing
+	t.Packages++
+	t.Parse += out.parse
+	t.Check += out.check
+	t.Analyze += out.analyze
+	if u.inProject() && out.analyze > t.SlowestTime {
+		t.Slowest, t.SlowestTime = u.ImportPath, out.analyze
+	}
+}

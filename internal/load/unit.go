@@ -1,0 +1,225 @@
+package load
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// A unit is one package of the import graph.
+type unit struct {
+	*listing
+	build   *build
+	root    bool             // it matches the patterns
+	imports map[string]*unit // by ImportPath
+
+	// These are set by load, for the importers.
+	types  *types.Package
+	fact   *sketch.Fact
+	broken bool // it has errors, or a package below it has
+	fakeC  bool // it, or a package below it, lacks the types that come from C
+
+	realC bool // its files include the declarations that cgo generates
+}
+
+func (u *unit) release() { u.types, u.fact = nil, nil }
+
+// inFull reports whether the unit needs comments and all type information.
+func (u *unit) inFull() bool { return u.inProject() || u.root && !u.Standard }
+
+// An outcome is what loading a unit yields for the caller of [Analyze].
+type outcome struct {
+	pkg                   *Package // nil if the unit was not analyzed
+	errors                []Error
+	parse, check, analyze time.Duration
+}
+
+// load parses, checks and analyzes the unit, whose imports are loaded.
+func (u *unit) load(rules []*analysis.Analyzer) (out outcome) {
+	defer func() {
+		if r := recover(); r != nil {
+			u.broken = true
+			out.errors = append(out.errors, u.internalError(fmt.Errorf("%v\n%s", r, debug.Stack())))
+		}
+	}()
+	if u.ImportPath == "unsafe" {
+		u.types = types.Unsafe
+		return out
+	}
+	for _, dep := range u.imports {
+		u.broken = u.broken || dep.broken && !dep.Standard
+		u.fakeC = u.fakeC || dep.fakeC && !dep.Standard
+	}
+	// Like the compiler, report only the first stage that fails: the errors
+	// of later stages, and of importers, are mostly its echoes.
+	fail := func(errs ...Error) {
+		if len(errs) > 0 && !u.Standard {
+			out.errors = append(out.errors, errs...)
+		}
+		u.broken = u.broken || len(errs) > 0
+	}
+	if u.Error != nil {
+		out.errors, u.broken = []Error{u.Error.describe(u.build.dir)}, true
+	}
+	if len(u.GoFiles)+len(u.CgoFiles) == 0 {
+		return out
+	}
+
+	start := time.Now()
+	pkg := &Package{ID: u.ImportPath, Module: u.Module, Fset: u.build.fset, unit: u}
+	paths, err := u.files()
+	if err := cmp.Or(err, pkg.parse(paths, os.ReadFile)); err != nil && u.Error == nil {
+		fail(Error{Msg: oneLine(err.Error())})
+	}
+	if u.Error == nil {
+		fail(describe(pkg.faults)...)
+	}
+	out.parse = time.Since(start)
+
+	start = time.Now()
+	u.fakeC = u.fakeC || len(u.CgoFiles) > 0 && !u.realC
+	pkg.Info = u.newInfo()
+	pkg.check()
+	u.types = pkg.Types
+	if len(pkg.faults) > 0 && !u.broken && u.trustsChecker() {
+		fail(describe(pkg.faults)...)
+	}
+	out.check = time.Since(start)
+	if u.Standard {
+		return out
+	}
+
+	start = time.Now()
+	if !u.root {
+		rules = nil
+	}
+	out.errors = append(out.errors, pkg.analyze(rules)...)
+	out.pkg, out.analyze = pkg, time.Since(start)
+	return out
+}
+
+func (u *unit) internalError(err error) Error {
+	return Error{Msg: fmt.Sprintf("internal error in package %s (a bug in retrylint, not in your code): %v", u.path(), err)}
+}
+
+func (u *unit) ownFiles() []string {
+	paths := slices.Concat(u.GoFiles, u.CgoFiles)
+	for i, name := range paths {
+		paths[i] = filepath.Join(u.Dir, name)
+	}
+	return paths
+}
+
+// files returns the paths of the files to parse. If cgo fails, they are the
+// package's own.
+func (u *unit) files() ([]string, error) {
+	paths := u.ownFiles()
+	if len(u.CgoFiles) == 0 || !u.inFull() {
+		return paths, nil
+	}
+	declarations, err := u.runCgo()
+	if err != nil {
+		return paths, err
+	}
+	u.realC = true
+	return append(paths, declarations), nil
+}
+
+func (u *unit) newInfo() *types.Info {
+	if u.Standard {
+		return nil
+	}
+	info := &types.Info{
+		Types: make(map[ast.Expr]types.TypeAndValue),
+		Defs:  make(map[*ast.Ident]types.Object),
+		Uses:  make(map[*ast.Ident]types.Object),
+	}
+	if u.inFull() {
+		info.Implicits = make(map[ast.Node]types.Object)
+		info.Instances = make(map[*ast.Ident]types.Instance)
+		info.Scopes = make(map[ast.Node]*types.Scope)
+		info.Selections = make(map[*ast.SelectorExpr]*types.Selection)
+		info.FileVersions = make(map[*ast.File]string)
+	}
+	return info
+}
+
+// Import implements [types.Importer].
+func (u *unit) Import(path string) (*types.Package, error) {
+	if dep := u.imports[cmp.Or(u.ImportMap[path], path)]; dep != nil && dep.types != nil {
+		return dep.types, nil
+	}
+	if path == "unsafe" { // cgo's declarations import it, whether the package does or not
+		return types.Unsafe, nil
+	}
+	return nil, errors.New(notLoaded)
+}
+
+const notLoaded = "package not loaded"
+
+// parse adds the files to the package, and their syntax errors to its faults.
+// It goes one file at a time, so that positions are ordered as the files are.
+func (p *Package) parse(paths []string, read func(string) ([]byte, error)) error {
+	mode := parser.SkipObjectResolution
+	if p.unit.inFull() {
+		mode |= parser.ParseComments
+		p.Source = make(map[string][]byte, len(paths))
+	}
+	for _, path := range paths {
+		src, err := read(path)
+		if err != nil {
+			return err
+		}
+		if p.Source != nil {
+			p.Source[path] = src
+		}
+		file, err := parser.ParseFile(p.Fset, path, src, mode)
+		if list, ok := err.(scanner.ErrorList); ok {
+			// After the first error in a file, the parser is guessing.
+			pos := file.FileStart + token.Pos(list[0].Pos.Offset)
+			p.faults = append(p.faults, types.Error{Fset: p.Fset, Pos: pos, Msg: "syntax error: " + list[0].Msg})
+		}
+		if file.Package.IsValid() {
+			p.Files = append(p.Files, file)
+		}
+	}
+	return nil
+}
+
+// check sets the package's Types, and adds its type errors to its faults.
+func (p *Package) check() {
+	u := p.unit
+	conf := &types.Config{
+		Importer:         u,
+		Sizes:            u.build.sizes,
+		IgnoreFuncBodies: u.Standard,
+		FakeImportC:      !u.realC,
+		Error: func(err error) {
+			if fault := err.(types.Error); !u.isCgoDeclaration(fault) {
+				p.faults = append(p.faults, fault)
+			}
+		},
+	}
+	if u.Module.Path != "" {
+		// The go command takes a go.mod with no go line for Go 1.16.
+		conf.GoVersion = "go" + cmp.Or(u.Module.GoVersion, "1.16")
+	}
+	if u.realC {
+		useCgo(conf)
+	}
+	p.Types, _ = conf.Check(u.path(), p.Fset, p.Files, p.Info) // the errors are in p.faults
+}
