@@ -1,0 +1,144 @@
+package known
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/retrylint/retrylint/internal/retry"
+)
+
+// This file holds naming customs. They apply only to code whose structure is
+// out of sight: interfaces, function values, other modules, sentinel errors.
+
+// Standard reports whether an import path looks like the standard library's.
+// A project's module may have such a path too, so ask about that first.
+func Standard(path string) bool {
+	first, _, _ := strings.Cut(path, "/")
+	return standardRoots[first]
+}
+
+var standardRoots = set("archive bufio bytes cmp compress container context crypto database debug embed encoding " +
+	"errors expvar flag fmt go hash html image index internal io iter log maps math mime net os path plugin reflect " +
+	"regexp runtime slices sort strconv strings structs sync syscall testing text time unicode unique unsafe vendor weak")
+
+// Pure reports whether the functions and methods of a standard package
+// compute their results from their operands alone.
+func Pure(path string) bool { return purePackages[path] }
+
+var purePackages = set("bytes cmp crypto/hmac crypto/md5 crypto/sha1 crypto/sha256 encoding/base64 encoding/binary " +
+	"encoding/hex encoding/json encoding/xml errors fmt maps math math/big math/bits mime net/http net/netip net/url " +
+	"path path/filepath reflect regexp slices sort strconv strings time unicode unicode/utf8")
+
+// Broker reports whether a package is a client whose calls reach a server
+// through goroutines or registered drivers, where no walk of calls follows.
+func Broker(path string) bool {
+	return slices.ContainsFunc(brokers, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
+}
+
+var brokers = strings.Fields(`
+	github.com/nats-io/nats.go github.com/rabbitmq/amqp091-go github.com/streadway/amqp
+	github.com/eclipse/paho github.com/IBM/sarama github.com/Shopify/sarama github.com/segmentio/kafka-go
+	github.com/confluentinc/confluent-kafka-go github.com/nsqio/go-nsq github.com/gomodule/redigo
+	github.com/gocql/gocql github.com/go-zookeeper/zk gorm.io/gorm github.com/miekg/dns`)
+
+// BrokerVerb reports whether a function of a Broker package talks to the server.
+func BrokerVerb(short string) bool {
+	return startsWithWord(short, "Connect", "Dial", "Open", "Publish", "Request", "Subscribe", "Consume", "Produce",
+		"Send", "Fetch", "Exchange", "Ping", "Do", "Exec", "Commit", "Transaction") ||
+		short == "ReadMessage" || short == "WriteMessages"
+}
+
+// Logs reports whether a function's name says that it writes to a log.
+func Logs(short string) bool {
+	return startsWithWord(verb(short), "Print", "Debug", "Info", "Warn", "Warning", "Error", "Trace", "Log", "Notice", "Msg")
+}
+
+// Exits reports whether a function's name says that it ends the program.
+func Exits(short string) bool {
+	return startsWithWord(verb(short), "Fatal", "Panic", "Exit")
+}
+
+// verb strips the suffixes that the variants of a logging function have.
+func verb(short string) string {
+	for _, suffix := range []string{"f", "ln", "w"} {
+		if rest, ok := strings.CutSuffix(short, suffix); ok {
+			return rest
+		}
+	}
+	return short
+}
+
+// Draws reports whether a method's name says that it yields something new
+// each time: a message, a line, a job, an answer from a person.
+func Draws(short string) bool {
+	return startsWithWord(short, "Next", "Read", "Recv", "Receive", "Pop", "Dequeue", "Take", "Scan", "Scanln", "Scanf",
+		"Text", "Accept", "Prompt", "Ask", "Shift", "Front")
+}
+
+// Picks reports whether a method's name says that it chooses among
+// connections or servers.
+func Picks(short string) bool {
+	return short == "Get" || startsWithWord(short, "Pick", "Select", "Choose", "Acquire", "Borrow")
+}
+
+// Pauses reports whether a method's name says that it waits.
+func Pauses(short string) bool {
+	return startsWithWord(short, "Sleep", "Wait", "Pause", "Backoff", "BackOff", "Throttle", "Take", "Acquire", "Delay")
+}
+
+// MakesError reports whether the name of a function that returns only an
+// error says that it makes one.
+func MakesError(short string) bool {
+	return startsWithWord(short, "New", "Wrap", "With", "Annotate") || strings.Contains(short, "Err")
+}
+
+func startsWithWord(name string, words ...string) bool {
+	if name == "" {
+		return false
+	}
+	for _, word := range words {
+		if len(name) >= len(word) && name[0]&^0x20 == word[0] && name[1:len(word)] == word[1:] &&
+			(len(name) == len(word) || !unicode.IsLower(rune(name[len(word)]))) {
+			return true
+		}
+	}
+	return false
+}
+
+// ClassOf tells the family of the errors that pass a test, from the names and
+// the strings in that test.
+func ClassOf(test string) retry.Class {
+	test = strings.NewReplacer(" ", "", "_", "").Replace(strings.ToLower(test))
+	for _, family := range families {
+		for word := range strings.FieldsSeq(family.words) {
+			if strings.Contains(test, word) {
+				return family.class
+			}
+		}
+	}
+	return retry.Particular
+}
+
+var families = []struct {
+	class retry.Class
+	words string
+}{
+	{retry.Stale, "badconn stale expired reset brokenpipe epipe idle goaway redirect moved notleader nonce reconnect"},
+	{retry.Stopped, "cancel closed closing shutdown stop terminat interrupt quit"},
+	{retry.Interrupted, "eintr eagain wouldblock shortwrite shortbuffer bufferfull"},
+	{retry.Timeout, "timeout timedout deadline"},
+	{retry.Unsent, "dial refused dnserror nosuchhost unreach noresponders"},
+	{retry.Conflict, "conflict serializ deadlock txfailed 40001 40p01 precondition mismatch modified alreadyexist " +
+		"isexist errexist keyexist duplicate unique abort revision version concurren optimistic"},
+	{retry.NotYet, "notfound norows notexist nosuch .nil eof empty nomessage notready pending inprogress notyet .done"},
+	{retry.Transient, "temporary transient retry retri recoverable"},
+}
+
+func set(words string) map[string]bool {
+	members := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		members[word] = true
+	}
+	return members
+}

@@ -1,0 +1,36 @@
+package known
+
+import "strings"
+
+// An AdviceUnit is the way in which a header says when to come back.
+type AdviceUnit uint8
+
+const (
+	SecondsOrDate AdviceUnit = iota // Retry-After itself
+	Seconds
+	Milliseconds
+	Reset        // a time or a duration, depending on the vendor
+	DurationText // such as "6m0s"
+)
+
+// AdviceHeader reports whether a response header tells when to come back.
+func AdviceHeader(name string) (AdviceUnit, bool) {
+	name = strings.ToLower(name)
+	if name == "retry-after" {
+		return SecondsOrDate, true
+	}
+	name = strings.NewReplacer("-", "", "_", "").Replace(name)
+	limit := strings.Contains(name, "limit") || strings.Contains(name, "quota")
+	switch {
+	case strings.HasSuffix(name, "retryafterms"):
+		return Milliseconds, true
+	case strings.HasSuffix(name, "resetrequests"), strings.HasSuffix(name, "resettokens"):
+		return DurationText, true
+	case strings.HasSuffix(name, "resetafter"):
+		return Seconds, true
+	case name == "ratelimit", strings.Contains(name, "retryafter"), strings.HasSuffix(name, "retryin"),
+		limit && (strings.Contains(name, "reset") || strings.Contains(name, "retry")):
+		return Reset, true
+	}
+	return 0, false
+}

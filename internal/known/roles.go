@@ -1,0 +1,254 @@
+// Package known holds what retrylint knows of code outside the project, as
+// data: the standard library, web frameworks, header names, naming customs.
+//
+// Functions are named "path.Func" and methods "path.Type.Method".
+package known
+
+import "strings"
+
+// A Role is what a well-known function does.
+type Role uint8
+
+const (
+	NoRole Role = iota
+
+	Sleep
+	After
+	NewTimer
+	Tick
+	NewTicker
+	ResetTimer
+	Block // waits for an event
+
+	Now
+	Since
+	Until
+	Sum        // of its two operands
+	Difference // of its two operands
+	Later
+	Earlier
+	FromUnit // a time from a number of units
+	ToUnit   // a number of units from a time or a duration
+	Same     // yields its first operand, near enough
+	Upper
+	Lower
+
+	Power
+	PowerOfTwo
+	PowerOfE
+	PowerOfTen
+	Least
+	Greatest
+	Floor
+	Ceiling
+
+	RandomBelow
+	RandomFraction
+	RandomValue
+	RandomSource
+
+	ParseNumber
+	ParseDuration
+	ParseDate
+	Contains
+
+	NewError
+	WrapError // yields nil for nil
+	ErrorIs
+	ErrorAs
+	Unwrap
+
+	Background
+	WithCancel
+	WithDeadline
+	DeriveContext
+	Done
+	ContextErr
+
+	NewRequest
+	CopyRequest
+	Send // of a request, by an http.Client
+	Get
+	Head
+	Post
+	GetEntry // of a header or of url.Values
+	GetEntries
+	SetEntry
+	CloneEntries
+	NewReader
+	WrapReader
+
+	WriteStatus
+	SetReplyHeader
+	ReplyHeader
+
+	Remote
+	Exit
+	Log
+)
+
+var roles = map[string]Role{}
+
+// assign gives a role to each of the names under each of the prefixes.
+func assign(role Role, prefixes, names string) {
+	for prefix := range strings.FieldsSeq(prefixes) {
+		for name := range strings.FieldsSeq(names) {
+			roles[prefix+"."+name] = role
+		}
+	}
+}
+
+// RoleOf returns the role of a function.
+func RoleOf(name string) Role { return roles[name] }
+
+func init() {
+	assign(Sleep, "time", "Sleep")
+	assign(After, "time", "After")
+	assign(NewTimer, "time", "NewTimer")
+	assign(Tick, "time", "Tick")
+	assign(NewTicker, "time", "NewTicker")
+	assign(ResetTimer, "time.Timer time.Ticker", "Reset")
+	assign(Block, "sync.Cond sync.WaitGroup", "Wait")
+
+	assign(Now, "time", "Now")
+	assign(Since, "time", "Since")
+	assign(Until, "time", "Until")
+	assign(Sum, "time.Time", "Add")
+	assign(Difference, "time.Time", "Sub")
+	assign(Later, "time.Time", "After")
+	assign(Earlier, "time.Time", "Before")
+	assign(FromUnit, "time", "Unix UnixMilli")
+	assign(ToUnit, "time.Time", "Unix UnixMilli UnixMicro UnixNano Nanosecond")
+	assign(ToUnit, "time.Duration", "Hours Minutes Seconds Milliseconds Microseconds Nanoseconds")
+	assign(Same, "time.Time", "UTC Local In Round Truncate")
+	assign(Same, "time.Duration", "Round Truncate Abs")
+	assign(Same, "math", "Abs")
+	assign(Same, "math/big", "NewInt")
+	assign(Same, "math/big.Int", "Int64 Uint64")
+	assign(Same, "strings", "TrimSpace Clone")
+	assign(Same, "slices", "Clone")
+	assign(Same, "net/http", "CanonicalHeaderKey")
+	assign(Same, "net/textproto", "CanonicalMIMEHeaderKey TrimString")
+	assign(Upper, "strings", "ToUpper")
+	assign(Lower, "strings", "ToLower")
+
+	assign(Power, "math", "Pow")
+	assign(PowerOfTwo, "math", "Exp2")
+	assign(PowerOfE, "math", "Exp")
+	assign(PowerOfTen, "math", "Pow10")
+	assign(Least, "math", "Min")
+	assign(Greatest, "math", "Max")
+	assign(Floor, "math", "Floor Trunc")
+	assign(Ceiling, "math", "Ceil Round")
+
+	const rand = "math/rand math/rand.Rand math/rand/v2 math/rand/v2.Rand golang.org/x/exp/rand golang.org/x/exp/rand.Rand"
+	assign(RandomBelow, rand, "N Intn Int31n Int63n IntN Int32N Int64N UintN Uint32N Uint64N Uint64n")
+	assign(RandomFraction, rand, "Float32 Float64")
+	assign(RandomValue, rand, "Int Int31 Int32 Int63 Int64 Uint Uint32 Uint64 ExpFloat64 NormFloat64 Perm Read Shuffle")
+	assign(RandomValue, "crypto/rand", "Int Read Text Prime")
+	assign(RandomSource, "math/rand math/rand/v2", "New NewSource NewPCG")
+
+	assign(ParseNumber, "strconv", "Atoi ParseInt ParseUint ParseFloat")
+	assign(ParseDuration, "time", "ParseDuration")
+	assign(ParseDate, "time", "Parse")
+	assign(ParseDate, "net/http", "ParseTime")
+	assign(Contains, "slices golang.org/x/exp/slices github.com/samber/lo", "Contains")
+
+	const errors = "errors github.com/pkg/errors github.com/cockroachdb/errors golang.org/x/xerrors"
+	assign(NewError, errors, "New Errorf Newf")
+	assign(NewError, "fmt", "Errorf")
+	assign(WrapError, errors, "Join Wrap Wrapf WithStack WithMessage WithMessagef")
+	assign(ErrorIs, errors, "Is")
+	assign(ErrorAs, errors, "As AsType")
+	assign(Unwrap, errors, "Unwrap")
+
+	assign(Background, "context", "Background TODO WithoutCancel")
+	assign(WithCancel, "context", "WithCancel WithCancelCause")
+	assign(WithCancel, "os/signal", "NotifyContext")
+	assign(WithDeadline, "context", "WithTimeout WithDeadline WithTimeoutCause WithDeadlineCause")
+	assign(DeriveContext, "context", "WithValue")
+	assign(Done, "context.Context", "Done")
+	assign(ContextErr, "context.Context", "Err")
+	assign(ContextErr, "context", "Cause")
+
+	assign(NewRequest, "net/http", "NewRequest NewRequestWithContext")
+	assign(CopyRequest, "net/http.Request", "Clone WithContext")
+	assign(Send, "net/http.Client", "Do")
+	assign(Get, "net/http net/http.Client", "Get")
+	assign(Head, "net/http net/http.Client", "Head")
+	assign(Post, "net/http net/http.Client", "Post PostForm")
+	assign(GetEntry, "net/http.Header net/url.Values", "Get")
+	assign(GetEntries, "net/http.Header", "Values")
+	assign(SetEntry, "net/http.Header net/url.Values", "Set Add")
+	assign(CloneEntries, "net/http.Header maps", "Clone")
+	assign(NewReader, "bytes", "NewReader NewBuffer NewBufferString")
+	assign(NewReader, "strings", "NewReader")
+	assign(NewReader, "io", "NewSectionReader")
+	assign(WrapReader, "io io/ioutil", "NopCloser")
+	assign(WrapReader, "io", "TeeReader")
+	assign(WrapReader, "bufio", "NewReader")
+
+	const (
+		gin      = "github.com/gin-gonic/gin"
+		echo     = "github.com/labstack/echo/v4 github.com/labstack/echo/v5"
+		echoCtx  = "github.com/labstack/echo/v4.Context github.com/labstack/echo/v5.Context"
+		echoResp = "github.com/labstack/echo/v4.Response github.com/labstack/echo/v5.Response"
+		writers  = "net/http.ResponseWriter " + gin + ".ResponseWriter " + echoResp
+	)
+	assign(WriteStatus, writers, "WriteHeader")
+	assign(WriteStatus, "net/http", "Error")
+	assign(WriteStatus, gin+".Context", "AbortWithError AbortWithStatus AbortWithStatusJSON AbortWithStatusPureJSON "+
+		"Data HTML IndentedJSON JSON PureJSON Render String XML YAML")
+	assign(WriteStatus, echoCtx, "Blob HTML JSON JSONBlob JSONPretty NoContent Render String XML")
+	assign(WriteStatus, echo, "NewHTTPError")
+	assign(SetReplyHeader, gin+".Context", "Header")
+	assign(ReplyHeader, writers, "Header")
+
+	assign(Remote, "net", "Dial DialTimeout DialTCP DialUnix LookupHost LookupIP LookupAddr LookupSRV LookupTXT LookupCNAME LookupMX LookupNS")
+	assign(Remote, "net.Resolver", "LookupHost LookupIP LookupIPAddr LookupNetIP LookupAddr LookupSRV LookupTXT LookupCNAME LookupMX LookupNS")
+	assign(Remote, "net.Dialer crypto/tls.Dialer", "Dial DialContext")
+	assign(Remote, "crypto/tls", "Dial DialWithDialer")
+	assign(Remote, "net/rpc", "Dial DialHTTP DialHTTPPath")
+	assign(Remote, "net/rpc.Client", "Call")
+	assign(Remote, "net/smtp", "Dial SendMail")
+	assign(Remote, "net/http.Transport net/http.RoundTripper", "RoundTrip")
+	assign(Remote, "database/sql.DB database/sql.Conn database/sql.Tx database/sql.Stmt",
+		"Begin BeginTx Commit Conn Exec ExecContext Ping PingContext Prepare PrepareContext Query QueryContext QueryRow QueryRowContext")
+
+	assign(Exit, "os syscall", "Exit")
+	assign(Exit, "runtime", "Goexit")
+	assign(Log, "fmt", "Print Printf Println Fprintln")
+	assign(Log, "expvar.Int expvar.Float expvar.Map", "Add AddFloat")
+}
+
+// Unit returns the nanoseconds in the unit of a FromUnit or ToUnit function,
+// given the last part of its name.
+func Unit(short string) int64 {
+	switch short {
+	case "Hours":
+		return 3600e9
+	case "Minutes":
+		return 60e9
+	case "Seconds", "Unix":
+		return 1e9
+	case "Milliseconds", "UnixMilli":
+		return 1e6
+	case "Microseconds", "UnixMicro":
+		return 1e3
+	}
+	return 1
+}
+
+// GRPCCodeType is the type of gRPC status codes.
+const GRPCCodeType = "google.golang.org/grpc/codes.Code"
+
+// GRPCCode returns the name of a gRPC status code.
+func GRPCCode(code int64) string {
+	names := [...]string{"OK", "Canceled", "Unknown", "InvalidArgument", "DeadlineExceeded", "NotFound",
+		"AlreadyExists", "PermissionDenied", "ResourceExhausted", "FailedPrecondition", "Aborted", "OutOfRange",
+		"Unimplemented", "Internal", "Unavailable", "DataLoss", "Unauthenticated"}
+	if code < 0 || code >= int64(len(names)) {
+		return ""
+	}
+	return names[code]
+}
