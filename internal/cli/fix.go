@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/output"
+	"github.com/retrylint/retrylint/internal/patch"
+)
+
+// applyFixes writes the patches, or with -diff prints them. That waits until
+// all packages are loaded, since a file may be read again for another's tests.
+func (r *run) applyFixes() error {
+	var all patch.Patch
+	for _, p := range r.patches {
+		all.Files = append(all.Files, p.Files...)
+		all.Skipped = append(all.Skipped, p.Skipped...)
+		all.Fixed += p.Fixed
+	}
+	slices.SortFunc(all.Files, func(a, b patch.File) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(all.Skipped, func(a, b patch.Skip) int { return finding.ComparePositions(a.Finding.Start, b.Finding.Start) })
+
+	apply := r.printDiffs
+	if !r.diff {
+		apply = writeFiles
+	}
+	if err := apply(all.Files); err != nil {
+		return err
+	}
+	if !r.diff && len(r.findings) > 0 {
+		r.warnf("fixed %d of %s, in %s", all.Fixed, count(len(r.findings), "finding"), count(len(all.Files), "file"))
+	}
+	for _, skip := range all.Skipped {
+		fmt.Fprintf(r.stderr, "%s: fix for %s not applied: %v\n", output.Position(r.dir, skip.Finding.Shown), skip.Finding.Rule, skip.Reason)
+	}
+	if len(all.Skipped) > 0 {
+		return errors.New("some fixes were not applied")
+	}
+	return nil
+}
+
+func (r *run) printDiffs(files []patch.File) error {
+	for _, f := range files {
+		name := filepath.ToSlash(output.Relative(r.dir, f.Path))
+		if _, err := r.stdout.Write(diff.Diff("a/"+name, f.Old, "b/"+name, f.New)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeFiles(files []patch.File) error {
+	for _, f := range files {
+		current, err := os.ReadFile(f.Path)
+		if err != nil {
+			return err
+		}
+		if !bytes.Equal(current, f.Old) {
+			return fmt.Errorf("%s changed during the run, so nothing was fixed; run -fix again", f.Path)
+		}
+	}
+	for _, f := range files {
+		if err := replaceFile(f.Path, f.New); err != nil {
+			return err
+		}
+	}
+	return nil
+}

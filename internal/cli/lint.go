@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/baseline"
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/output"
+	"github.com/retrylint/retrylint/internal/patch"
+	"github.com/retrylint/retrylint/internal/terminal"
+)
+
+// A run is a standalone lint run, and what it has found.
+type run struct {
+	command
+	*options
+	dir      string // the current directory
+	rules    []*analysis.Analyzer
+	accepted *baseline.Baseline
+
+	findings []finding.Finding
+	unjudged []unjudged
+	patches  []patch.Patch
+	errors   []string
+}
+
+func (c command) lint(opts *options) (exit int) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return c.finish(err)
+	}
+	r := &run{command: c, options: opts, dir: dir, rules: opts.analyzers()}
+	if err := r.readBaseline(); err != nil {
+		return c.finish(err)
+	}
+	if err := opts.profile(r.analyze); err != nil {
+		return c.finish(err)
+	}
+
+	switch {
+	case opts.fix:
+		err = r.applyFixes()
+	case opts.writeBaseline != "":
+		err = r.saveBaseline()
+	default:
+		err = r.print()
+		if len(r.findings) > 0 && !opts.json {
+			exit = exitFindings
+		}
+	}
+	if c.finish(err) != exitClean || len(r.errors) > 0 {
+		return exitError
+	}
+	return exit
+}
+
+// analyze gathers the findings, and prints all that went wrong on the way.
+func (r *run) analyze() error {
+	progress := terminal.NewProgress(r.stderr)
+	cfg := load.Config{Tags: r.tags, Tests: r.settings.Tests, Analyzers: r.rules, Progress: progress.Set}
+	summary, err := load.Analyze(cfg, r.patterns, r.visit)
+	progress.Stop()
+	if err != nil {
+		return err
+	}
+	finding.Sort(r.findings)
+
+	for _, err := range summary.Errors {
+		place := "retrylint"
+		if err.Pos.IsValid() {
+			place = output.Position(r.dir, err.Pos)
+		}
+		r.errors = append(r.errors, place+": "+err.Msg)
+		fmt.Fprintf(r.stderr, "%s: %s\n", place, err.Msg)
+	}
+	if summary.Outside > 0 {
+		r.warnf("skipped %s outside the main module and its workspace", count(summary.Outside, "package"))
+	}
+	r.printUnjudged(r.unjudged, r.dir, r.verbose)
+	r.printTiming(summary.Timing)
+	return nil
+}
+
+func (r *run) visit(pkg *load.Package) {
+	findings := finding.In(pkg)
+	if r.accepted != nil {
+		findings = r.accepted.Filter(findings)
+	}
+	r.findings = append(r.findings, findings...)
+	r.unjudged = append(r.unjudged, unjudgedIn(pkg.Fset, pkg.Sites)...)
+	if r.fix {
+		r.patches = append(r.patches, patch.Make(pkg, findings))
+	}
+}
+
+func (r *run) print() error {
+	// CI systems want paths from the root of the repository, which may be above the module.
+	root := cmp.Or(os.Getenv("GITHUB_WORKSPACE"), r.dir)
+	switch {
+	case r.json:
+		return output.JSON(r.stdout, r.findings)
+	case r.format == githubFormat:
+		return output.GitHub(r.stdout, r.findings, root)
+	case r.format == sarifFormat:
+		described := output.Run{Root: root, Version: version(), Errors: r.errors}
+		for _, rule := range r.rules {
+			described.Rules = append(described.Rules, output.Rule{Name: rule.Name, Summary: summary(rule), Help: rule.Doc, URL: rule.URL})
+		}
+		return output.SARIF(r.stdout, r.findings, described)
+	}
+	style := output.Style{Dir: r.dir, Context: r.context, Color: terminal.Colored(r.stdout)}
+	if terminal.Is(r.stdout) {
+		style.Context = max(style.Context, 0)
+	}
+	return output.Text(r.stdout, r.findings, style)
+}
+
+func (r *run) readBaseline() error {
+	if r.baseline == "" {
+		return nil
+	}
+	data, err := os.ReadFile(r.baseline)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("baseline %s does not exist; make it with -write-baseline", r.baseline)
+	}
+	if err == nil {
+		r.accepted, err = baseline.Parse(data)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot use baseline %s: %w", r.baseline, err)
+	}
+	return nil
+}
+
+func (r *run) saveBaseline() error {
+	if len(r.errors) > 0 {
+		return fmt.Errorf("baseline %s not written: the errors above may hide findings", r.writeBaseline)
+	}
+	if err := replaceFile(r.writeBaseline, baseline.Format(r.findings)); err != nil {
+		return err
+	}
+	r.warnf("wrote %s to %s", count(len(r.findings), "finding"), r.writeBaseline)
+	return nil
+}

@@ -1,0 +1,174 @@
+// Package finding holds diagnostics in a form that outlives their package's
+// syntax, for the standalone command to sort, filter, print and fix.
+package finding
+
+import (
+	"bytes"
+	"cmp"
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/load"
+)
+
+// A Finding is one diagnostic of one rule.
+type Finding struct {
+	Span
+	Rule, Category, Message string
+
+	PackageID string // "p", or "p [p.test]"
+	Package   string // the import path
+	Func      string // the enclosing declaration: "Dial", "Client.Do", or a variable
+
+	Related []Note
+	Fixes   []Fix // alternatives, best first
+}
+
+// A Note is another place that bears on a finding.
+type Note struct {
+	Span
+	Message string
+}
+
+// A Fix is edits that are made together or not at all.
+type Fix struct {
+	Message string
+	Edits   []Edit
+}
+
+// An Edit replaces a span, which may be empty.
+type Edit struct {
+	Span
+	New string
+}
+
+// A Span is a stretch of a file.
+type Span struct {
+	// Start and End are in the file that was read. Shown and ShownEnd are
+	// where its //line directives put them, as the compiler would show them.
+	Start, End      token.Position
+	Shown, ShownEnd token.Position
+
+	// Source is the whole file, if it belongs to the finding's package.
+	Source []byte
+}
+
+// BOM is the byte order mark that a Go file may begin with.
+const BOM = "\uFEFF"
+
+// Line returns the line of source that holds pos, which is Start or End, cut
+// at pos. It leaves out the line ending and a byte order mark.
+func (s Span) Line(pos token.Position) (before, after string) {
+	if s.Source == nil {
+		return "", ""
+	}
+	head, tail := s.Source[:pos.Offset], s.Source[pos.Offset:]
+	head = bytes.TrimPrefix(head[bytes.LastIndexByte(head, '\n')+1:], []byte(BOM))
+	tail, _, _ = bytes.Cut(tail, []byte("\n"))
+	return string(head), string(bytes.TrimSuffix(tail, []byte("\r")))
+}
+
+// In returns the findings of a package, sorted.
+func In(pkg *load.Package) []Finding {
+	var findings []Finding
+	for _, d := range pkg.Diagnostics {
+		f := Finding{
+			Span:      span(pkg, d.Pos, d.End),
+			Rule:      d.Analyzer.Name,
+			Category:  d.Category,
+			Message:   d.Message,
+			PackageID: pkg.ID,
+			Package:   pkg.Types.Path(),
+			Func:      enclosing(pkg.Files, d.Pos),
+		}
+		for _, r := range d.Related {
+			f.Related = append(f.Related, Note{span(pkg, r.Pos, r.End), r.Message})
+		}
+		for _, fix := range d.SuggestedFixes {
+			f.Fixes = append(f.Fixes, convertFix(pkg, fix))
+		}
+		findings = append(findings, f)
+	}
+	Sort(findings)
+	return findings
+}
+
+// Sort orders findings by their place as it is shown, then by rule.
+func Sort(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(
+			ComparePositions(a.Shown, b.Shown),
+			ComparePositions(a.Start, b.Start),
+			cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Message, b.Message),
+		)
+	})
+}
+
+// ComparePositions orders positions by file, line and column.
+func ComparePositions(a, b token.Position) int {
+	return cmp.Or(cmp.Compare(a.Filename, b.Filename), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+}
+
+func convertFix(pkg *load.Package, fix analysis.SuggestedFix) Fix {
+	converted := Fix{Message: fix.Message}
+	for _, e := range fix.TextEdits {
+		converted.Edits = append(converted.Edits, Edit{span(pkg, e.Pos, e.End), string(e.NewText)})
+	}
+	return converted
+}
+
+func span(pkg *load.Package, pos, end token.Pos) Span {
+	end = cmp.Or(end, pos)
+	s := Span{
+		Start:    pkg.Fset.PositionFor(pos, false),
+		End:      pkg.Fset.PositionFor(end, false),
+		Shown:    pkg.Fset.Position(pos),
+		ShownEnd: pkg.Fset.Position(end),
+	}
+	s.Source = pkg.Source[s.Start.Filename]
+	return s
+}
+
+// enclosing names the top-level function or variable that holds pos, counting
+// its doc comment, where directives stand.
+func enclosing(files []*ast.File, pos token.Pos) string {
+	for _, file := range files {
+		if pos < file.FileStart || pos > file.FileEnd {
+			continue
+		}
+		for _, decl := range file.Decls {
+			switch decl := decl.(type) {
+			case *ast.FuncDecl:
+				if holds(decl, pos) || decl.Doc != nil && holds(decl.Doc, pos) {
+					return funcName(decl)
+				}
+			case *ast.GenDecl:
+				for _, spec := range decl.Specs {
+					if spec, ok := spec.(*ast.ValueSpec); ok && holds(spec, pos) {
+						return spec.Names[0].Name
+					}
+				}
+			}
+		}
+	}
+	return ""
+}
+
+func holds(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos < n.End() }
+
+func funcName(decl *ast.FuncDecl) string {
+	if decl.Recv.NumFields() == 0 {
+		return decl.Name.Name
+	}
+	// The first identifier in (*T[K, V]) is T.
+	for n := range ast.Preorder(decl.Recv.List[0].Type) {
+		if receiver, ok := n.(*ast.Ident); ok {
+			return receiver.Name + "." + decl.Name.Name
+		}
+	}
+	return decl.Name.Name
+}

@@ -1,0 +1,106 @@
+// Package output prints findings for people, for scripts and for CI systems.
+package output
+
+import (
+	"bufio"
+	"fmt"
+	"go/token"
+	"io"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/retrylint/retrylint/internal/finding"
+)
+
+// A Style says how [Text] shows findings.
+type Style struct {
+	Dir string // paths are relative to it
+
+	// Context is the number of lines to show around a finding's own.
+	// If it is negative, a finding is one line, with no source and no notes.
+	Context int
+
+	Color bool
+}
+
+// The parameters of ANSI graphics codes.
+const (
+	bold   = "1"
+	faint  = "2"
+	yellow = "33"
+)
+
+func (s Style) paint(code, text string) string {
+	if !s.Color {
+		return text
+	}
+	return "\x1b[" + code + "m" + text + "\x1b[0m"
+}
+
+// Text prints each finding as "file:line:col: message (rule)".
+func Text(w io.Writer, findings []finding.Finding, style Style) error {
+	out := bufio.NewWriter(w)
+	for _, f := range findings {
+		fmt.Fprintf(out, "%s %s %s\n",
+			style.paint(bold, Position(style.Dir, f.Shown)+":"), printable(f.Message), style.paint(yellow, "("+f.Rule+")"))
+		if style.Context < 0 {
+			continue
+		}
+		style.quote(out, f.Span)
+		for _, note := range f.Related {
+			fmt.Fprintf(out, "\t%s: %s\n", Position(style.Dir, note.Shown), printable(note.Message))
+		}
+	}
+	return out.Flush()
+}
+
+// quote prints the lines around the start of a span, and points at it.
+func (s Style) quote(w io.Writer, span finding.Span) {
+	number := 0
+	for line := range strings.Lines(strings.TrimPrefix(string(span.Source), finding.BOM)) {
+		if number++; number < span.Start.Line-s.Context {
+			continue
+		}
+		if number-s.Context > span.Start.Line {
+			return
+		}
+		fmt.Fprintf(w, "%s %s\n", s.paint(faint, fmt.Sprintf("%5d |", number)), printable(strings.TrimRight(line, "\r\n")))
+		if number == span.Start.Line {
+			before, _ := span.Line(span.Start)
+			fmt.Fprintf(w, "%s %s%s\n", s.paint(faint, "      |"), strings.Map(blank, before), s.paint(yellow, "^"))
+		}
+	}
+}
+
+func blank(r rune) rune {
+	if r == '\t' {
+		return r
+	}
+	return ' '
+}
+
+// printable keeps text from the user's code from driving the terminal or
+// starting a line of its own.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// Position returns "file:line:col", with a path relative to dir.
+func Position(dir string, pos token.Position) string {
+	pos.Filename = printable(Relative(dir, pos.Filename))
+	return pos.String()
+}
+
+// Relative returns the path from dir, if there is one.
+func Relative(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil {
+		return rel
+	}
+	return path
+}
