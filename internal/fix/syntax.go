@@ -1,0 +1,160 @@
+package fix
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/retrylint/retrylint/internal/retry"
+)
+
+// find returns the innermost node around a range of the file.
+func (e *editor) find(pos, end token.Pos) (inspector.Cursor, bool) {
+	i := slices.IndexFunc(e.file.Decls, func(d ast.Decl) bool { return holds(d, pos) })
+	if i < 0 {
+		return inspector.Cursor{}, false
+	}
+	// Only this declaration is indexed, or each fix would pay for the whole file.
+	decl := e.file.Decls[i]
+	if _, ok := e.roots[decl]; !ok {
+		part := &ast.File{Name: e.file.Name, Decls: []ast.Decl{decl}}
+		e.roots[decl], _ = inspector.New([]*ast.File{part}).Root().FindNode(decl)
+	}
+	if root := e.roots[decl]; pos == decl.Pos() && end == decl.End() {
+		return root, true
+	}
+	return e.roots[decl].FindByPos(pos, end)
+}
+
+// at returns the node that a position of a [retry.Place] stands for.
+func (e *editor) at(pos token.Pos) (inspector.Cursor, bool) { return e.find(pos, pos+1) }
+
+// own returns the thing at a place if editing it concerns this site alone: it
+// is in the site's declaration, or in a function that only the site uses.
+func (e *editor) own(site *retry.Site, place retry.Place) (inspector.Cursor, bool) {
+	c, ok := e.at(place.Pos)
+	if !ok || holds(declaration(c).Node(), site.Pos) {
+		return c, ok
+	}
+	helper, ok := declaration(c).Node().(*ast.FuncDecl)
+	if !ok || helper.Name.IsExported() {
+		return c, false
+	}
+	used := false
+	for id, obj := range e.info.Uses {
+		if fn, ok := obj.(*types.Func); ok && fn.Origin() == e.info.Defs[helper.Name] {
+			if id.Pos() < site.Pos || id.Pos() >= site.End {
+				return c, false
+			}
+			used = true
+		}
+	}
+	return c, used
+}
+
+func holds(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos < n.End() }
+
+// declaration returns the top-level declaration around c.
+func declaration(c inspector.Cursor) inspector.Cursor {
+	for c.ParentEdgeKind() != edge.File_Decls {
+		c = c.Parent()
+	}
+	return c
+}
+
+// enclosing returns the innermost node of one of these types at or around c.
+func enclosing(c inspector.Cursor, types ...ast.Node) (inspector.Cursor, bool) {
+	for around := range c.Enclosing(types...) {
+		return around, true
+	}
+	return inspector.Cursor{}, false
+}
+
+func function(c inspector.Cursor) (inspector.Cursor, bool) {
+	return enclosing(c, (*ast.FuncDecl)(nil), (*ast.FuncLit)(nil))
+}
+
+// inList reports whether c is one of the statements of a block or a case.
+func inList(c inspector.Cursor) bool {
+	switch c.ParentEdgeKind() {
+	case edge.CaseClause_Body, edge.CommClause_Body:
+		return true
+	case edge.BlockStmt_List:
+		return !is[*ast.CaseClause](c) && !is[*ast.CommClause](c)
+	}
+	return false
+}
+
+// statement returns the innermost statement of a block or a case at or around
+// c, or the whole declaration if there is none.
+func statement(c inspector.Cursor) inspector.Cursor {
+	for !inList(c) && c.ParentEdgeKind() != edge.File_Decls {
+		c = c.Parent()
+	}
+	return c
+}
+
+// parenthesized returns c with the parentheses around it.
+func parenthesized(c inspector.Cursor) inspector.Cursor {
+	for c.ParentEdgeKind() == edge.ParenExpr_X {
+		c = c.Parent()
+	}
+	return c
+}
+
+func is[N ast.Node](c inspector.Cursor) bool {
+	_, ok := c.Node().(N)
+	return ok
+}
+
+// callee returns the full name of the function that n calls, such as
+// "time.Sleep" or "(*time.Timer).Reset", or "" if n is no such call.
+func (e *editor) callee(n ast.Node) string {
+	if call, ok := n.(*ast.CallExpr); ok {
+		if fn, ok := typeutil.Callee(e.info, call).(*types.Func); ok {
+			return fn.FullName()
+		}
+	}
+	return ""
+}
+
+// converted returns the operand of n, if n is a conversion.
+func (e *editor) converted(n ast.Node) (ast.Expr, bool) {
+	if call, ok := n.(*ast.CallExpr); ok && len(call.Args) == 1 && e.info.Types[call.Fun].IsType() {
+		return call.Args[0], true
+	}
+	return nil, false
+}
+
+// intValue returns the value of a whole constant.
+func (e *editor) intValue(x ast.Expr) (int64, bool) {
+	value := e.info.Types[x].Value
+	if value == nil {
+		return 0, false
+	}
+	return constant.Int64Val(constant.ToInt(value))
+}
+
+func (e *editor) isConstant(x ast.Expr) bool { return e.info.Types[x].Value != nil }
+
+func (e *editor) isDuration(x ast.Expr) bool { return isNamed(e.info.TypeOf(x), "time", "Duration") }
+
+func isNamed(t types.Type, path, name string) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && named.Obj().Name() == name && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == path
+}
+
+// isBasic reports whether t is built on a basic type with one of these properties.
+func isBasic(t types.Type, properties types.BasicInfo) bool {
+	if t == nil {
+		return false
+	}
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&properties != 0
+}
