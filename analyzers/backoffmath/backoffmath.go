@@ -1,22 +1,101 @@
 package backoffmath
 
 import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/evidence"
+	"github.com/retrylint/retrylint/internal/fix"
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
-	"github.com/retrylint/retrylint/internal/site"
 )
+
+//go:embed doc.go
+var doc string
 
 // Analyzer is the rule with the default settings.
 var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:             "backoffmath",
-		Doc:              "check retry sites",
-		Requires:         []*analysis.Analyzer{site.Analyzer},
-		RunDespiteErrors: true,
-		Run:              func(*analysis.Pass) (any, error) { return nil, nil },
+	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Paging, retry.Other), check))
+}
+
+func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
+	var paths []*retry.Path
+	if site.Kind != retry.Other {
+		paths = evidence.Paths(site)
 	}
+	for _, slip := range site.Slips {
+		nojitters := slip.Kind == retry.Truncated && slices.ContainsFunc(paths, evidence.Unjittered)
+		if slip.Kind == retry.Xor || len(paths) > 0 && !nojitters {
+			findings = append(findings, describe(site, slip))
+		}
+	}
+	for _, p := range paths {
+		wait, ok := evidence.MainWait(p)
+		if ok && p.Schedule.Growth == retry.Exponential && !p.Schedule.Capped &&
+			p.Attempts.N == 0 && !p.Bounded(retry.Counted, retry.Deadline, retry.Undecided) {
+			findings = append(findings, report.Finding{
+				At: wait.Place.At,
+				Problem: fmt.Sprintf("waits %s with no cap, count or deadline, so it sleeps on long after an outage is over",
+					cmp.Or(evidence.Schedule(p), "exponentially longer")),
+				Remedy:    "cap the wait",
+				Cause:     wait.Place,
+				CauseName: "the wait",
+				Fault:     "no cap",
+			})
+		}
+	}
+	return findings
+}
+
+func describe(site *retry.Site, slip retry.Slip) report.Finding {
+	f := report.Finding{At: slip.Place.At, Cause: slip.Place, CauseName: "the expression", Fault: fmt.Sprint("slip ", slip.Kind)}
+	switch slip.Kind {
+	case retry.Xor:
+		f.Problem = "the ^ in this backoff is XOR and not a power: 2 ^ n gives 2, 3, 0, 1"
+		f.Remedy = "use a shift, as in 1 << n"
+		f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.Shift(pass, site, slip) }
+	case retry.Overflow:
+		f.Problem = fmt.Sprintf("the wait overflows before it is capped, and is %s from attempt %d", overflowed(slip), slip.Attempt)
+		f.Remedy = "cap the exponent, or stop growing at the cap"
+		f.CauseName = "the wait"
+	case retry.Reset:
+		f.Problem = "the delay is set back in each round, so the wait never grows"
+		f.Remedy = "set its first value before the first attempt"
+		f.CauseName = "the wait"
+	case retry.StuckAtZero:
+		f.Problem = "the delay starts at zero and is only multiplied, so it stays zero"
+		f.Remedy = "start from a positive delay"
+		f.CauseName = "the wait"
+	case retry.EmptyRange:
+		f.Problem = "the range of the jitter is zero in the first round, which makes rand panic"
+		f.Remedy = "add 1 to the bound"
+	case retry.TwoUnits:
+		f.Problem = "multiplies two durations that both have a unit"
+		if slip.Value > 0 {
+			f.Problem += ", so the wait is " + evidence.Duration(slip.Value)
+		}
+		f.Remedy = "drop one of the units"
+	case retry.Truncated:
+		f.Problem = "the jitter truncates to a constant, so every client waits the same"
+		f.Remedy = "scale the random number before converting it to an integer"
+	}
+	return f
+}
+
+func overflowed(slip retry.Slip) string {
+	switch {
+	case slip.Value < 0:
+		return "negative"
+	case slip.Value == 0:
+		return "zero"
+	}
+	return "wrong"
 }

@@ -1,22 +1,64 @@
 package bare429
 
 import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/fix"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/site"
 )
+
+//go:embed doc.go
+var doc string
 
 // Analyzer is the rule with the default settings.
 var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
-func New(s settings.Settings) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:             "bare429",
-		Doc:              "check retry sites",
-		Requires:         []*analysis.Analyzer{site.Analyzer},
-		RunDespiteErrors: true,
-		Run:              func(*analysis.Pass) (any, error) { return nil, nil },
+func New(s settings.Settings) *analysis.Analyzer { return report.Rule(doc, s, find) }
+
+func find(_ *analysis.Pass, result *site.Result) (findings []report.Finding) {
+	for _, r := range result.Refusals {
+		if !r.OpenHeaders && !slices.ContainsFunc(r.Headers, isRetryAfter) {
+			findings = append(findings, describe(r))
+		}
 	}
+	return findings
+}
+
+func describe(r retry.Refusal) report.Finding {
+	f := report.Finding{
+		At:      r.Pos,
+		Problem: "answers 429 with no Retry-After, so clients must guess when to return",
+		Remedy:  "set that header before writing the status",
+	}
+	if i := slices.IndexFunc(r.Headers, isAdvice); i >= 0 {
+		f.Problem = fmt.Sprintf("answers 429 with %s but no Retry-After, which is the header that most clients read", r.Headers[i])
+		f.Strict = true
+	}
+	for _, late := range r.Late {
+		if isRetryAfter(late.Name) || isAdvice(late.Name) && !f.Strict {
+			f.Problem = fmt.Sprintf("sets %s after writing status 429, so the header is never sent", late.Name)
+			f.Remedy = "set it first"
+			f.Cause, f.CauseName = late.Place, "the header"
+			f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.HeaderFirst(pass, r) }
+			break
+		}
+	}
+	return f
+}
+
+func isRetryAfter(header string) bool { return strings.EqualFold(header, "Retry-After") }
+
+func isAdvice(header string) bool {
+	_, ok := known.AdviceHeader(header)
+	return ok
 }

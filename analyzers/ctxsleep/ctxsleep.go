@@ -1,22 +1,47 @@
 package ctxsleep
 
 import (
+	_ "embed"
+	"fmt"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/evidence"
+	"github.com/retrylint/retrylint/internal/fix"
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
-	"github.com/retrylint/retrylint/internal/site"
 )
+
+//go:embed doc.go
+var doc string
 
 // Analyzer is the rule with the default settings.
 var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:             "ctxsleep",
-		Doc:              "check retry sites",
-		Requires:         []*analysis.Analyzer{site.Analyzer},
-		RunDespiteErrors: true,
-		Run:              func(*analysis.Pass) (any, error) { return nil, nil },
+	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry), check))
+}
+
+func check(pass *analysis.Pass, site *retry.Site) []report.Finding {
+	for _, p := range evidence.Paths(site) {
+		for _, w := range evidence.Waits(p) {
+			// How a library or a retry helper sleeps is not up to its caller.
+			if w.Kind != retry.Sleep || w.Place.Line == 0 || site.Helper != nil && w.Place.InHelper() {
+				continue
+			}
+			if ctx := contextAt(pass, site, w.Place.At); ctx != "" {
+				return []report.Finding{{
+					At:        w.Place.At,
+					Problem:   fmt.Sprintf("waits with time.Sleep, which goes on after %s is done", ctx),
+					Remedy:    fmt.Sprintf("select on a timer and %s.Done()", ctx),
+					Cause:     w.Place,
+					CauseName: "the sleep",
+					Fix:       func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.ContextSleep(pass, site) },
+				}}
+			}
+		}
 	}
+	return nil
 }

@@ -1,22 +1,54 @@
 package drainedbody
 
 import (
+	_ "embed"
+	"fmt"
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/evidence"
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
-	"github.com/retrylint/retrylint/internal/site"
 )
+
+//go:embed doc.go
+var doc string
 
 // Analyzer is the rule with the default settings.
 var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:             "drainedbody",
-		Doc:              "check retry sites",
-		Requires:         []*analysis.Analyzer{site.Analyzer},
-		RunDespiteErrors: true,
-		Run:              func(*analysis.Pass) (any, error) { return nil, nil },
+	return report.Rule(doc, s, report.EachSite(report.Requests, check))
+}
+
+func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
+	for _, p := range evidence.Paths(site) {
+		spent := slices.DeleteFunc(slices.Clone(p.Op.Requests), func(r retry.Request) bool { return !r.Drained && !r.Closed })
+		if len(spent) == 0 {
+			continue
+		}
+		r := spent[0]
+		state, remedy := "a body that the first attempt has used up", "make a new body for each attempt, or reset it from GetBody"
+		if r.Closed {
+			state, remedy = "a file that the first attempt has closed", "open it for each attempt, or wrap it in io.NopCloser and seek back"
+		}
+		f := report.Finding{
+			At:        p.Op.Place.At,
+			Problem:   fmt.Sprintf("retries %s after %s with %s", evidence.Request(r), evidence.Failure(p.Failure), state),
+			Remedy:    remedy,
+			Cause:     p.Op.Place,
+			CauseName: "the send",
+		}
+		if r.Caller.IsValid() {
+			f.At = site.Pos
+		}
+		for _, r := range spent {
+			f.Callers = append(f.Callers, r.Caller)
+		}
+		findings = append(findings, f)
 	}
+	return findings
 }

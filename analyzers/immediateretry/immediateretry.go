@@ -1,22 +1,114 @@
 package immediateretry
 
 import (
+	_ "embed"
+	"fmt"
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/evidence"
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
-	"github.com/retrylint/retrylint/internal/site"
 )
+
+//go:embed doc.go
+var doc string
 
 // Analyzer is the rule with the default settings.
 var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:             "immediateretry",
-		Doc:              "check retry sites",
-		Requires:         []*analysis.Analyzer{site.Analyzer},
-		RunDespiteErrors: true,
-		Run:              func(*analysis.Pass) (any, error) { return nil, nil },
+	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Paging), check))
+}
+
+func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
+	var live, cancelled []report.Finding
+	for _, p := range site.Paths {
+		gap, ok := immediateGap(p)
+		if !ok || !needsWait(p) || explained(site, p) {
+			continue
+		}
+		if p.Cancelled {
+			cancelled = append(cancelled, report.Finding{
+				At:      p.Turn,
+				Problem: fmt.Sprintf("once the context has ended, retries %s with no wait", evidence.Operation(p)),
+				Remedy:  "give up when the context is done",
+			})
+		} else {
+			live = append(live, describe(site, p, gap))
+		}
 	}
+	return append(live, cancelled...)
+}
+
+// immediateGap looks past the first gap: one quick second try is fine.
+func immediateGap(p *retry.Path) (retry.Gap, bool) {
+	for i, gap := range p.Schedule.Gaps {
+		if i > 0 && gap.Immediate() {
+			return gap, true
+		}
+	}
+	return nil, false
+}
+
+// needsWait reports whether the next attempt is the same one, sent to a server
+// that has had no time to recover.
+func needsWait(p *retry.Path) bool {
+	switch p.Failure.Class {
+	case retry.Timeout, retry.Conflict, retry.NotYet, retry.Stale, retry.Interrupted, retry.Stopped:
+		return false
+	}
+	return p.Op.Remote && !p.Corrective && !p.Rereads && len(p.Inner) == 0
+}
+
+// explained reports whether the path does wait, and its wait comes to nothing
+// by a mistake that backoffmath or retryafter reports.
+func explained(site *retry.Site, p *retry.Path) bool {
+	if p.Cancelled || len(evidence.Waits(p)) == 0 {
+		return misread(p)
+	}
+	overflows := p.Schedule.Growth == retry.Exponential && !p.Schedule.Gaps[1].Immediate()
+	return overflows || len(site.Slips) > 0 || slices.ContainsFunc(site.Paths, misread)
+}
+
+func misread(p *retry.Path) bool {
+	switch p.Advice.Use {
+	case retry.AsNanoseconds, retry.AsMilliseconds, retry.Unparsed, retry.DateWaitsZero:
+		return true
+	}
+	return false
+}
+
+func describe(site *retry.Site, p *retry.Path, gap retry.Gap) report.Finding {
+	const harm = "which hammers a server that is already failing"
+	f := report.Finding{
+		At:      p.Turn,
+		Problem: fmt.Sprintf("%s with no wait, %s", evidence.Retries(p), harm),
+		Remedy:  "wait between attempts, with backoff and jitter",
+	}
+	if length := gap.Total(); length.Max > 0 {
+		f.At, f.Cause, f.CauseName = gap[0].Place.At, gap[0].Place, "the wait"
+		f.Problem = fmt.Sprintf("%s with a wait of only %s, %s", evidence.Retries(p), evidence.Span(length), harm)
+		f.Remedy = "give the duration a unit such as time.Millisecond, or make it longer"
+	} else if len(gap) > 0 && gap[0].Place.Line != 0 {
+		f.At, f.Cause, f.CauseName = gap[0].Place.At, gap[0].Place, "the wait"
+		f.Problem = fmt.Sprintf("%s with a wait of zero, %s", evidence.Retries(p), harm)
+	} else if skipped, ok := otherWait(site, p); ok {
+		f.Problem = fmt.Sprintf("%s without reaching the wait at %s, %s", evidence.Retries(p), skipped, harm)
+		f.Remedy = "wait on this path too"
+	}
+	return f
+}
+
+// otherWait returns a wait in the project's code that another failure gets.
+func otherWait(site *retry.Site, p *retry.Path) (retry.Place, bool) {
+	for _, other := range evidence.Paths(site) {
+		if w, ok := evidence.MainWait(other); ok && other != p && w.Place.Line != 0 {
+			return w.Place, true
+		}
+	}
+	return retry.Place{}, false
 }

@@ -1,22 +1,72 @@
 package nestedretry
 
 import (
+	_ "embed"
+	"fmt"
+	"math/big"
+	"strconv"
+	"strings"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/evidence"
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
-	"github.com/retrylint/retrylint/internal/site"
 )
+
+//go:embed doc.go
+var doc string
 
 // Analyzer is the rule with the default settings.
 var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:             "nestedretry",
-		Doc:              "check retry sites",
-		Requires:         []*analysis.Analyzer{site.Analyzer},
-		RunDespiteErrors: true,
-		Run:              func(*analysis.Pass) (any, error) { return nil, nil },
+	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry), check))
+}
+
+func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
+	for _, p := range evidence.Paths(site) {
+		if len(p.Inner) == 0 {
+			continue
+		}
+		var names []string
+		counts := []retry.Count{p.Attempts}
+		for _, inner := range p.Inner {
+			names = append(names, inner.Name)
+			counts = append(counts, inner.Attempts)
+		}
+		findings = append(findings, report.Finding{
+			At:        p.Inner[0].Place.At,
+			Problem:   fmt.Sprintf("%s, on top of the retries in %s, %s", evidence.Retries(p), evidence.List(names, "and"), product(counts)),
+			Remedy:    "retry at one level only",
+			Cause:     p.Inner[0].Place,
+			CauseName: "the inner retry",
+			Fault:     names[len(names)-1],
+		})
 	}
+	return findings
+}
+
+// product multiplies the counts out as far as they are known.
+func product(counts []retry.Count) string {
+	var factors []string
+	total := big.NewInt(1)
+	for _, c := range counts {
+		switch {
+		case c.N > 0:
+			factors = append(factors, strconv.Itoa(c.N))
+		case c.Setting != "":
+			factors = append(factors, c.Setting)
+		default:
+			return "so the attempts multiply"
+		}
+		total.Mul(total, big.NewInt(int64(c.N)))
+	}
+	sum := strings.Join(factors, " x ")
+	if total.Sign() > 0 {
+		sum += " = " + total.String()
+	}
+	return "which makes " + sum + " attempts"
 }

@@ -1,22 +1,54 @@
 package nojitter
 
 import (
+	"cmp"
+	_ "embed"
+	"fmt"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/evidence"
+	"github.com/retrylint/retrylint/internal/fix"
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
-	"github.com/retrylint/retrylint/internal/site"
 )
+
+//go:embed doc.go
+var doc string
 
 // Analyzer is the rule with the default settings.
 var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:             "nojitter",
-		Doc:              "check retry sites",
-		Requires:         []*analysis.Analyzer{site.Analyzer},
-		RunDespiteErrors: true,
-		Run:              func(*analysis.Pass) (any, error) { return nil, nil },
+	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Paging), check))
+}
+
+func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
+	for _, p := range evidence.Paths(site) {
+		if !evidence.Unjittered(p) {
+			continue
+		}
+		wait, _ := evidence.MainWait(p)
+		waits := cmp.Or(evidence.Schedule(p), "exponentially longer")
+		f := report.Finding{
+			At:        wait.Place.At,
+			Problem:   fmt.Sprintf("waits %s with no jitter, so clients that fail together return together", waits),
+			Remedy:    "add a random part",
+			Cause:     wait.Place,
+			CauseName: "the wait",
+			Fix:       func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.Jitter(pass, site) },
+		}
+		if slip, ok := evidence.Slip(site, retry.Truncated); ok {
+			f.Problem = fmt.Sprintf("waits %s with jitter that truncates to a constant, so clients that fail together return together", waits)
+			f.Remedy = "scale the random number before converting it to an integer"
+			f.Cause, f.CauseName = slip.Place, "the conversion"
+		} else if wait.Place.Line == 0 {
+			f.Remedy = "give the library a backoff with jitter"
+			f.Strict = site.Form == retry.ClientSetup // the client's own default
+		}
+		findings = append(findings, f)
 	}
+	return findings
 }

@@ -1,22 +1,110 @@
 package nonidempotent
 
 import (
+	_ "embed"
+	"fmt"
+	"go/token"
+	"net/http"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/evidence"
+	"github.com/retrylint/retrylint/internal/fix"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
-	"github.com/retrylint/retrylint/internal/site"
 )
+
+//go:embed doc.go
+var doc string
 
 // Analyzer is the rule with the default settings.
 var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:             "nonidempotent",
-		Doc:              "check retry sites",
-		Requires:         []*analysis.Analyzer{site.Analyzer},
-		RunDespiteErrors: true,
-		Run:              func(*analysis.Pass) (any, error) { return nil, nil },
+	return report.Rule(doc, s, report.EachSite(report.Requests,
+		func(_ *analysis.Pass, site *retry.Site) []report.Finding { return check(site, s) }))
+}
+
+func check(site *retry.Site, s settings.Settings) (findings []report.Finding) {
+	for _, p := range evidence.Paths(site) {
+		rateLimit := p.Failure.Status == http.StatusTooManyRequests
+		if p.LooksUp || p.Corrective || p.Failure.Delegated || refused(p.Failure) && !rateLimit {
+			continue
+		}
+		var onPath []report.Finding
+		var callers []token.Pos
+		for _, r := range p.Op.Requests {
+			if fresh, ok := unprotected(r, s); ok {
+				onPath = append(onPath, describe(site, p, r, fresh))
+				callers = append(callers, r.Caller)
+			}
+		}
+		for _, f := range onPath {
+			f.Callers, f.Strict = callers, rateLimit
+			findings = append(findings, f)
+		}
 	}
+	return findings
+}
+
+// refused reports whether the failure shows that the server applied nothing.
+func refused(f retry.Failure) bool {
+	switch f.Class {
+	case retry.Unsent, retry.Conflict, retry.NotYet, retry.Stale:
+		return true
+	}
+	return f.Status != 0 && f.Status < http.StatusInternalServerError
+}
+
+// unprotected reports whether repeating the request may repeat its effect.
+// If it has a key, but a new one in each attempt, that is returned.
+func unprotected(r retry.Request, s settings.Settings) (fresh *retry.Field, _ bool) {
+	creates := r.Method == http.MethodPost || r.Method == http.MethodPatch || r.AnyMethod
+	if !creates || r.Idempotent || known.HarmlessURL(r.URL, s.HarmlessURLs) {
+		return nil, false
+	}
+	for _, field := range r.Fields {
+		key := known.IdempotencyKey(field.Name, field.Header, s.IdempotencyKeys)
+		if key && !field.Fresh || field.Header && known.Precondition(field.Name) {
+			return nil, false
+		}
+		if key && fresh == nil {
+			fresh = &field
+		}
+	}
+	// Unknown headers may hold a key, but not for all who use a RoundTripper.
+	return fresh, fresh != nil || !r.OpenHeaders || r.AnyMethod
+}
+
+func describe(site *retry.Site, p *retry.Path, r retry.Request, fresh *retry.Field) report.Finding {
+	request, failure := evidence.Request(r), evidence.Failure(p.Failure)
+	harm := "so the server may apply it twice"
+	if p.Failure.Status == http.StatusTooManyRequests {
+		harm = "which is safe only if the server refuses before it acts"
+	}
+	f := report.Finding{At: p.Op.Place.At, Cause: p.Op.Place, CauseName: "the send"}
+	switch {
+	case fresh != nil:
+		f.Problem = fmt.Sprintf("retries %s after %s with a new %s in each attempt, %s", request, failure, fresh.Name, harm)
+		f.Remedy = "make the key once, before the first attempt"
+		f.Fault = "fresh key"
+		f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.HoistKey(pass, site, *fresh) }
+		if fresh.Made.At.IsValid() {
+			f.At, f.Cause, f.CauseName = fresh.Made.At, fresh.Made, "the making of the key"
+		}
+	case r.AnyMethod || r.Caller.IsValid():
+		if r.AnyMethod {
+			request = "a POST"
+		}
+		f.At = site.Pos
+		f.Problem = fmt.Sprintf("retries the request it is given after %s, even %s with no idempotency key, %s", failure, request, harm)
+		f.Remedy = "repeat POST and PATCH only if they carry a key"
+	default:
+		f.Problem = fmt.Sprintf("retries %s after %s with no idempotency key, %s", request, failure, harm)
+		f.Remedy = "send one key with all attempts, or mark the call //retrylint:idempotent if repeating it is harmless"
+	}
+	return f
 }

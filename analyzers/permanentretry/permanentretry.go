@@ -1,22 +1,85 @@
 package permanentretry
 
 import (
+	_ "embed"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/evidence"
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
-	"github.com/retrylint/retrylint/internal/site"
 )
+
+//go:embed doc.go
+var doc string
 
 // Analyzer is the rule with the default settings.
 var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:             "permanentretry",
-		Doc:              "check retry sites",
-		Requires:         []*analysis.Analyzer{site.Analyzer},
-		RunDespiteErrors: true,
-		Run:              func(*analysis.Pass) (any, error) { return nil, nil },
+	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry), check))
+}
+
+func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
+	paths := slices.DeleteFunc(evidence.Paths(site), func(p *retry.Path) bool { return !permanent(p) })
+	if len(paths) == 0 {
+		return nil
 	}
+	first := paths[0]
+	var names []string
+	for _, p := range paths {
+		if p.Op.Place == first.Op.Place && (p.Failure.Code == "") == (first.Failure.Code == "") {
+			names = append(names, name(p.Failure))
+		}
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+
+	noun, remedy := "status", "return such a failure at once"
+	if first.Failure.Code != "" {
+		noun = "code"
+	} else if !first.Failure.Named {
+		remedy = "retry only 408, 429 and 5xx"
+	}
+	return []report.Finding{{
+		At: first.Failure.Test.At,
+		Problem: fmt.Sprintf("retries %s after %s %s, which the same request will only get again",
+			evidence.Operation(first), noun, evidence.List(names, "or")),
+		Remedy:    remedy,
+		Cause:     first.Failure.Test,
+		CauseName: "the " + noun + " test",
+	}}
+}
+
+func permanent(p *retry.Path) bool {
+	f := p.Failure
+	if p.Corrective || p.Op.Probe || f.Narrowed || f.Delegated {
+		return false
+	}
+	switch f.Code {
+	case "InvalidArgument", "Unauthenticated", "PermissionDenied", "Unimplemented":
+		return f.Named
+	}
+	switch f.Status {
+	case http.StatusBadRequest, http.StatusUnprocessableEntity:
+		return true
+	case http.StatusUnauthorized, http.StatusForbidden:
+		return !p.Rereads // each attempt may bring a new token
+	case http.StatusNotFound, http.StatusConflict:
+		return !p.Rereads && !f.Named // who names these expects them to pass
+	}
+	return false
+}
+
+func name(f retry.Failure) string {
+	if f.Code != "" {
+		return f.Code
+	}
+	return strconv.Itoa(f.Status)
 }

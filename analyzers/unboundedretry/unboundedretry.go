@@ -1,22 +1,70 @@
 package unboundedretry
 
 import (
+	_ "embed"
+	"fmt"
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/evidence"
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
-	"github.com/retrylint/retrylint/internal/site"
 )
+
+//go:embed doc.go
+var doc string
 
 // Analyzer is the rule with the default settings.
 var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:             "unboundedretry",
-		Doc:              "check retry sites",
-		Requires:         []*analysis.Analyzer{site.Analyzer},
-		RunDespiteErrors: true,
-		Run:              func(*analysis.Pass) (any, error) { return nil, nil },
+	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Paging),
+		func(_ *analysis.Pass, site *retry.Site) []report.Finding { return check(site, s.AttemptLimit()) }))
+}
+
+func check(site *retry.Site, limit int) (findings []report.Finding) {
+	paths := evidence.Paths(site)
+	for _, p := range paths {
+		if endsByItself(p) {
+			continue
+		}
+		var f report.Finding
+		if site.Form == retry.Goto || site.Form == retry.Recursion {
+			f.At = p.Turn // the function's first line would show nothing
+		}
+		switch {
+		case p.Attempts.N > limit:
+			f.Problem = fmt.Sprintf("makes up to %d attempts at %s, more than the limit of %d", p.Attempts.N, evidence.Operation(p), limit)
+			f.Remedy = "give up sooner"
+			f.Fault, f.Strict = "count", true
+		case limited(p) || p.Bounded(retry.Undecided):
+			continue
+		case p.Bounded(retry.Cancellation):
+			f.Problem = evidence.Retries(p) + " until it is cancelled, which may be never"
+			f.Remedy = "add an attempt limit or a deadline"
+			f.Strict = true
+		case slices.ContainsFunc(paths, limited):
+			f.At = p.Turn
+			f.Problem = evidence.Retries(p) + " for ever, since the limit on other failures does not hold on this path"
+			f.Remedy = "count this failure too"
+		default:
+			f.Problem = evidence.Retries(p) + " for ever: no count, deadline or cancellation ends it"
+			f.Remedy = "limit the attempts, or give up when a context is done"
+		}
+		findings = append(findings, f)
 	}
+	return findings
+}
+
+func limited(p *retry.Path) bool { return p.Attempts.N > 0 || p.Bounded(retry.Counted, retry.Deadline) }
+
+// endsByItself reports whether the failure is no outage that could last, or a
+// function that callers set may put an end to it.
+func endsByItself(p *retry.Path) bool {
+	lostRace := evidence.Conflict(p.Failure) && (p.Rereads || p.Corrective) ||
+		p.Failure.Class == retry.Particular && p.Rereads // the project's own conflict error
+	return lostRace || p.Failure.Class == retry.Interrupted || p.Failure.Delegated
 }

@@ -1,31 +1,34 @@
 package directive
 
 import (
+	"errors"
 	"go/ast"
 	"go/token"
+	"slices"
 	"strings"
 )
 
 // A Directive is a comment that begins with //retrylint:, or was meant to.
+//
+// It is about the code on its own line or, if it stands alone, on the line
+// after its block of comments; and about all of whatever begins on that line.
+// A directive in a function's doc comment is thus about the function.
 type Directive struct {
 	Comment *ast.Comment
-	Verb    Verb
-	Rules   []string // of an ignore directive
 
 	// Err says how the directive is malformed. It then has no effect.
 	Err error
 
-	// Pos and End enclose the code that the directive is about: the rest of
-	// its line, or if it stands alone the next line, and whatever begins there.
-	// A directive in a function's doc comment is thus about the function.
-	// Both are zero if there is no such code.
+	// Rules are those that an ignore directive names. Pos and End enclose the
+	// code that it is about, and are zero if there is none.
+	Rules    []string
 	Pos, End token.Pos
 
-	// line is the line of that code.
-	line int
+	// marked holds the function or the calls of an idempotent directive.
+	marked []ast.Node
 }
 
-// Covers reports whether pos is in the code that the directive is about.
+// Covers reports whether pos is in the code that an ignore directive is about.
 func (d *Directive) Covers(pos token.Pos) bool { return d.Pos <= pos && pos < d.End }
 
 // In returns the directives of a file, in source order.
@@ -40,84 +43,102 @@ func In(fset *token.FileSet, file *ast.File) []*Directive {
 			if err == errNoDirective {
 				continue
 			}
-			d := &Directive{Comment: c, Verb: verb, Rules: rules, Err: err}
-			d.attach(fset.File(c.Pos()), file, group)
+			d := &Directive{Comment: c, Rules: rules, Err: err}
+			if err == nil {
+				d.attach(verb, lines{fset.File(c.Pos()), file}, group)
+			}
 			all = append(all, d)
 		}
 	}
 	return all
 }
 
-// attach finds the code that the directive is about.
-func (d *Directive) attach(tf *token.File, file *ast.File, group *ast.CommentGroup) {
-	d.line = lineOf(tf, d.Comment.Pos())
-	if !d.enclose(tf, file) {
-		d.line = lineOf(tf, group.End()) + 1
-		d.enclose(tf, file)
-	}
-}
-
-// enclose sets Pos and End to the code on d.line, and reports whether there is any.
-func (d *Directive) enclose(tf *token.File, file *ast.File) bool {
-	for n := range nodesOn(tf, file, d.line) {
-		d.Pos = tf.LineStart(d.line)
-		if lineOf(tf, n.Pos()) == d.line || lineOf(tf, n.End()) == d.line {
-			d.End = max(d.End, n.End())
-		}
-	}
-	return d.Pos.IsValid()
-}
-
-// nodesOn yields the code that begins or ends on a line, outermost first.
-func nodesOn(tf *token.File, file *ast.File, line int) func(func(ast.Node) bool) {
-	return func(yield func(ast.Node) bool) {
-		more := true
-		for _, decl := range file.Decls {
-			ast.Inspect(decl, func(n ast.Node) bool {
-				if _, comment := n.(*ast.CommentGroup); n == nil || comment || !more {
-					return false
-				}
-				first, last := lineOf(tf, n.Pos()), lineOf(tf, n.End())
-				if first == line || last == line {
-					more = yield(n)
-				}
-				return first <= line && line <= last
-			})
-		}
-	}
-}
-
-// lineOf disregards //line directives, which can give two lines one number.
-func lineOf(tf *token.File, pos token.Pos) int { return tf.PositionFor(pos, false).Line }
-
-// Idempotent returns a test for the functions and calls of a file that a
-// well-formed //retrylint:idempotent marks.
+// Idempotent returns a test for the function declarations and calls of a file
+// that a well-formed //retrylint:idempotent marks.
 func Idempotent(fset *token.FileSet, file *ast.File) func(ast.Node) bool {
 	marked := map[ast.Node]bool{}
 	for _, d := range In(fset, file) {
-		if d.Verb == MarkIdempotent && d.Err == nil {
-			for _, n := range d.Marks(fset, file) {
-				marked[n] = true
-			}
+		for _, n := range d.marked {
+			marked[n] = true
 		}
 	}
 	return func(n ast.Node) bool { return marked[n] }
 }
 
-// Marks returns the function declaration that begins on the directive's line
-// of code, and otherwise the calls that do, or that end there.
-func (d *Directive) Marks(fset *token.FileSet, file *ast.File) []ast.Node {
-	tf := fset.File(d.Comment.Pos())
-	var calls []ast.Node
-	for n := range nodesOn(tf, file, d.line) {
-		switch n.(type) {
-		case *ast.FuncDecl:
-			if lineOf(tf, n.Pos()) == d.line {
-				return []ast.Node{n}
+// attach finds the code that the directive is about.
+func (d *Directive) attach(v verb, src lines, group *ast.CommentGroup) {
+	line := src.lineOf(d.Comment.Pos())
+	code, ending := src.nodesOn(line)
+	if len(code)+len(ending) == 0 {
+		code, _ = src.nodesOn(src.lineOf(group.End()) + 1)
+	}
+	// A call that spans lines takes a directive after its last one too.
+	code = append(code, slices.DeleteFunc(ending, func(n ast.Node) bool { return !isCall(n) })...)
+
+	switch v {
+	case ignore:
+		for _, n := range code {
+			if !d.Pos.IsValid() || n.Pos() < d.Pos {
+				d.Pos = n.Pos()
 			}
+			d.End = max(d.End, n.End())
+		}
+	case idempotent:
+		if d.marked = markable(code); len(d.marked) == 0 {
+			d.Err = errors.New("idempotent directive is on neither a function nor a call; put it in the function's doc comment or on the call's line")
+		}
+	}
+}
+
+// markable picks the function declaration, or else the calls. A function
+// literal stands for the calls in it.
+func markable(code []ast.Node) (calls []ast.Node) {
+	for _, n := range code {
+		switch n := n.(type) {
+		case *ast.FuncDecl:
+			return []ast.Node{n}
 		case *ast.CallExpr:
 			calls = append(calls, n)
+		case *ast.FuncLit:
+			for inner := range ast.Preorder(n) {
+				if isCall(inner) {
+					calls = append(calls, inner)
+				}
+			}
 		}
 	}
 	return calls
+}
+
+func isCall(n ast.Node) bool {
+	_, ok := n.(*ast.CallExpr)
+	return ok
+}
+
+// lines finds syntax by its line.
+type lines struct {
+	positions *token.File
+	syntax    *ast.File
+}
+
+// lineOf disregards //line directives, which can give two lines one number.
+func (l lines) lineOf(pos token.Pos) int { return l.positions.PositionFor(pos, false).Line }
+
+// nodesOn returns the code that begins on a line, and that which only ends there.
+func (l lines) nodesOn(line int) (beginning, ending []ast.Node) {
+	for _, decl := range l.syntax.Decls {
+		ast.Inspect(decl, func(n ast.Node) bool {
+			if _, comment := n.(*ast.CommentGroup); n == nil || comment {
+				return false
+			}
+			first, last := l.lineOf(n.Pos()), l.lineOf(n.End())
+			if call, ok := n.(*ast.CallExpr); first == line || ok && l.lineOf(call.Lparen) == line {
+				beginning = append(beginning, n) // a link in a chain of calls begins at its parenthesis
+			} else if last == line {
+				ending = append(ending, n)
+			}
+			return first <= line && line <= last
+		})
+	}
+	return beginning, ending
 }

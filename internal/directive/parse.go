@@ -18,19 +18,19 @@ var Rules = []string{
 	"permanentretry", "retryafter", "silentretry", "unboundedretry",
 }
 
-// A Verb tells what a directive asks for.
-type Verb string
+// A verb tells what a directive asks for.
+type verb string
 
 const (
-	Ignore         Verb = "ignore"
-	MarkIdempotent Verb = "idempotent"
+	ignore     verb = "ignore"
+	idempotent verb = "idempotent"
 )
 
 // errNoDirective is what parse makes of an ordinary comment.
 var errNoDirective = errors.New("not a directive")
 
 // parse reads one comment, its markers included.
-func parse(comment string) (verb Verb, rules []string, err error) {
+func parse(comment string) (_ verb, rules []string, _ error) {
 	text, exact := strings.CutPrefix(comment, "//"+prefix)
 	if !exact {
 		return "", nil, nearMiss(comment)
@@ -41,15 +41,15 @@ func parse(comment string) (verb Verb, rules []string, err error) {
 	}
 
 	word, rest := cutWord(text)
-	switch Verb(word) {
-	case Ignore:
+	switch verb(word) {
+	case ignore:
 		rules, err := parseIgnore(rest)
-		return Ignore, rules, err
-	case MarkIdempotent:
+		return ignore, rules, err
+	case idempotent:
 		if !isReason(rest) {
-			return MarkIdempotent, nil, errors.New("idempotent directive has no reason; add why the request is safe to repeat")
+			return idempotent, nil, errors.New("idempotent directive has no reason; add why the request is safe to repeat")
 		}
-		return MarkIdempotent, nil, nil
+		return idempotent, nil, nil
 	}
 	return "", nil, fmt.Errorf("unknown directive %q; write //retrylint:ignore or //retrylint:idempotent", word)
 }
@@ -78,8 +78,9 @@ func parseIgnore(text string) ([]string, error) {
 
 // nearMiss tells a comment that was meant as a directive from prose.
 func nearMiss(comment string) error {
-	text, ok := strings.CutPrefix(strings.TrimLeft(comment, "/* "), prefix)
-	if word, _ := cutWord(text); ok && (Verb(word) == Ignore || Verb(word) == MarkIdempotent) {
+	text := strings.TrimPrefix(strings.TrimPrefix(comment, "/*"), "//")
+	text, ok := strings.CutPrefix(strings.TrimLeft(text, " "), prefix)
+	if word, _ := cutWord(text); ok && (verb(word) == ignore || verb(word) == idempotent) {
 		return fmt.Errorf("this comment has no effect; a directive begins with exactly //retrylint:%s", word)
 	}
 	return errNoDirective

@@ -1,0 +1,58 @@
+// Package backoffmath defines an Analyzer that reports mistakes in the
+// arithmetic of a backoff.
+//
+// # Analyzer backoffmath
+//
+// backoffmath: report a wait that is not what its author meant
+//
+// The arithmetic behind a wait has one of these mistakes:
+//
+//   - 2 ^ attempt, which is XOR. This one is reported on local operations too.
+//   - A cap that comes after the shift or conversion that overflows, where the
+//     attempts can get that far.
+//   - Exponential growth with neither a cap nor a count nor a deadline.
+//   - A delay that is set back in each round, or that starts at zero and is
+//     only multiplied.
+//   - rand.Intn of a value that is zero in the first round.
+//   - A product of two values that both carry a unit.
+//   - Jitter that truncates to a constant, on a wait that nojitter does not
+//     report.
+//
+// The suggested fix turns the XOR into a shift, with jitter if the wait has
+// none.
+//
+// # Why it hurts
+//
+// The code reads like a backoff and passes a test with one failure. In a long
+// outage it spins with no wait, sleeps for years, or panics.
+//
+// # Faulty
+//
+//	func waitFor(db *sql.DB) (err error) {
+//		for attempt := range 100 {
+//			if err = db.Ping(); err == nil {
+//				break
+//			}
+//			time.Sleep(min(time.Second<<attempt, time.Minute) + rand.N(time.Second))
+//		}
+//		return err
+//	}
+//
+// # Repaired
+//
+//	func waitFor(db *sql.DB) (err error) {
+//		for attempt := range 100 {
+//			if err = db.Ping(); err == nil {
+//				break
+//			}
+//			time.Sleep(time.Second<<min(attempt, 6) + rand.N(time.Second))
+//		}
+//		return err
+//	}
+//
+// # Left alone
+//
+//   - An overflow that the count never reaches, or a count that callers set.
+//   - A delay that stops growing at its cap, as in d = min(2*d, limit).
+//   - A duration times a plain number that is converted to time.Duration.
+package backoffmath

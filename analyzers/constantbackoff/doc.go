@@ -1,0 +1,47 @@
+// Package constantbackoff defines an Analyzer that reports retries whose wait
+// never grows.
+//
+// # Analyzer constantbackoff
+//
+// constantbackoff: report a retry whose wait never grows
+//
+// A retry site waits equally long before each attempt, and no wait derives from
+// the server's advice.
+//
+// This rule runs with -strict, or when it is named.
+//
+// # Why it hurts
+//
+// The load on a failing server stays the same however long it fails. A short
+// wait keeps it down, and a long one makes every small hiccup slow.
+//
+// # Faulty
+//
+//	func waitFor(db *sql.DB) (err error) {
+//		for range 5 {
+//			if err = db.Ping(); err == nil {
+//				break
+//			}
+//			time.Sleep(time.Second)
+//		}
+//		return err
+//	}
+//
+// # Repaired
+//
+//	func waitFor(db *sql.DB) (err error) {
+//		for attempt := range 5 {
+//			if err = db.Ping(); err == nil {
+//				break
+//			}
+//			time.Sleep(rand.N(time.Second << attempt))
+//		}
+//		return err
+//	}
+//
+// # Left alone
+//
+//   - Polls, daemons and other loops that go round after success too.
+//   - Two attempts at most, since a single wait cannot grow.
+//   - A delay that was meant to grow and does not, which backoffmath reports.
+package constantbackoff

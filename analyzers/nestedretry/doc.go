@@ -1,0 +1,58 @@
+// Package nestedretry defines an Analyzer that reports retries of what is
+// already retried.
+//
+// # Analyzer nestedretry
+//
+// nestedretry: report a retry whose operation is itself retried
+//
+// The operation of a retry site is retried further down for the same failure,
+// in the project or by a known retry library. The message multiplies the counts
+// out.
+//
+// # Why it hurts
+//
+// Attempts multiply: three layers of four attempts send 64 requests for one
+// call, just when the server can least take them. The waits multiply too, far
+// past the caller's patience.
+//
+// # Faulty
+//
+//	func dial(addr string) (conn net.Conn, err error) {
+//		for range 5 {
+//			if conn, err = net.Dial("tcp", addr); err == nil {
+//				break
+//			}
+//			time.Sleep(time.Second)
+//		}
+//		return conn, err
+//	}
+//
+//	func connect(addr string) (conn net.Conn, err error) {
+//		for range 4 {
+//			if conn, err = dial(addr); err == nil {
+//				break
+//			}
+//			time.Sleep(time.Second)
+//		}
+//		return conn, err
+//	}
+//
+// # Repaired
+//
+//	func connect(addr string) (conn net.Conn, err error) {
+//		for range 5 {
+//			if conn, err = net.Dial("tcp", addr); err == nil {
+//				break
+//			}
+//			time.Sleep(time.Second)
+//		}
+//		return conn, err
+//	}
+//
+// # Left alone
+//
+//   - An outer site that ends when the inner one gives up.
+//   - An inner site that only corrects something, such as an expired token.
+//   - Two sites that retry different failures.
+//   - Retries inside a third-party SDK, which are not looked at.
+package nestedretry

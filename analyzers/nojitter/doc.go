@@ -1,0 +1,59 @@
+// Package nojitter defines an Analyzer that reports exponential backoff without
+// jitter.
+//
+// # Analyzer nojitter
+//
+// nojitter: report a wait that grows exponentially and has no random part
+//
+// The wait between attempts grows by a factor above 1, and no random value
+// reaches it. The growth may be written as d *= 2, a shift, math.Pow, a
+// Fibonacci sequence, a table, or a library's backoff policy.
+//
+// Jitter counts for nothing if it is drawn and not used, truncates to a
+// constant, comes from a constant seed, or hangs on an unexported field that
+// nothing sets.
+//
+// The suggested fix adds a random part to the wait.
+//
+// # Why it hurts
+//
+// An outage makes many clients fail at the same moment. If all wait equally
+// long, all return at the same moment too, and the recovering server gets its
+// load in spikes that can knock it down again.
+//
+// # Faulty
+//
+//	func waitFor(db *sql.DB) (err error) {
+//		for attempt := range 5 {
+//			if err = db.Ping(); err == nil {
+//				break
+//			}
+//			time.Sleep(time.Second << attempt)
+//		}
+//		return err
+//	}
+//
+// # Repaired
+//
+//	func waitFor(db *sql.DB) (err error) {
+//		for attempt := range 5 {
+//			if err = db.Ping(); err == nil {
+//				break
+//			}
+//			time.Sleep(rand.N(time.Second << attempt))
+//		}
+//		return err
+//	}
+//
+// # Left alone
+//
+//   - Constant, linear and quadratic waits.
+//   - A clock reading modulo n, which is random enough.
+//   - Jitter that callers can switch on.
+//   - A delay from a function that callers supply.
+//
+// # In strict mode
+//
+// A retrying HTTP client whose own default has no jitter, such as
+// retryablehttp.NewClient, is reported too.
+package nojitter

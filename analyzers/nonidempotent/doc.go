@@ -1,0 +1,67 @@
+// Package nonidempotent defines an Analyzer that reports retried requests that
+// may take effect twice.
+//
+// # Analyzer nonidempotent
+//
+// nonidempotent: report a POST or PATCH that is retried with no idempotency key
+//
+// A POST or PATCH is retried with no key, or with a key that is made anew for
+// each attempt. A key is a header such as Idempotency-Key, a body field or
+// parameter such as idempotency_key, ClientToken or request_id, or an If-Match
+// or Content-Range header. The setting -idempotency-keys adds names.
+//
+// A helper that repeats whatever method it is given gets one finding, on its
+// loop, if its own package sends a POST through it or if it is a RoundTripper.
+// Otherwise each package that sends POSTs through it gets one finding, at the
+// first such call.
+//
+// The suggested fix moves the making of a key before the loop. None adds a key,
+// since only you know whether the server supports one.
+//
+// # Why it hurts
+//
+// A timeout or a 5xx does not say whether the server acted. If it did, the
+// retry places a second order or sends a second mail. A key lets the server
+// recognise the repeat, but only if all attempts carry the same one.
+//
+// # Faulty
+//
+//	func order(cart []byte) (resp *http.Response, err error) {
+//		for range 3 {
+//			req, _ := http.NewRequest("POST", "https://shop.example/orders", bytes.NewReader(cart))
+//			if resp, err = http.DefaultClient.Do(req); err == nil {
+//				break
+//			}
+//			time.Sleep(time.Second)
+//		}
+//		return resp, err
+//	}
+//
+// # Repaired
+//
+//	func order(cartID string, cart []byte) (resp *http.Response, err error) {
+//		for range 3 {
+//			req, _ := http.NewRequest("POST", "https://shop.example/orders", bytes.NewReader(cart))
+//			req.Header.Set("Idempotency-Key", cartID)
+//			if resp, err = http.DefaultClient.Do(req); err == nil {
+//				break
+//			}
+//			time.Sleep(time.Second)
+//		}
+//		return resp, err
+//	}
+//
+// # Left alone
+//
+//   - Looking up whether the thing exists before creating it again.
+//   - Going round only on what the server never processed: a failed dial, a 429
+//     or another 4xx.
+//   - A shared helper that checks the method.
+//   - A URL whose path shows that it creates nothing, by a word such as token,
+//     login, search or query. The setting -harmless-urls adds words.
+//   - A function or call that is marked //retrylint:idempotent, with a reason.
+//
+// # In strict mode
+//
+// A POST that is repeated only on 429 is reported too.
+package nonidempotent

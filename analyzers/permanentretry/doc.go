@@ -1,0 +1,56 @@
+// Package permanentretry defines an Analyzer that reports retries of failures
+// that cannot get better.
+//
+// # Analyzer permanentretry
+//
+// permanentretry: report a retry of a failure that cannot get better
+//
+// One of these goes round, by a test in the site or in a helper:
+//
+//   - HTTP 400, 401, 403 or 422, by name or by a broad test such as != 200.
+//   - HTTP 404 or 409, by a broad test.
+//   - The gRPC code InvalidArgument, Unauthenticated, PermissionDenied or
+//     Unimplemented, by name.
+//
+// # Why it hurts
+//
+// The server has understood the request and refused it, so the same request
+// gets the same answer. The caller learns of the mistake only after the whole
+// backoff, and repeating bad credentials can lock the account.
+//
+// # Faulty
+//
+//	func fetch(url string) (*http.Response, error) {
+//		for range 5 {
+//			resp, err := http.Get(url)
+//			if err != nil || resp.StatusCode == http.StatusOK {
+//				return resp, err
+//			}
+//			resp.Body.Close()
+//			time.Sleep(time.Second)
+//		}
+//		return nil, errors.New("no good answer")
+//	}
+//
+// # Repaired
+//
+//	func fetch(url string) (*http.Response, error) {
+//		for range 5 {
+//			resp, err := http.Get(url)
+//			if err != nil || resp.StatusCode < 500 {
+//				return resp, err
+//			}
+//			resp.Body.Close()
+//			time.Sleep(time.Second)
+//		}
+//		return nil, errors.New("no good answer")
+//	}
+//
+// # Left alone
+//
+//   - 404 and 409 by name, which are taken as meant.
+//   - A path that changes something first, such as refreshing a token after a
+//     401.
+//   - A readiness probe: a GET or HEAD of which only the status is used.
+//   - A status that is narrowed by a header or by an error code in the body.
+package permanentretry

@@ -1,0 +1,48 @@
+// Package silentretry defines an Analyzer that reports retries that leave no
+// trace.
+//
+// # Analyzer silentretry
+//
+// silentretry: report a retry that leaves no trace
+//
+// On some failure path of a retry site, the failure reaches no log, metric,
+// span or callback. Logging only after the last attempt is not enough.
+//
+// This rule runs with -strict, or when it is named.
+//
+// # Why it hurts
+//
+// Retries hide failures until they no longer can. A server that fails two calls
+// in three only looks slow, and nobody learns why before it fails them all.
+//
+// # Faulty
+//
+//	func waitFor(db *sql.DB) (err error) {
+//		for attempt := range 5 {
+//			if err = db.Ping(); err == nil {
+//				break
+//			}
+//			time.Sleep(rand.N(time.Second << attempt))
+//		}
+//		return err
+//	}
+//
+// # Repaired
+//
+//	func waitFor(db *sql.DB) (err error) {
+//		for attempt := range 5 {
+//			if err = db.Ping(); err == nil {
+//				break
+//			}
+//			wait := rand.N(time.Second << attempt)
+//			slog.Warn("no database yet", "attempt", attempt+1, "wait", wait, "err", err)
+//			time.Sleep(wait)
+//		}
+//		return err
+//	}
+//
+// # Left alone
+//
+//   - Polls, daemons and other loops that go round after success too.
+//   - A path that only corrects something, such as an expired token.
+package silentretry

@@ -1,0 +1,70 @@
+// Package evidence answers the questions that several rules ask of a site's
+// description, and puts the answers into words.
+package evidence
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/retry"
+)
+
+// Paths returns the paths that the rules judge: a local operation has no
+// server to protect, and a cancelled path tells only whether the site waits.
+func Paths(site *retry.Site) []*retry.Path {
+	return slices.DeleteFunc(slices.Clone(site.Paths), func(p *retry.Path) bool {
+		return !p.Op.Remote || p.Cancelled
+	})
+}
+
+// Waits returns the waits between the attempts of a path, in order, without
+// those of the sites further down.
+func Waits(p *retry.Path) []retry.Wait { return own(slices.Concat(p.Schedule.Gaps...)) }
+
+func own(gap retry.Gap) retry.Gap {
+	return slices.DeleteFunc(slices.Clone(gap), func(w retry.Wait) bool { return w.Inner })
+}
+
+// MainWait returns the wait that makes up most of the path's schedule, taking
+// an unknown length for a long one. It reports false if the path has no wait
+// worth the name.
+func MainWait(p *retry.Path) (main retry.Wait, ok bool) {
+	for _, w := range Waits(p) {
+		if (retry.Gap{w}).Immediate() {
+			continue
+		}
+		if !ok || main.Span.Known && (!w.Span.Known || w.Span.Max > main.Span.Max) {
+			main, ok = w, true
+		}
+	}
+	return main, ok
+}
+
+// Unjittered reports whether the path's wait grows exponentially, and no
+// random value reaches it.
+func Unjittered(p *retry.Path) bool {
+	_, waits := MainWait(p)
+	return waits && p.Schedule.Growth == retry.Exponential &&
+		!slices.ContainsFunc(Waits(p), func(w retry.Wait) bool { return w.Random })
+}
+
+// Advised reports whether a wait on the path, at any depth, derives from the
+// server's answer.
+func Advised(p *retry.Path) bool {
+	return slices.ContainsFunc(slices.Concat(p.Schedule.Gaps...), func(w retry.Wait) bool { return w.Advised })
+}
+
+// Conflict reports whether the server refused a write that lost a race.
+func Conflict(f retry.Failure) bool {
+	return f.Class == retry.Conflict || f.Status == http.StatusConflict || f.Status == http.StatusPreconditionFailed
+}
+
+// Slip returns the site's first slip of one of these kinds.
+func Slip(site *retry.Site, kinds ...retry.SlipKind) (retry.Slip, bool) {
+	for _, slip := range site.Slips {
+		if slices.Contains(kinds, slip.Kind) {
+			return slip, true
+		}
+	}
+	return retry.Slip{}, false
+}

@@ -1,0 +1,93 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/retrylint/retrylint/internal/retry"
+)
+
+// Retries says what the path does: "retries GET /prices after status 503".
+func Retries(p *retry.Path) string {
+	return fmt.Sprintf("retries %s after %s", Operation(p), Failure(p.Failure))
+}
+
+// Operation names what the path repeats.
+func Operation(p *retry.Path) string { return cmp.Or(p.Op.Name, "the call") }
+
+// Request names a request by as much as is visible of it: "POST …/orders".
+func Request(r retry.Request) string {
+	if strings.Trim(r.URL, "…/") == "" {
+		return "a " + cmp.Or(r.Method, "request")
+	}
+	return cmp.Or(r.Method, "a request to") + " " + r.URL
+}
+
+// Failure names a failure: "status 503", "a timeout".
+func Failure(f retry.Failure) string {
+	switch {
+	case f.Status != 0:
+		return fmt.Sprintf("status %d", f.Status)
+	case f.Code != "":
+		return "code " + f.Code
+	case f.Class == retry.Timeout:
+		return "a timeout"
+	case f.Class == retry.Unsent:
+		return "a failed dial"
+	}
+	return "an error"
+}
+
+// Schedule lists the path's first waits: "1s, 2s, 4s, 8s, …". It is empty if
+// their lengths are unknown.
+func Schedule(p *retry.Path) string {
+	const most = 4
+	var lengths []string
+	for _, gap := range p.Schedule.Gaps[:min(most, len(p.Schedule.Gaps))] {
+		total := own(gap).Total()
+		if !total.Known {
+			return ""
+		}
+		lengths = append(lengths, Span(total))
+	}
+	if len(lengths) > 0 && (len(p.Schedule.Gaps) > most || !p.Schedule.Complete) {
+		lengths = append(lengths, "…")
+	}
+	return strings.Join(lengths, ", ")
+}
+
+// Span writes a known length of time: "2s", or with jitter "2s to 3s".
+func Span(s retry.Span) string {
+	least, most := Duration(s.Min), Duration(s.Max)
+	if least == most {
+		return least
+	}
+	return least + " to " + most
+}
+
+// Duration writes d as people do: "2m", "1.69s", "63 years".
+func Duration(d time.Duration) string {
+	const day, year = 24 * time.Hour, 365 * 24 * time.Hour
+	switch size := d.Abs(); {
+	case size >= 2*year:
+		return fmt.Sprintf("%d years", d/year)
+	case size >= 2*day:
+		return fmt.Sprintf("%d days", d/day)
+	case size >= time.Second:
+		d = d.Round(10 * time.Millisecond)
+	case size >= time.Millisecond:
+		d = d.Round(100 * time.Microsecond)
+	}
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
+}
+
+// List joins words as a sentence does: "400, 401 or 403".
+func List(words []string, conjunction string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+}

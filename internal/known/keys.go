@@ -1,0 +1,98 @@
+package known
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// The names below are folded. Besides them, any name that holds "idempoten"
+// is a key: Idempotency-Key, X-Payout-Idempotency, idempotent_token.
+var (
+	keyHeaders = []string{
+		"paypalrequestid",
+		"repeatabilityrequestid", // OASIS, Azure
+		"xamznclienttoken",
+		"xuniquetransactionid",
+	}
+
+	// A request id is a key in the body alone. As a header it serves tracing.
+	keyFields = []string{
+		"clientrequesttoken", "clienttoken", // AWS
+		"dedupkey", "deduplicationid", "messagededuplicationid",
+		"clientmessageid", "clientmsgid", "messageid", "msgid",
+		"clientrequestid", "requestid",
+		"uniquetoken", // Shopify
+	}
+
+	preconditions = []string{"ifmatch", "contentrange"}
+
+	harmlessWords = []string{"token", "login", "signin", "search", "query", "completions", "embeddings"}
+)
+
+// IdempotencyKey reports whether a header, or else a body field or parameter,
+// of this name lets a server recognise a repeated request. The names in more
+// count as well. Letter case, '-' and '_' make no difference.
+func IdempotencyKey(name string, header bool, more []string) bool {
+	names := keyFields
+	if header {
+		names = keyHeaders
+	}
+	name = foldName(name)
+	return strings.Contains(name, "idempoten") || slices.Contains(names, name) ||
+		slices.ContainsFunc(more, func(key string) bool { return foldName(key) == name })
+}
+
+// Precondition reports whether the header makes a repeated request harmless
+// even if its value changes between attempts.
+func Precondition(header string) bool { return slices.Contains(preconditions, foldName(header)) }
+
+// HarmlessURL reports whether the URL shows that a POST to it creates nothing:
+// its path has a word such as "search", or it has one of more anywhere.
+// Only whole words match, so "/research" is not harmless.
+func HarmlessURL(url string, more []string) bool {
+	return hasPhrase(urlWords(urlPath(url)), harmlessWords) || hasPhrase(urlWords(url), more)
+}
+
+// urlPath drops the host, which says nothing of one endpoint, and the query,
+// where "token" is a credential.
+func urlPath(url string) string {
+	url, _, _ = strings.Cut(url, "?")
+	if _, rest, ok := strings.Cut(url, "://"); ok {
+		_, url, _ = strings.Cut(rest, "/")
+	}
+	return url
+}
+
+// hasPhrase reports whether a run of adjacent words spells one of the phrases.
+func hasPhrase(words, phrases []string) bool {
+	for _, phrase := range phrases {
+		phrase = foldName(phrase)
+		for start := range words {
+			rest, ok := phrase, true
+			for i := start; ok && i < len(words); i++ {
+				if rest, ok = strings.CutPrefix(rest, words[i]); ok && rest == "" {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// urlWords splits at punctuation and at the humps of camelCase, and folds.
+func urlWords(s string) []string {
+	var spaced strings.Builder
+	afterLower := false
+	for _, r := range s {
+		if afterLower && unicode.IsUpper(r) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		afterLower = unicode.IsLower(r)
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// foldName keeps the letters and digits, in lower case.
+func foldName(name string) string { return strings.Join(urlWords(name), "") }

@@ -1,0 +1,76 @@
+package report
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// A Scope tells which sites a rule applies to.
+type Scope func(*retry.Site) bool
+
+// Policies is the scope of a rule about waits, bounds or statuses: the sites
+// of these kinds that choose those themselves.
+func Policies(kinds ...retry.Kind) Scope {
+	return func(s *retry.Site) bool { return s.Form.OwnsPolicy() && slices.Contains(kinds, s.Kind) }
+}
+
+// Requests is the scope of a rule about the request that is repeated.
+func Requests(s *retry.Site) bool { return s.Kind == retry.Retry }
+
+// A Check returns the faults of a site, the most telling first. It is also
+// given the descriptions of helpers, whose positions may be invalid.
+type Check func(*analysis.Pass, *retry.Site) []Finding
+
+// EachSite returns a Finder that keeps one finding for each site in scope: the
+// first that is the site's own and not its helper's, and if possible one that
+// needs no -strict. It stands inside the site, which is how the inventory
+// knows whose it is.
+func EachSite(scope Scope, check Check) Finder {
+	return func(pass *analysis.Pass, result *site.Result) []Finding {
+		faults := func(s *retry.Site) []Finding {
+			if s == nil || s.Unjudged != "" || !scope(s) {
+				return nil
+			}
+			return check(pass, s)
+		}
+		var findings []Finding
+		for _, s := range result.Sites {
+			own := faults(s)
+			if len(own) > 0 {
+				own = slices.DeleteFunc(own, sharedWith(faults(s.Helper)))
+			}
+			if len(own) == 0 {
+				continue
+			}
+			f := own[max(0, slices.IndexFunc(own, func(f Finding) bool { return !f.Strict }))]
+			f.site = s
+			if f.At < s.Pos || f.At >= s.End {
+				f.At = s.Pos
+			}
+			findings = append(findings, f)
+		}
+		return findings
+	}
+}
+
+// sharedWith returns a test for the faults that a helper has whoever calls it.
+// One that the call makes worse than strict is the call's.
+func sharedWith(helper []Finding) func(Finding) bool {
+	return func(f Finding) bool {
+		return slices.ContainsFunc(helper, func(h Finding) bool {
+			return h.Fault == f.Fault && (f.Strict || !h.Strict)
+		})
+	}
+}
+
+// sameRepair reports whether two findings are about requests that go through
+// one loop of another package, and so are mended together.
+func sameRepair(a, b Finding) bool {
+	through := func(f Finding) bool { return f.site != nil && f.site.Form == retry.Through && f.Cause.Line != 0 }
+	return through(a) && through(b) && a.Fault == b.Fault &&
+		a.Cause.File == b.Cause.File && a.Cause.Line == b.Cause.Line
+}
