@@ -147,3 +147,16 @@ func TestGoplsRebuild(t *testing.T) {
 	found.wantNo(t, "orders/refund.go", "nonidempotent")
 	found.want(t, "orders/refund.go", "silentretry")
 }
+
+func TestGoplsForce(t *testing.T) {
+	shop := goplsShop(t)
+	const force = "retrylint gopls -o gopls -force"
+	writeFile(t, shop, "gopls", "mine")
+
+	r := run(t, 1, shop, force, "GOFLAGS=-gcflags=-nosuchflag")
+	wantText(t, r.stderr, "cannot compile gopls v0.23.0")
+	wantText(t, r.stderr, "flag provided but not defined: -nosuchflag")
+	wantText(t, readFile(t, shop, "gopls"), "mine")
+
+	run(t, 0, shop, force+" && ./gopls version")
+}

@@ -29,10 +29,12 @@ func TestGoTool(t *testing.T) {
 	url, err := origin()
 	check(t, err)
 	shop := newShop(t)
+	// "go get -tool" would ask the module proxy for a module that is not published.
 	run(t, 0, shop, `
 		git clone -q "$URL" ../retrylint
-		go mod edit -replace github.com/retrylint/retrylint=../retrylint
-		go get -tool github.com/retrylint/retrylint/cmd/retrylint`, "URL="+url)
+		go mod edit -replace github.com/retrylint/retrylint=../retrylint \
+			-tool github.com/retrylint/retrylint/cmd/retrylint
+		go mod tidy`, "URL="+url)
 	wantWorking(t, shop, "go tool retrylint")
 
 	// Vendoring has to keep the sources that the root package embeds.

@@ -2,7 +2,7 @@ package stock
 
 import "example.com/sdk"
 
-func hammerInTest(addr string) (err error) {
+func HammerInTest(addr string) (err error) {
 	for range 5 {
 		if err = sdk.Ping(addr); err == nil {
 			return nil
