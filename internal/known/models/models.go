@@ -15,6 +15,7 @@ import (
 	"go/types"
 	"io/fs"
 	"path"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -114,9 +115,26 @@ func parse(fset *token.FileSet, importPath string) ([]*ast.File, error) {
 		if err != nil {
 			return nil, err
 		}
+		setImportPath(file, importPath)
 		files = append(files, file)
 	}
 	return files, nil
+}
+
+// setImportPath gives a model's constant importPath, if it has one, the path
+// under which it is loaded. By that a folder tells its major versions apart.
+func setImportPath(file *ast.File, importPath string) {
+	for _, decl := range file.Decls {
+		decl, ok := decl.(*ast.GenDecl)
+		if !ok || decl.Tok != token.CONST {
+			continue
+		}
+		for _, spec := range decl.Specs {
+			if spec := spec.(*ast.ValueSpec); spec.Names[0].Name == "importPath" {
+				spec.Values[0] = &ast.BasicLit{ValuePos: spec.Values[0].Pos(), Kind: token.STRING, Value: strconv.Quote(importPath)}
+			}
+		}
+	}
 }
 
 // An importer resolves a model's imports without the go command, which

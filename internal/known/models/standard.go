@@ -24,6 +24,7 @@ func WithTimeout(parent Context, timeout time.Duration) (Context, CancelFunc)
 `,
 	"encoding/json": `package json
 func Marshal(v any) ([]byte, error)
+func Unmarshal(data []byte, v any) error
 `,
 	"errors": `package errors
 func New(text string) error
@@ -46,6 +47,7 @@ func Print(v ...any)
 `,
 	"math": `package math
 const MaxInt64 = 1<<63 - 1
+const MaxFloat64 = 0x1p1023 * (1 + (1 - 0x1p-52))
 func Ceil(x float64) float64
 func Floor(x float64) float64
 func Max(x, y float64) float64
@@ -101,11 +103,13 @@ func (c *Client) Do(req *Request) (*Response, error)
 func ParseTime(text string) (time.Time, error)
 `,
 	"net/url": `package url
-type URL struct{}
+type URL struct{ RawQuery string }
 type Values map[string][]string
+func (v Values) Encode() string
+func (v Values) Set(key, value string)
 `,
 	"slices": `package slices
-func Contains[S ~[]E, E comparable](s S, v E) bool
+func Contains[S ~[]E, E comparable](s S, v E) bool { panic("declaration only") }
 `,
 	"strconv": `package strconv
 func Atoi(s string) (int, error)

@@ -12,12 +12,35 @@ const Unlisted = "retrylint/unlisted"
 // libraries maps each model's folder to the import paths that it stands for.
 // A model that imports the folder gets the first of them.
 var libraries = map[string][]string{
-	"unlisted": {Unlisted},
+	"avast":         {"github.com/avast/retry-go/v4", "github.com/avast/retry-go/v5", "github.com/avast/retry-go/v3", "github.com/avast/retry-go"},
+	"cenkalti":      {"github.com/cenkalti/backoff/v4", "github.com/cenkalti/backoff/v3", "github.com/cenkalti/backoff", "github.com/cenk/backoff"},
+	"cenkaltiv5":    {"github.com/cenkalti/backoff/v5"},
+	"eapache":       {"github.com/eapache/go-resiliency/retrier"},
+	"failsafe":      {"github.com/failsafe-go/failsafe-go"},
+	"failsafehttp":  {"github.com/failsafe-go/failsafe-go/failsafehttp"},
+	"failsaferetry": {"github.com/failsafe-go/failsafe-go/retrypolicy"},
+	"gax":           {"github.com/googleapis/gax-go/v2"},
+	"grpcretry":     {"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/retry"},
+	"grpcretryv1":   {"github.com/grpc-ecosystem/go-grpc-middleware/retry"},
+	"jpillora":      {"github.com/jpillora/backoff"},
+	"k8sretry":      {"k8s.io/client-go/util/retry"},
+	"k8swait":       {"k8s.io/apimachinery/pkg/util/wait"},
+	"rate":          {"golang.org/x/time/rate"},
+	"resty":         {"github.com/go-resty/resty/v2"},
+	"retryablehttp": {"github.com/hashicorp/go-retryablehttp"},
+	"sethvargo":     {"github.com/sethvargo/go-retry"},
+	"unlisted":      {Unlisted},
 }
 
 // standIns are folders that only let a model name a package which the
 // analysis knows by other means. They are not run in its place.
-var standIns = map[string]string{}
+var standIns = map[string]string{
+	"googleapi":  "google.golang.org/api/googleapi",
+	"grpc":       "google.golang.org/grpc",
+	"grpccodes":  "google.golang.org/grpc/codes",
+	"grpcstatus": "google.golang.org/grpc/status",
+	"k8serrors":  "k8s.io/apimachinery/pkg/api/errors",
+}
 
 // folders maps an import path to its model's folder.
 var folders = func() map[string]string {
