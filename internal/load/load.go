@@ -86,8 +86,8 @@ type Timing struct {
 }
 
 // Analyze calls visit for each package that matches the patterns, one at a
-// time and in no fixed order. A visit that keeps a package's Files, Types or
-// Info keeps its memory too.
+// time and in no fixed order. A package's Files, Types and Info are valid only
+// during its visit.
 //
 // A package with errors is still analyzed as far as possible, and its errors
 // are in the summary. Analyze itself fails, with a message of one line, only
@@ -110,6 +110,7 @@ func Analyze(cfg Config, patterns []string, visit func(*Package)) (*Summary, err
 		if u.root && out.pkg != nil {
 			visit(out.pkg)
 		}
+		u.forgetLocals()
 		if cfg.Progress != nil {
 			cfg.Progress(summary.Timing.Packages, len(build.units))
 		}

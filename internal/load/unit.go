@@ -38,6 +38,19 @@ type unit struct {
 
 func (u *unit) release() { u.types, u.fact = nil, nil }
 
+// forgetLocals frees the variables inside the unit's functions, which its
+// types would keep alive. Importers cannot see them.
+func (u *unit) forgetLocals() {
+	if u.types == nil {
+		return
+	}
+	for file := range u.types.Scope().Children() {
+		for function := range file.Children() {
+			*function = types.Scope{}
+		}
+	}
+}
+
 // inFull reports whether the unit needs comments and all type information.
 func (u *unit) inFull() bool { return u.inProject() || u.root && !u.Standard }
 
@@ -92,7 +105,7 @@ func (u *unit) load(rules []*analysis.Analyzer) (out outcome) {
 
 	start = time.Now()
 	u.fakeC = u.fakeC || len(u.CgoFiles) > 0 && !u.realC
-	pkg.Info = u.newInfo()
+	pkg.Info = u.newInfo(pkg.Files)
 	pkg.check()
 	u.types = pkg.Types
 	if len(pkg.faults) > 0 && !u.broken && u.trustsChecker() {
@@ -139,14 +152,25 @@ func (u *unit) files() ([]string, error) {
 	return append(paths, declarations), nil
 }
 
-func (u *unit) newInfo() *types.Info {
+func (u *unit) newInfo(files []*ast.File) *types.Info {
 	if u.Standard {
 		return nil
 	}
+	// Growing these maps would take a tenth of the run. Their size follows
+	// that of the functions' source closely enough.
+	size := 0
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			if _, ok := decl.(*ast.FuncDecl); ok {
+				size += int(decl.End() - decl.Pos())
+			}
+		}
+	}
+	size = max(size, 0) // a function with a syntax error may have no end
 	info := &types.Info{
-		Types: make(map[ast.Expr]types.TypeAndValue),
-		Defs:  make(map[*ast.Ident]types.Object),
-		Uses:  make(map[*ast.Ident]types.Object),
+		Types: make(map[ast.Expr]types.TypeAndValue, size/9),
+		Defs:  make(map[*ast.Ident]types.Object, size/50),
+		Uses:  make(map[*ast.Ident]types.Object, size/12),
 	}
 	if u.inFull() {
 		info.Implicits = make(map[ast.Node]types.Object)
@@ -193,6 +217,9 @@ func (p *Package) parse(paths []string, read func(string) ([]byte, error)) error
 			pos := file.FileStart + token.Pos(list[0].Pos.Offset)
 			p.faults = append(p.faults, types.Error{Fset: p.Fset, Pos: pos, Msg: "syntax error: " + list[0].Msg})
 		}
+		if !p.unit.inFull() {
+			emptyTables(file)
+		}
 		if file.Package.IsValid() {
 			p.Files = append(p.Files, file)
 		}
@@ -208,6 +235,9 @@ func (p *Package) check() {
 		Sizes:            u.build.sizes,
 		IgnoreFuncBodies: u.Standard,
 		FakeImportC:      !u.realC,
+
+		DisableUnusedImportCheck: !u.inFull(), // its use may have been in a table
+
 		Error: func(err error) {
 			if fault := err.(types.Error); !u.isCgoDeclaration(fault) {
 				p.faults = append(p.faults, fault)
