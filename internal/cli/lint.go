@@ -80,6 +80,9 @@ func (r *run) analyze() error {
 		r.errors = append(r.errors, place+": "+err.Msg)
 		fmt.Fprintf(r.stderr, "%s: %s\n", place, err.Msg)
 	}
+	for _, warning := range summary.Warnings {
+		r.warnf("%s", warning)
+	}
 	if summary.Outside > 0 {
 		r.warnf("skipped %s outside the main module and its workspace", count(summary.Outside, "package"))
 	}

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/types"
@@ -13,12 +14,17 @@ import (
 // In a dependency all that comes from C is left without a type, which saves
 // running the C compiler.
 
+// cgoImports are imported by cgo's declarations. go list -deps lists them,
+// but not among the package's imports.
+var cgoImports = []string{"runtime/cgo", "syscall", "unsafe"}
+
 // runCgo returns the file in which cgo declares what the unit uses from C.
 func (u *unit) runCgo() (string, error) {
-	l, err := u.relist("-compiled", "-json=CompiledGoFiles,GoFiles,Error")
+	listings, _, err := u.build.goList([]string{"-compiled", "-json=CompiledGoFiles,GoFiles,Error"}, u.patterns(u.path()))
 	if err != nil {
 		return "", err
 	}
+	l := listings[0]
 	if l.Error != nil {
 		return "", errors.New(l.Error.Err)
 	}
@@ -36,15 +42,6 @@ func useCgo(conf *types.Config) {
 	*(*bool)(field.Addr().UnsafePointer()) = true
 }
 
-// isCgoDeclaration reports whether the fault is in the file that cgo
-// generated, whose imports go list does not mention.
-func (u *unit) isCgoDeclaration(fault types.Error) bool {
-	if !u.realC || !fault.Pos.IsValid() {
-		return false
-	}
-	return !slices.Contains(u.ownFiles(), fault.Fset.File(fault.Pos).Name())
-}
-
 // trustsChecker reports whether the unit's type errors are real. Where C's
 // types are missing they may not be, and the compiler has the last word.
 func (u *unit) trustsChecker() bool {
@@ -54,19 +51,15 @@ func (u *unit) trustsChecker() bool {
 	if !u.inFull() {
 		return false
 	}
-	l, err := u.relist("-export", "-json=Export,Error")
-	return err != nil || l.Error != nil
+	flags := []string{"-export", "-json=Export,Error", fmt.Sprint("-test=", u.ForTest != "")}
+	listings, _, err := u.build.goList(flags, u.patterns(cmp.Or(u.ForTest, u.path())))
+	return err != nil || slices.ContainsFunc(listings, func(l *listing) bool { return l.Error != nil || l.Export == "" })
 }
 
-// relist asks the go command more about the unit, without its tests.
-func (u *unit) relist(flags ...string) (*listing, error) {
-	patterns := []string{u.Dir}
-	if u.path() == "command-line-arguments" {
-		patterns = u.ownFiles()
+// patterns returns what to ask go list for, to get the package of that path.
+func (u *unit) patterns(path string) []string {
+	if path == "command-line-arguments" {
+		return u.ownFiles()
 	}
-	listings, err := u.build.goList(flags, patterns...)
-	if err != nil {
-		return nil, err
-	}
-	return listings[0], nil
+	return []string{path}
 }

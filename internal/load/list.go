@@ -1,16 +1,13 @@
 package load
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"go/token"
 	"go/types"
 	"go/version"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -34,6 +31,7 @@ type listing struct {
 	Error      *listError
 
 	CompiledGoFiles []string // only with -compiled
+	Export          string   // only with -export
 }
 
 // listFields leaves out all that would have the go command hash or compile files.
@@ -47,6 +45,7 @@ type build struct {
 	sizes     types.Sizes
 	fset      *token.FileSet
 	units     []*unit // each after its imports
+	warnings  []string
 }
 
 func list(cfg Config, patterns []string) (*build, error) {
@@ -55,7 +54,7 @@ func list(cfg Config, patterns []string) (*build, error) {
 		return nil, err
 	}
 	b := &build{dir: dir, tags: cfg.Tags, fset: token.NewFileSet()}
-	out, err := b.goCommand("env", "-json", "GOARCH", "GOVERSION", "GOMOD", "GOWORK")
+	out, _, err := b.goCommand("env", "-json", "GOARCH", "GOVERSION", "GOMOD", "GOWORK")
 	if err != nil {
 		return nil, err
 	}
@@ -65,10 +64,11 @@ func list(cfg Config, patterns []string) (*build, error) {
 	}
 	b.toolchain, b.sizes = env.GOVERSION, types.SizesFor("gc", env.GOARCH)
 
-	listings, err := b.goList([]string{listFields, "-deps", fmt.Sprint("-test=", cfg.Tests)}, patterns...)
+	listings, warnings, err := b.goList([]string{listFields, "-deps", fmt.Sprint("-test=", cfg.Tests)}, patterns)
 	if err != nil {
 		return nil, err
 	}
+	b.warnings = warnings
 	b.link(listings)
 	if len(b.units) == 0 {
 		return nil, fmt.Errorf("%s matched no packages", strings.Join(patterns, " "))
@@ -90,6 +90,9 @@ func (b *build) link(listings []*listing) {
 	byID := make(map[string]*unit, len(listings))
 	for _, l := range listings {
 		l.Module = cmp.Or(l.Module, new(analysis.Module))
+		if len(l.CgoFiles) > 0 && !l.Standard {
+			l.Imports = append(l.Imports, cgoImports...)
+		}
 		byID[l.ImportPath] = &unit{listing: l, build: b, root: !l.DepOnly}
 	}
 	// As in go vet, a package with its tests stands in for the one without.
@@ -149,10 +152,12 @@ func (b *build) checkStandard() error {
 	return nil
 }
 
-// newerThanOurs reports whether code for Go version v may be beyond the type
-// checker in this program.
+// ownVersion is the Go version of the type checker in this program.
+var ownVersion = runtime.Version()
+
+// newerThanOurs reports whether code for Go version v may be beyond the type checker.
 func newerThanOurs(v string) bool {
-	ours := language(runtime.Version())
+	ours := language(ownVersion)
 	return ours != "" && version.Compare(language(v), ours) > 0
 }
 
@@ -164,46 +169,5 @@ func language(v string) string {
 
 func tooNew(what, v string) error {
 	return fmt.Errorf("%s is written for %s, but retrylint was built with %s; install it again with %[2]s or later",
-		what, language(v), language(runtime.Version()))
-}
-
-func (b *build) goList(flags []string, patterns ...string) ([]*listing, error) {
-	args := append([]string{"list", "-e", "-buildvcs=false", "-pgo=off"}, flags...)
-	if b.tags != "" { // an empty flag would override GOFLAGS
-		args = append(args, "-tags="+b.tags)
-	}
-	out, err := b.goCommand(append(append(args, "--"), patterns...)...)
-	if err != nil {
-		return nil, err
-	}
-	var listings []*listing
-	for dec := json.NewDecoder(bytes.NewReader(out)); dec.More(); {
-		l := new(listing)
-		if err := dec.Decode(l); err != nil {
-			return nil, fmt.Errorf("reading the output of go list: %w", err)
-		}
-		listings = append(listings, l)
-	}
-	return listings, nil
-}
-
-// goCommand runs the go command, and returns its output or its complaint.
-func (b *build) goCommand(args ...string) ([]byte, error) {
-	var stderr strings.Builder
-	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Stderr = b.dir, &stderr
-	out, err := cmd.Output()
-	if err == nil {
-		return out, nil
-	}
-	var complaint strings.Builder
-	for line := range strings.Lines(stderr.String()) {
-		if !strings.HasPrefix(line, "go: downloading ") {
-			complaint.WriteString(line)
-		}
-	}
-	if complaint.Len() == 0 {
-		return nil, fmt.Errorf("running the go command: %w", err)
-	}
-	return nil, errors.New(oneLine(complaint.String()))
+		what, language(v), language(ownVersion))
 }

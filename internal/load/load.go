@@ -67,6 +67,10 @@ type Summary struct {
 	// errors and missing dependencies: sorted, and each once.
 	Errors []Error
 
+	// Warnings are the go command's, such as that one of the patterns
+	// matched no packages.
+	Warnings []string
+
 	// Outside counts the matching packages that belong to the standard
 	// library or to a dependency, where retry sites are not looked for.
 	Outside int
@@ -98,7 +102,7 @@ func Analyze(cfg Config, patterns []string, visit func(*Package)) (*Summary, err
 	if err != nil {
 		return nil, err
 	}
-	summary := &Summary{Timing: Timing{List: time.Since(start)}}
+	summary := &Summary{Warnings: build.warnings, Timing: Timing{List: time.Since(start)}}
 
 	var mu sync.Mutex
 	schedule(build.units, runtime.GOMAXPROCS(0), func(u *unit) {

@@ -74,8 +74,10 @@ func (u *unit) load(rules []*analysis.Analyzer) (out outcome) {
 		return out
 	}
 	for _, dep := range u.imports {
-		u.broken = u.broken || dep.broken && !dep.Standard
-		u.fakeC = u.fakeC || dep.fakeC && !dep.Standard
+		// The standard library compiles, and keeps C's types to itself.
+		if !dep.Standard {
+			u.broken, u.fakeC = u.broken || dep.broken, u.fakeC || dep.fakeC
+		}
 	}
 	// Like the compiler, report only the first stage that fails: the errors
 	// of later stages, and of importers, are mostly its echoes.
@@ -187,9 +189,6 @@ func (u *unit) Import(path string) (*types.Package, error) {
 	if dep := u.imports[cmp.Or(u.ImportMap[path], path)]; dep != nil && dep.types != nil {
 		return dep.types, nil
 	}
-	if path == "unsafe" { // cgo's declarations import it, whether the package does or not
-		return types.Unsafe, nil
-	}
 	return nil, errors.New(notLoaded)
 }
 
@@ -238,11 +237,7 @@ func (p *Package) check() {
 
 		DisableUnusedImportCheck: !u.inFull(), // its use may have been in a table
 
-		Error: func(err error) {
-			if fault := err.(types.Error); !u.isCgoDeclaration(fault) {
-				p.faults = append(p.faults, fault)
-			}
-		},
+		Error: func(err error) { p.faults = append(p.faults, err.(types.Error)) },
 	}
 	if u.Module.Path != "" {
 		// The go command takes a go.mod with no go line for Go 1.16.
