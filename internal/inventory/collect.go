@@ -1,0 +1,137 @@
+package inventory
+
+import (
+	"bytes"
+	"cmp"
+	"go/ast"
+	"go/token"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/analyzers/bare429"
+	"github.com/retrylint/retrylint/analyzers/nestedretry"
+	"github.com/retrylint/retrylint/analyzers/retrydirective"
+	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/settings"
+)
+
+// A collector turns analyzed packages into entries.
+type collector struct {
+	settings settings.Settings
+	dir      string // that positions are relative to
+	entries  []*entry
+}
+
+func (c *collector) visit(pkg *load.Package) {
+	files := report.Files(&analysis.Pass{Fset: pkg.Fset, Files: pkg.Files}, c.settings)
+	var sites []*retry.Site
+	entries := make(map[*retry.Site]*entry)
+	for _, site := range pkg.Sites.Sites {
+		wanted := slices.ContainsFunc(files, func(f *ast.File) bool { return f.FileStart <= site.Pos && site.Pos <= f.FileEnd })
+		if !wanted || site.Kind == retry.Other || site.Form == retry.Through {
+			continue
+		}
+		// What a site does once its context has ended is no part of an outage.
+		paths := slices.DeleteFunc(slices.Clone(site.Paths), func(p *retry.Path) bool { return p.Cancelled })
+		if len(paths) == 0 && site.Unjudged == "" {
+			continue
+		}
+		e := c.entry(pkg, site, paths)
+		sites, entries[site] = append(sites, site), e
+		c.entries = append(c.entries, e)
+	}
+
+	for _, d := range pkg.Diagnostics {
+		if site := siteOf(d, sites); site != nil {
+			e := entries[site]
+			e.findings = append(e.findings, finding{d.Analyzer.Name, d.Message, c.position(pkg.Fset.Position(d.Pos))})
+		}
+	}
+	for _, e := range entries {
+		slices.SortFunc(e.findings, func(a, b finding) int {
+			return cmp.Or(a.position.compare(b.position), cmp.Compare(a.rule, b.rule), cmp.Compare(a.message, b.message))
+		})
+	}
+}
+
+func (c *collector) entry(pkg *load.Package, site *retry.Site, paths []*retry.Path) *entry {
+	e := &entry{
+		position:   c.position(pkg.Fset.Position(site.Pos)),
+		endLine:    pkg.Fset.Position(site.End).Line,
+		source:     excerpt(pkg, site),
+		pkg:        pkg.Types.Path(),
+		function:   site.Func,
+		kind:       site.Kind,
+		form:       site.Form,
+		library:    site.Library,
+		unjudged:   site.Unjudged,
+		policies:   policiesOf(paths),
+		retryAfter: retryAfterOf(paths),
+		key:        keyUseOf(paths, c.settings.IdempotencyKeys),
+	}
+	if site.Helper != nil {
+		e.helper = site.Helper.Func
+	}
+	return e
+}
+
+func (c *collector) position(p token.Position) position {
+	if rel, err := filepath.Rel(c.dir, p.Filename); err == nil && filepath.IsLocal(rel) {
+		p.Filename = rel
+	}
+	return position{filepath.ToSlash(p.Filename), p.Line, p.Column}
+}
+
+// siteOf returns the innermost site that a diagnostic can be about, or nil.
+func siteOf(d load.Diagnostic, sites []*retry.Site) *retry.Site {
+	rule := d.Analyzer.Name
+	if rule == bare429.Analyzer.Name || rule == retrydirective.Analyzer.Name {
+		return nil
+	}
+	var innermost *retry.Site
+	for _, site := range sites {
+		if d.Pos < site.Pos || d.Pos >= site.End {
+			continue
+		}
+		// This finding stands on the inner site, but is about the outer one.
+		if rule == nestedretry.Analyzer.Name && !slices.ContainsFunc(site.Paths, func(p *retry.Path) bool { return len(p.Inner) > 0 }) {
+			continue
+		}
+		if innermost == nil || site.End-site.Pos < innermost.End-innermost.Pos {
+			innermost = site
+		}
+	}
+	return innermost
+}
+
+// excerptLines is the most source that the page shows of one site.
+const excerptLines = 60
+
+// excerpt copies the first lines of a site, less the indentation of its first.
+func excerpt(pkg *load.Package, site *retry.Site) []string {
+	start, end := pkg.Fset.PositionFor(site.Pos, false), pkg.Fset.PositionFor(site.End, false)
+	source, ok := pkg.Source[start.Filename]
+	if !ok {
+		return nil
+	}
+	var lines []string
+	var margin string
+	for line := range bytes.Lines(source[start.Offset-(start.Column-1):]) {
+		text := strings.TrimRight(string(line), "\r\n")
+		if len(lines) == 0 {
+			margin = text[:len(text)-len(strings.TrimLeft(text, " \t"))]
+		}
+		if len(lines) == excerptLines {
+			return append(lines, "…")
+		}
+		if lines = append(lines, strings.TrimPrefix(text, margin)); len(lines) > end.Line-start.Line {
+			break
+		}
+	}
+	return lines
+}

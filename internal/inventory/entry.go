@@ -1,0 +1,143 @@
+package inventory
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/inventory/quota"
+	"github.com/retrylint/retrylint/internal/retry"
+)
+
+// An inventory is all that the formats print.
+type inventory struct {
+	entries []*entry     // worst first
+	quota   *quota.Quota // nil without -quota
+}
+
+// An entry is a retry site as it is listed. It holds no syntax and no
+// token.Pos, so that it outlives its package.
+type entry struct {
+	position position
+	endLine  int
+	source   []string // the first lines, from position.line on
+
+	pkg, function string
+	kind          retry.Kind
+	form          retry.Form
+	library       string
+	helper        string
+	unjudged      string
+
+	policies   []*policy // empty if unjudged
+	retryAfter retryAfter
+	key        keyUse
+	findings   []finding
+}
+
+// A position has a slash-separated file name, relative if it is under the current directory.
+type position struct {
+	file         string
+	line, column int
+}
+
+func (p position) String() string { return fmt.Sprintf("%s:%d:%d", p.file, p.line, p.column) }
+
+func (p position) compare(q position) int {
+	return cmp.Or(cmp.Compare(p.file, q.file), cmp.Compare(p.line, q.line), cmp.Compare(p.column, q.column))
+}
+
+type finding struct {
+	rule, message string
+	position      position
+}
+
+// newInventory links nested sites to their entries, and sorts.
+func newInventory(entries []*entry, q *quota.Quota) *inventory {
+	linkNested(entries)
+	inv := &inventory{entries, q}
+	slices.SortStableFunc(entries, inv.worstFirst)
+	return inv
+}
+
+func (inv *inventory) worstFirst(a, b *entry) int {
+	return cmp.Or(
+		trueFirst(a.unjudged == "", b.unjudged == ""),
+		trueFirst(a.remote(), b.remote()),
+		trueFirst(inv.verdict(a) == exceeds, inv.verdict(b) == exceeds),
+		trueFirst(len(a.findings) > 0, len(b.findings) > 0),
+		mostFirst(a.totalAttempts(), b.totalAttempts()),
+		cmp.Compare(len(b.findings), len(a.findings)),
+		a.position.compare(b.position),
+	)
+}
+
+func (inv *inventory) verdict(e *entry) verdict {
+	worst := noVerdict
+	if inv.quota != nil {
+		for _, p := range e.policies {
+			worst = max(worst, p.against(*inv.quota))
+		}
+	}
+	return worst
+}
+
+func (e *entry) remote() bool {
+	return slices.ContainsFunc(e.policies, func(p *policy) bool { return p.remote })
+}
+
+func (e *entry) attempts() count {
+	return worstCase(e.policies, func(p *policy) count { return p.attempts })
+}
+func (e *entry) totalAttempts() count { return worstCase(e.policies, (*policy).totalAttempts) }
+func (e *entry) maxWait() duration    { return worstCase(e.policies, (*policy).maxWait) }
+
+func worstCase[T quantity](policies []*policy, of func(*policy) amount[T]) amount[T] {
+	if len(policies) == 0 {
+		return amount[T]{certainty: unknown}
+	}
+	worst := of(policies[0])
+	for _, p := range policies[1:] {
+		worst = worst.worse(of(p))
+	}
+	return worst
+}
+
+// deepest returns the policy whose nested sites multiply the attempts most, or nil.
+func (e *entry) deepest() *policy {
+	var deepest *policy
+	for _, p := range e.policies {
+		if len(p.nested) > 0 && (deepest == nil || deepest.totalAttempts().worse(p.totalAttempts()) != deepest.totalAttempts()) {
+			deepest = p
+		}
+	}
+	return deepest
+}
+
+func (e *entry) operations() []string {
+	operations := []string{}
+	for _, p := range e.policies {
+		for _, op := range p.operations {
+			operations = appendNew(operations, op)
+		}
+	}
+	return operations
+}
+
+func (e *entry) failures() []retry.Failure {
+	var failures []retry.Failure
+	for _, p := range e.policies {
+		failures = append(failures, p.failures...)
+	}
+	return failures
+}
+
+// rules returns the rules that have findings here, in alphabetical order.
+func (e *entry) rules() []string {
+	var rules []string
+	for _, f := range e.findings {
+		rules = appendNew(rules, f.rule)
+	}
+	slices.Sort(rules)
+	return rules
+}

@@ -1,0 +1,216 @@
+package inventory
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/retrylint/retrylint/internal/evidence"
+	"github.com/retrylint/retrylint/internal/inventory/quota"
+	"github.com/retrylint/retrylint/internal/retry"
+)
+
+// This file words the values that the table and the page both show.
+
+func countText(n count) string {
+	if n.certainty == exact {
+		return strconv.Itoa(n.value)
+	}
+	return n.reason()
+}
+
+func durationText(d duration) string {
+	if d.certainty == exact {
+		return evidence.Duration(d.value)
+	}
+	return d.reason()
+}
+
+// reason says what stands in place of a number.
+func (a amount[T]) reason() string {
+	switch a.certainty {
+	case byServer:
+		return cmp.Or(a.dependsOn, "server's advice")
+	case byDeadline:
+		if a.deadline > 0 {
+			return "until " + evidence.Duration(a.deadline)
+		}
+		return "until " + cmp.Or(a.dependsOn, "a deadline")
+	case byCancellation:
+		return "until cancelled"
+	case unbounded:
+		return "unbounded"
+	}
+	return cmp.Or(a.dependsOn, "unknown")
+}
+
+// decimal formats a positive number to two places, or to two digits if it is small.
+func decimal(x float64) string {
+	places := max(2, 1-int(math.Floor(math.Log10(x))))
+	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(x, 'f', places, 64), "0"), ".")
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// failuresText lists what goes round: "errors", "429", "5xx".
+func failuresText(failures []retry.Failure) []string {
+	words := []string{}
+	var statuses []retry.Failure
+	for _, f := range failures {
+		if f.Status == 0 {
+			words = appendNew(words, cmp.Or(f.Code, classText(f)))
+		} else {
+			statuses = append(statuses, f)
+		}
+	}
+	slices.Sort(words)
+	if slices.Contains(words, "errors") {
+		words = []string{"errors"} // which takes in the rest
+	}
+
+	// The statuses that were tried stand for their class where a broad test
+	// lets its first member through. 429 is always worth a mention.
+	broad := func(class int) bool {
+		return slices.ContainsFunc(statuses, func(f retry.Failure) bool { return f.Status == class*100 && !f.Named })
+	}
+	slices.SortFunc(statuses, func(a, b retry.Failure) int { return cmp.Compare(a.Status, b.Status) })
+	for _, f := range statuses {
+		if class := f.Status / 100; broad(class) && f.Status != 429 {
+			words = appendNew(words, fmt.Sprintf("%dxx", class))
+		} else {
+			words = appendNew(words, strconv.Itoa(f.Status))
+		}
+	}
+	return words
+}
+
+func classText(f retry.Failure) string {
+	switch f.Class {
+	case retry.Transient:
+		return "transient errors"
+	case retry.Timeout:
+		return "timeouts"
+	case retry.Unsent:
+		return "dial errors"
+	case retry.Conflict:
+		return "conflicts"
+	case retry.NotYet:
+		return "not ready"
+	case retry.Stale:
+		return "stale state"
+	case retry.Interrupted:
+		return "interrupts"
+	case retry.Stopped:
+		return "cancellation"
+	}
+	if f.Class != retry.AnyError || f.Narrowed || f.Delegated {
+		return "some errors"
+	}
+	return "errors"
+}
+
+func (p *policy) failuresText() string {
+	text := strings.Join(failuresText(p.failures), ", ")
+	if p.corrective {
+		text += " (corrective)"
+	}
+	return text
+}
+
+// formText says how the site is written: "for", "github.com/avast/retry-go/v4".
+func (e *entry) formText() string {
+	words := []string{e.form.String()}
+	if e.library != "" {
+		words[0] = strings.TrimPrefix(e.library, "github.com/")
+	} else if e.helper != "" {
+		words[0] = "through " + e.helper
+	}
+	switch e.kind {
+	case retry.Loop:
+		words = append(words, "repeats on success")
+	case retry.Paging:
+		words = append(words, "paging")
+	}
+	if e.unjudged == "" && !e.remote() {
+		words = append(words, "local")
+	}
+	return strings.Join(words, ", ")
+}
+
+// productText multiplies out the nested attempts: "4 x 5 = 20 attempts".
+func (b *behavior) productText() string {
+	factors := []string{countText(b.attempts)}
+	for _, n := range b.nested {
+		factors = append(factors, countText(n.attempts))
+	}
+	text := strings.Join(factors, " x ")
+	if total := b.totalAttempts(); total.certainty == exact {
+		text += " = " + countText(total)
+	}
+	return text + " attempts"
+}
+
+// where locates a nested site as well as is known. It is empty in a library.
+func (n *nestedSite) where() string {
+	switch {
+	case n.listed != nil:
+		return fmt.Sprintf("%s:%d", n.listed.position.file, n.listed.position.line)
+	case n.line != 0:
+		return fmt.Sprintf("%s:%d", n.file, n.line)
+	}
+	return ""
+}
+
+// summary is the inventory in one line.
+func (inv *inventory) summary() string {
+	if len(inv.entries) == 0 {
+		return "no retry sites"
+	}
+	var parts []string
+	tally := func(what string, is func(*entry) bool) {
+		n := 0
+		for _, e := range inv.entries {
+			if is(e) {
+				n++
+			}
+		}
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, what))
+		}
+	}
+	tally("with findings", func(e *entry) bool { return len(e.findings) > 0 })
+	tally("unbounded", func(e *entry) bool { return e.attempts().certainty == unbounded })
+	tally("nested", func(e *entry) bool { return e.deepest() != nil })
+	tally("over the quota", func(e *entry) bool { return inv.verdict(e) == exceeds })
+	tally("possibly over it", func(e *entry) bool { return inv.verdict(e) == mayExceed })
+	tally("local", func(e *entry) bool { return e.unjudged == "" && !e.remote() })
+	tally("not judged", func(e *entry) bool { return e.unjudged != "" })
+	return plural(len(inv.entries), "retry site") + ": " + cmp.Or(strings.Join(parts, ", "), "no findings")
+}
+
+// quotaText gives the quota in one sentence and the safe rate in another.
+func quotaText(q quota.Quota) (limit, safe string) {
+	rate := func(r quota.Rate) string {
+		text := decimal(r.Requests) + "/" + r.Unit()
+		if r.Per != time.Minute {
+			text += " (" + decimal(r.In(time.Minute)) + "/min)"
+		}
+		return text
+	}
+	seconds := 1 / q.Safe().In(time.Second)
+	interval := decimal(seconds) + "s"
+	if seconds < time.Duration(math.MaxInt64).Seconds() {
+		interval = evidence.Duration(time.Duration(seconds * float64(time.Second)))
+	}
+	return fmt.Sprintf("quota %s, burst %d, %s", rate(q.Rate), q.Burst, plural(q.Clients, "client")),
+		fmt.Sprintf("safe rate per client, with a %g%% margin: %s, or one request every %s", quota.Margin*100, rate(q.Safe()), interval)
+}
