@@ -97,7 +97,7 @@ func (h *herd) arrivals(waits []wait, least func(wait) time.Duration) (counts [s
 func slotFor(span time.Duration) time.Duration {
 	const ms, s, m, h = time.Millisecond, time.Second, time.Minute, time.Hour
 	for _, slot := range []time.Duration{
-		ms, 2 * ms, 5 * ms, 10 * ms, 20 * ms, 25 * ms, 50 * ms, 100 * ms, 150 * ms, 200 * ms, 300 * ms, 500 * ms,
+		ms, 2 * ms, 5 * ms, 10 * ms, 20 * ms, 25 * ms, 50 * ms, 60 * ms, 100 * ms, 150 * ms, 200 * ms, 300 * ms, 500 * ms,
 		s, 2 * s, 3 * s, 5 * s, 10 * s, 15 * s, 30 * s, m, 2 * m, 3 * m, 5 * m, 10 * m, 15 * m, 30 * m,
 	} {
 		if span < slot*slots {

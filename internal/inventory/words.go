@@ -126,13 +126,16 @@ func (p *policy) failuresText() string {
 	return text
 }
 
-// formText says how the site is written: "for", "github.com/avast/retry-go/v4".
+// formText says how the site is written: "for loop", "avast/retry-go/v4".
 func (e *entry) formText() string {
 	words := []string{e.form.String()}
-	if e.library != "" {
+	switch {
+	case e.library != "":
 		words[0] = strings.TrimPrefix(e.library, "github.com/")
-	} else if e.helper != "" {
+	case e.helper != "":
 		words[0] = "through " + e.helper
+	case e.form == retry.ForLoop:
+		words[0] = "for loop"
 	}
 	switch e.kind {
 	case retry.Loop:
