@@ -18,14 +18,14 @@ import (
 //		n, err = int(time.Until(at).Seconds())+1, nil
 //	}
 func (e *editor) reparse(p parsing, suffix string) bool {
-	inIf := p.stmt.ParentEdgeKind() == edge.IfStmt_Init
+	text, _ := p.stmt.FindNode(p.text)
 	switch {
 	case e.parsesDates(declaration(p.stmt)):
-	case !e.repeatable(p.stmt.Child(p.stmt.Node().(*ast.AssignStmt).Rhs[0]).Child(p.text)):
+	case !e.repeatable(text):
 		return false
-	case inIf:
+	case p.stmt.ParentEdgeKind() == edge.IfStmt_Init:
 		return e.reparseBeforeIf(p, suffix)
-	case inList(p.stmt):
+	case inList(p.stmt) && e.movable(text, p.stmt.Node().End()):
 		errName := "_"
 		if p.err != nil {
 			errName = p.err.Name()

@@ -37,7 +37,8 @@ func HeaderFirst(pass *analysis.Pass, refusal retry.Refusal) []analysis.Suggeste
 		}
 		status, header := statement(call), statement(set)
 		between, ok := statementsUpTo(status, header)
-		return ok && isSimple(status) && (e.raiseHeader(status, header, between) || e.lowerStatus(status, between))
+		return ok && isSimple(status) && isSimple(header) &&
+			(e.raiseHeader(status, header, between) || e.lowerStatus(status, between))
 	})
 }
 
@@ -46,8 +47,8 @@ func HeaderFirst(pass *analysis.Pass, refusal retry.Refusal) []analysis.Suggeste
 func statementsUpTo(first, last inspector.Cursor) ([]inspector.Cursor, bool) {
 	var list []inspector.Cursor
 	for c, ok := first.NextSibling(); ok; c, ok = c.NextSibling() {
-		if len(slices.Collect(c.Preorder((*ast.ReturnStmt)(nil), (*ast.BranchStmt)(nil), (*ast.LabeledStmt)(nil)))) > 0 {
-			break
+		for range c.Preorder((*ast.ReturnStmt)(nil), (*ast.BranchStmt)(nil), (*ast.LabeledStmt)(nil), (*ast.FuncLit)(nil)) {
+			return nil, false
 		}
 		if list = append(list, c); c.Contains(last) {
 			return list, true
@@ -64,8 +65,7 @@ func isSimple(stmt inspector.Cursor) bool {
 // raiseHeader moves the header's statement above that of the status.
 func (e *editor) raiseHeader(status, header inspector.Cursor, between []inspector.Cursor) bool {
 	pos := status.Node().Pos()
-	if between[len(between)-1] != header || !isSimple(header) ||
-		!e.movable(header, pos) || !e.unchanged(header, pos, header.Node().Pos()) {
+	if between[len(between)-1] != header || !e.movable(header, pos) || !e.unchanged(header, pos, header.Node().Pos()) {
 		return false
 	}
 	lines, ok := e.cut(header.Node())

@@ -10,18 +10,19 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/retrylint/retrylint/internal/evidence"
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
 // Jitter adds a random part to the site's exponential waits (nojitter).
 func Jitter(pass *analysis.Pass, site *retry.Site) []analysis.SuggestedFix {
 	// Jitter that truncates is to be mended, not joined by more, and a XOR is Shift's.
-	if slices.ContainsFunc(site.Slips, func(s retry.Slip) bool { return s.Kind == retry.Truncated || s.Kind == retry.Xor }) {
+	if _, ok := evidence.Slip(site, retry.Truncated, retry.Xor); ok {
 		return nil
 	}
 	return suggest(pass, site.Pos, "Add jitter to the wait", func(e *editor) bool {
-		for _, path := range site.Paths {
-			if path.Op.Remote && path.Schedule.Growth == retry.Exponential && lacksJitter(path) && !e.jitterPath(site, path) {
+		for _, path := range evidence.Paths(site) {
+			if evidence.Unjittered(path) && !e.jitterPath(site, path) {
 				return false
 			}
 		}
@@ -29,22 +30,12 @@ func Jitter(pass *analysis.Pass, site *retry.Site) []analysis.SuggestedFix {
 	})
 }
 
-// ownWaits returns the waits between attempts, but not those of inner sites.
-func ownWaits(path *retry.Path) []retry.Wait {
-	return slices.DeleteFunc(slices.Concat(path.Schedule.Gaps...), func(w retry.Wait) bool { return w.Inner })
-}
-
-func lacksJitter(path *retry.Path) bool {
-	return !path.Cancelled && all(ownWaits(path), func(w retry.Wait) bool { return !w.Random })
-}
-
 // jitterPath adds jitter to each wait on the path whose length varies.
 func (e *editor) jitterPath(site *retry.Site, path *retry.Path) bool {
-	waits := ownWaits(path)
 	var varying []ast.Expr
 	var seen []retry.Place
-	for _, w := range waits {
-		if w.Kind == retry.Event || slices.Contains(seen, w.Place) {
+	for _, w := range evidence.Waits(path) {
+		if w.Kind != retry.Sleep && w.Kind != retry.Timer || slices.Contains(seen, w.Place) {
 			continue
 		}
 		seen = append(seen, w.Place)
@@ -69,9 +60,35 @@ func (e *editor) jitter(d ast.Expr) bool {
 	if !ok {
 		return false
 	}
-	e.insert(d.Pos(), duration+"(float64(")
-	e.insert(d.End(), ") * (1 + "+random+"()/2))")
+	before, after := duration+"(float64(", ") * (1 + "+random+"()/2))"
+	if e.isUntyped(d) {
+		before, after = before+duration+"(", ")"+after
+	}
+	e.insert(d.Pos(), before)
+	e.insert(d.End(), after)
 	return true
+}
+
+// isUntyped reports whether x takes its type from its context, as 1 << n
+// does. Under float64(...) such a shift would not compile.
+func (e *editor) isUntyped(x ast.Expr) bool {
+	switch x := ast.Unparen(x).(type) {
+	case *ast.BasicLit:
+		return true
+	case *ast.UnaryExpr:
+		return e.isUntyped(x.X)
+	case *ast.BinaryExpr:
+		return e.isUntyped(x.X) && (x.Op == token.SHL || x.Op == token.SHR || e.isUntyped(x.Y))
+	case *ast.SelectorExpr:
+		return e.isUntyped(x.Sel)
+	case *ast.Ident:
+		c, ok := e.info.Uses[x].(*types.Const)
+		return ok && isBasic(c.Type(), types.IsUntyped)
+	case *ast.CallExpr:
+		_, builtin := typeutil.Callee(e.info, x).(*types.Builtin)
+		return builtin && all(x.Args, e.isUntyped)
+	}
+	return false
 }
 
 // randomFloat returns how to write rand.Float64 at pos, importing it if need be.

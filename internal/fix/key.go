@@ -29,9 +29,6 @@ func HoistKey(pass *analysis.Pass, s *retry.Site, key retry.Field) []analysis.Su
 			return nil
 		}
 	}
-	if slices.ContainsFunc(s.Paths, func(p *retry.Path) bool { return p.Op.Place.At == key.Made.At }) {
-		return nil // the call that draws the key also sends it
-	}
 	return suggest(pass, s.Pos, "Make the key once, before the first attempt", func(e *editor) bool {
 		draw, ok := e.at(key.Made.At)
 		if !ok || !is[*ast.CallExpr](draw) {
@@ -42,7 +39,8 @@ func HoistKey(pass *analysis.Pass, s *retry.Site, key retry.Field) []analysis.Su
 			return false
 		}
 		making, ok := e.making(draw)
-		return ok && e.sameEachRound(r, making) && e.hoist(s, r, making)
+		sends := func(p *retry.Path) bool { return holds(making.Node(), p.Op.Place.At) }
+		return ok && !slices.ContainsFunc(s.Paths, sends) && e.sameEachRound(r, making) && e.hoist(s, r, making)
 	})
 }
 

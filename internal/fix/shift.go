@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/retrylint/retrylint/internal/evidence"
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
@@ -28,7 +29,7 @@ func Shift(pass *analysis.Pass, site *retry.Site, slip retry.Slip) []analysis.Su
 	// for long, it needs the author's cap, and must not overflow ahead of it.
 	clamp := false
 	for _, path := range site.Paths {
-		if path.Cancelled || len(ownWaits(path)) == 0 || path.Bounded(retry.Counted) && path.Attempts.N <= longestShift {
+		if path.Cancelled || len(evidence.Waits(path)) == 0 || path.Bounded(retry.Counted) && path.Attempts.N <= longestShift {
 			continue
 		}
 		if !path.Schedule.Capped {
@@ -44,7 +45,7 @@ func Shift(pass *analysis.Pass, site *retry.Site, slip retry.Slip) []analysis.Su
 			}
 		}
 		for _, path := range site.Paths {
-			if lacksJitter(path) && grows(path) && !e.jitterPath(site, path) {
+			if needsJitter(path) && !e.jitterPath(site, path) {
 				return false
 			}
 		}
@@ -52,9 +53,13 @@ func Shift(pass *analysis.Pass, site *retry.Site, slip retry.Slip) []analysis.Su
 	})
 }
 
-// grows reports whether the XOR may reach the waits of a path.
-func grows(path *retry.Path) bool {
-	return path.Schedule.Growth != retry.Constant && !all(ownWaits(path), func(w retry.Wait) bool { return w.Advised })
+// needsJitter reports whether the XOR may reach the waits of a path, and no
+// random value does.
+func needsJitter(path *retry.Path) bool {
+	waits := evidence.Waits(path)
+	return !path.Cancelled && path.Schedule.Growth != retry.Constant &&
+		all(waits, func(w retry.Wait) bool { return !w.Random }) &&
+		!all(waits, func(w retry.Wait) bool { return w.Advised })
 }
 
 // shift rewrites a XOR as its author read it, with ^ binding tightest. Go

@@ -11,14 +11,15 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/retrylint/retrylint/internal/evidence"
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
 // ContextSleep makes each time.Sleep of the site end with the context (ctxsleep).
 func ContextSleep(pass *analysis.Pass, site *retry.Site) []analysis.SuggestedFix {
 	var sleeps []retry.Place
-	for _, path := range site.Paths {
-		for _, w := range slices.Concat(ownWaits(path), path.Schedule.Final) {
+	for _, path := range evidence.Paths(site) {
+		for _, w := range slices.Concat(evidence.Waits(path), path.Schedule.Final) {
 			if w.Kind == retry.Sleep && !w.Inner && !slices.Contains(sleeps, w.Place) {
 				sleeps = append(sleeps, w.Place)
 			}
@@ -41,7 +42,7 @@ func (e *editor) selectOnContext(site *retry.Site, call inspector.Cursor) bool {
 	}
 	// A return from a callback or another closure would not end the retrying.
 	fn, ok := function(call)
-	if !ok || !holds(fn.Node(), site.Pos) || e.cleansUpByHand(fn, call) {
+	if !ok || !holds(fn.Node(), site.Pos) || e.cleansUpByHand(site, fn, stmt) {
 		return false
 	}
 	pos := call.Node().Pos()
@@ -130,94 +131,4 @@ func (e *editor) mayBeNil(code inspector.Cursor, v *types.Var) bool {
 	return len(e.writes(code, v)) == 0 && slices.ContainsFunc(e.occurrences(code, v), func(id inspector.Cursor) bool {
 		return is[*ast.BinaryExpr](id.Parent())
 	})
-}
-
-// cleansUpByHand reports whether a new return at the sleep could skip an
-// unlock, a close or the like that the function does not defer.
-func (e *editor) cleansUpByHand(fn, sleep inspector.Cursor) bool {
-	pos := sleep.Node().Pos()
-	for c := range fn.Preorder((*ast.CallExpr)(nil)) {
-		if in, _ := function(c); in != fn || c.ParentEdgeKind() == edge.DeferStmt_Call {
-			continue
-		}
-		call := c.Node().(*ast.CallExpr)
-		name, owner := "", call.Fun
-		if method, ok := call.Fun.(*ast.SelectorExpr); ok {
-			name, owner = method.Sel.Name, method.X
-		}
-		switch {
-		case name == "Unlock", name == "RUnlock":
-			return true
-		case name == "Close", name == "Rollback", name == "Release", name == "Stop", name == "End",
-			e.callee(call) == "(*sync.WaitGroup).Done", isNamed(e.info.TypeOf(call.Fun), "context", "CancelFunc"):
-			if call.Pos() > pos && e.existsAt(owner, pos) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// existsAt reports whether the variable at the root of x.y.z is declared by pos.
-func (e *editor) existsAt(x ast.Expr, pos token.Pos) bool {
-	if field, ok := x.(*ast.SelectorExpr); ok {
-		return e.existsAt(field.X, pos)
-	}
-	v := e.local(x)
-	return v == nil || v.Pos() < pos
-}
-
-// otherResults returns what goes with the error in a return from fn at pos:
-// the named results as they stand, and zero for the rest.
-func (e *editor) otherResults(fn inspector.Cursor, pos token.Pos) ([]string, bool) {
-	body, _ := fn.LastChild()
-	signature, _ := body.PrevSibling()
-	list := signature.Node().(*ast.FuncType).Results
-	if list.NumFields() == 0 || !types.Identical(e.info.TypeOf(list.List[len(list.List)-1].Type), types.Universe.Lookup("error").Type()) {
-		return nil, false
-	}
-	var results []string
-	for _, field := range list.List {
-		for i := range max(len(field.Names), 1) {
-			if len(results) == list.NumFields()-1 {
-				break
-			}
-			if i < len(field.Names) {
-				if name := field.Names[i]; name.Name != "_" && e.lookup(name.Name, pos) == e.info.Defs[name] {
-					results = append(results, name.Name)
-					continue
-				}
-			}
-			zero, ok := e.zero(signature.Child(list).Child(field).Child(field.Type), pos)
-			if !ok {
-				return nil, false
-			}
-			results = append(results, zero)
-		}
-	}
-	return results, true
-}
-
-// zero returns how to write the zero value of a type at pos.
-func (e *editor) zero(typ inspector.Cursor, pos token.Pos) (string, bool) {
-	t := e.info.TypeOf(typ.Node().(ast.Expr))
-	if t == nil || t == types.Typ[types.Invalid] {
-		return "", false
-	}
-	if _, ok := types.Unalias(t).(*types.TypeParam); ok {
-		return "*new(" + e.source(typ.Node()) + ")", e.movable(typ, pos) && e.predeclared(pos, "new")
-	}
-	switch t.Underlying().(type) {
-	case *types.Struct, *types.Array:
-		return e.source(typ.Node()) + "{}", e.movable(typ, pos) && !is[*ast.ParenExpr](typ)
-	}
-	switch {
-	case isBasic(t, types.IsBoolean):
-		return "false", true
-	case isBasic(t, types.IsNumeric):
-		return "0", true
-	case isBasic(t, types.IsString):
-		return `""`, true
-	}
-	return "nil", true
 }

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strings"
 	"time"
 
 	"golang.org/x/tools/go/analysis"
@@ -35,8 +36,10 @@ func Unit(pass *analysis.Pass, site *retry.Site, advice retry.Advice) []analysis
 	})
 }
 
+// misreads leaves out the rate-limit reset headers, whose unit is up to the vendor.
 func misreads(a retry.Advice) bool {
-	return a.Use == retry.AsNanoseconds || a.Use == retry.AsMilliseconds || a.Use == retry.Unparsed
+	return strings.EqualFold(a.Header, "Retry-After") &&
+		(a.Use == retry.AsNanoseconds || a.Use == retry.AsMilliseconds || a.Use == retry.Unparsed)
 }
 
 // A parsing is a statement such as n, err := strconv.Atoi(text).

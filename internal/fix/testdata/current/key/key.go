@@ -1,0 +1,165 @@
+package key
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+func post(url, key string) error {
+	req, err := http.NewRequest(http.MethodPost, url, nil)
+	if err != nil {
+		return err
+	}
+	req.Header.Set("Idempotency-Key", key)
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return err
+	}
+	return resp.Body.Close()
+}
+
+func newKey(kind string) string { return kind + rand.Text() }
+
+func Inline(url string) (resp *http.Response, err error) { // want "nonidempotent"
+	// Three tries are enough.
+	for range 3 {
+		req, _ := http.NewRequest(http.MethodPost, url, nil)
+		req.Header.Set("Idempotency-Key", "order-"+rand.Text())
+		if resp, err = http.DefaultClient.Do(req); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return resp, err
+}
+
+func Statement(url, shop string) (err error) { // want "nonidempotent"
+tries:
+	for range 3 {
+		// The server remembers this.
+		key := fmt.Sprintf("%s-%d", shop, time.Now().UnixNano()) // for a day
+		switch err = post(url, key); err {
+		case nil:
+			break tries
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func TwoLoops(url string) (err error) { // want "nonidempotent" "nonidempotent"
+	for range 3 {
+		key := newKey("reserve")
+		if err = post(url, key); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	for range 3 {
+		key := newKey("pay")
+		if err = post(url, key); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func Goto(url string) error { // want "nonidempotent"
+	tries := 0
+again:
+	err := post(url, rand.Text())
+	if tries++; err != nil && tries < 3 {
+		time.Sleep(time.Second)
+		goto again
+	}
+	return err
+}
+
+func thrice(op func() error) (err error) {
+	for range 3 {
+		if err = op(); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func Callback(urls []string) error { // want "nonidempotent"
+	for _, url := range urls {
+		if err := thrice(func() error { return post(url, rand.Text()) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func WithAttempt(url string) (err error) { // want "nonidempotent, no fix"
+	for n := range 3 {
+		if err = post(url, fmt.Sprint(rand.Text(), n)); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func WithAttemptLater(url string) (err error) { // want "nonidempotent, no fix"
+	for n := range 3 {
+		id := rand.Text()
+		if err = post(url, id+strconv.Itoa(n)); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func JumpedOver(url string, skip bool) (err error) { // want "nonidempotent, no fix"
+	if skip {
+		goto done
+	}
+	for range 3 {
+		if err = post(url, rand.Text()); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+done:
+	return err
+}
+
+func Recursion(url string, left int) error { // want "nonidempotent, no fix"
+	err := post(url, rand.Text())
+	if err != nil && left > 0 {
+		time.Sleep(time.Second)
+		return Recursion(url, left-1)
+	}
+	return err
+}
+
+func send(url string) error { return post(url, rand.Text()) }
+
+func MadeBySender(url string) (err error) { // want "nonidempotent, no fix"
+	for range 3 {
+		if err = send(url); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func NoKey(url string) (resp *http.Response, err error) { // want "nonidempotent, no fix"
+	for range 3 {
+		if resp, err = http.PostForm(url, nil); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return resp, err
+}
