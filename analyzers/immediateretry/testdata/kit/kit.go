@@ -1,0 +1,10 @@
+package kit
+
+func Insist(call func() error) (err error) {
+	for range 5 { // want `^retries call after an error with no wait`
+		if err = call(); err == nil {
+			break
+		}
+	}
+	return err
+}

@@ -1,0 +1,17 @@
+package kit
+
+import (
+	"time"
+)
+
+func Backoff(n int) { time.Sleep(time.Second << n) }
+
+func Insist(call func() error) (err error) {
+	for n := range 5 {
+		if err = call(); err == nil {
+			break
+		}
+		time.Sleep(time.Second << n) // want `no jitter`
+	}
+	return err
+}
