@@ -12,6 +12,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/explain"
 	"github.com/retrylint/retrylint/internal/gopls"
+	"github.com/retrylint/retrylint/internal/inventory"
 	"github.com/retrylint/retrylint/internal/vet"
 )
 
@@ -43,6 +44,8 @@ func Main(args []string, stdout, stderr io.Writer) (exit int) {
 		return gopls.Main(rest, stdout, stderr)
 	case "help":
 		return c.help(rest)
+	case "sites":
+		return inventory.Main(rest, stdout, stderr)
 	case "version":
 		return c.version(rest)
 	case "-V=full":

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/baseline"
+	"github.com/retrylint/retrylint/internal/explain"
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/load"
 	"github.com/retrylint/retrylint/internal/output"
@@ -114,7 +115,11 @@ func (r *run) print() error {
 	case r.format == sarifFormat:
 		described := output.Run{Root: root, Version: version(), Errors: r.errors}
 		for _, rule := range r.rules {
-			described.Rules = append(described.Rules, output.Rule{Name: rule.Name, Summary: summary(rule), Help: rule.Doc, URL: rule.URL})
+			help, err := explain.Text(rule.Name)
+			if err != nil {
+				return err
+			}
+			described.Rules = append(described.Rules, output.Rule{Name: rule.Name, Summary: summary(rule), Help: help, URL: rule.URL})
 		}
 		return output.SARIF(r.stdout, r.findings, described)
 	}

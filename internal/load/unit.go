@@ -10,7 +10,9 @@ import (
 	"go/token"
 	"go/types"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -189,10 +191,18 @@ func (u *unit) Import(path string) (*types.Package, error) {
 	if dep := u.imports[cmp.Or(u.ImportMap[path], path)]; dep != nil && dep.types != nil {
 		return dep.types, nil
 	}
-	return nil, errors.New(notLoaded)
+	// The checker lets all uses of this stand-in pass.
+	return types.NewPackage(path, AssumedName(path)), errors.New(notLoaded)
 }
 
 const notLoaded = "package not loaded"
+
+// AssumedName returns the name that custom gives the package of an import path.
+func AssumedName(importPath string) string {
+	return path.Base(majorVersion.ReplaceAllString(importPath, ""))
+}
+
+var majorVersion = regexp.MustCompile(`[/.]v\d+$`)
 
 // parse adds the files to the package, and their syntax errors to its faults.
 // It goes one file at a time, so that positions are ordered as the files are.

@@ -6,14 +6,13 @@ import (
 	"go/format"
 	"go/parser"
 	"go/token"
-	"path"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"golang.org/x/tools/go/ast/astutil"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/load"
 )
 
 // tidy formats an edited file, and removes the imports whose last use the
@@ -32,7 +31,7 @@ func tidy(old, edited []byte) ([]byte, error) {
 	usedBefore, usedAfter := qualifiers(before), qualifiers(after)
 	for _, spec := range slices.Clone(after.Imports) {
 		importPath, _ := strconv.Unquote(spec.Path.Value) // it has parsed
-		alias, name := "", path.Base(majorVersion.ReplaceAllString(importPath, ""))
+		alias, name := "", load.AssumedName(importPath)
 		if spec.Name != nil {
 			alias, name = spec.Name.Name, spec.Name.Name
 		}
@@ -53,8 +52,6 @@ func tidy(old, edited []byte) ([]byte, error) {
 	}
 	return buf.Bytes(), nil
 }
-
-var majorVersion = regexp.MustCompile(`[/.]v\d+$`)
 
 // qualifiers returns each x of which the file says x.Name.
 func qualifiers(file *ast.File) map[string]bool {
