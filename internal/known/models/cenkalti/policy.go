@@ -38,6 +38,7 @@ type ExponentialBackOff struct {
 	MaxInterval         time.Duration
 	MaxElapsedTime      time.Duration
 	Stop                time.Duration
+	Clock               Clock // taken to be the system's
 
 	interval time.Duration
 	start    time.Time
@@ -108,5 +109,11 @@ func WithRetryStopDuration(d time.Duration) ExponentialBackOffOpts {
 }
 
 type Clock interface{ Now() time.Time }
+
+var SystemClock systemClock
+
+type systemClock struct{}
+
+func (systemClock) Now() time.Time { return time.Now() }
 
 func WithClockProvider(Clock) ExponentialBackOffOpts { return func(*ExponentialBackOff) {} }

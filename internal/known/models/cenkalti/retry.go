@@ -12,7 +12,6 @@ import (
 const (
 	importPath = "github.com/cenkalti/backoff/v4"
 	beforeV4   = importPath != "github.com/cenkalti/backoff/v4"
-	beforeV3   = beforeV4 && importPath != "github.com/cenkalti/backoff/v3"
 )
 
 type (
@@ -131,9 +130,9 @@ func contextOf(b BackOff) context.Context {
 	return context.Background()
 }
 
-// WithMaxRetries allows retries+1 attempts. Before v3, zero set no limit.
+// WithMaxRetries allows retries+1 attempts. Before v4, zero set no limit.
 func WithMaxRetries(b BackOff, retries uint64) BackOff {
-	if beforeV3 && retries == 0 {
+	if beforeV4 && retries == 0 {
 		return b
 	}
 	return &counted{inner: b, ctx: contextOf(b), limit: retries}

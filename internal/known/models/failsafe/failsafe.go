@@ -9,8 +9,8 @@ import (
 
 // A Policy stands between an executor and its operation.
 type Policy[R any] interface {
-	// Apply runs op under the policy. Model only.
-	Apply(ctx context.Context, op func(*Execution[R]) (R, error)) (R, error)
+	// Guard puts op under the policy, for one execution. Model only.
+	Guard(op func(*Execution[R]) (R, error)) func(*Execution[R]) (R, error)
 }
 
 // An Execution is the state of one run. The library shows it through several
@@ -21,11 +21,6 @@ type Execution[R any] struct {
 	attempts int
 	result   R
 	err      error
-}
-
-// Begin starts a run. Model only.
-func Begin[R any](ctx context.Context) *Execution[R] {
-	return &Execution[R]{ctx: ctx, start: time.Now(), attempts: 1}
 }
 
 // Record notes an attempt's outcome. Model only.
@@ -94,13 +89,9 @@ func (e *Executor[R]) Get(op func() (R, error)) (R, error) {
 
 func (e *Executor[R]) GetWithExecution(op func(*Execution[R]) (R, error)) (R, error) {
 	for i := len(e.policies) - 1; i >= 0; i-- {
-		op = under(e.policies[i], op)
+		op = e.policies[i].Guard(op)
 	}
-	return op(Begin[R](e.ctx))
-}
-
-func under[R any](p Policy[R], op func(*Execution[R]) (R, error)) func(*Execution[R]) (R, error) {
-	return func(run *Execution[R]) (R, error) { return p.Apply(run.ctx, op) }
+	return op(&Execution[R]{ctx: e.ctx, start: time.Now(), attempts: 1})
 }
 
 // NewExecutor is With. Older versions only.

@@ -3,7 +3,6 @@
 package retrypolicy
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math/rand"
@@ -18,17 +17,28 @@ func IsExceededError(err error) bool { return errors.Is(err, ErrExceeded) }
 
 type policy[R any] struct{ settings *Settings[R] }
 
-// Apply is the retry loop. Model only.
-func (p *policy[R]) Apply(ctx context.Context, op func(*failsafe.Execution[R]) (R, error)) (R, error) {
-	s := p.settings
-	run := failsafe.Begin[R](ctx)
+// Guard gives op one set of retries, however often an outer policy calls it. Model only.
+func (p *policy[R]) Guard(op func(*failsafe.Execution[R]) (R, error)) func(*failsafe.Execution[R]) (R, error) {
+	r := &retrier[R]{settings: p.settings, op: op}
+	return func(run *failsafe.Execution[R]) (R, error) { return r.loop(run) }
+}
+
+type retrier[R any] struct {
+	settings *Settings[R]
+	op       func(*failsafe.Execution[R]) (R, error)
+	failures int
+}
+
+func (r *retrier[R]) loop(run *failsafe.Execution[R]) (R, error) {
+	s, ctx := r.settings, run.Context()
 	backoff := s.delay
 	for {
-		result, err := op(run)
+		result, err := r.op(run)
 		if !s.failed(result, err) || holds(s.aborts, result, err) {
 			return result, err
 		}
-		if s.retries != unlimited && run.Attempts() > s.retries || s.patience != 0 && run.ElapsedTime() > s.patience {
+		r.failures++
+		if s.retries != unlimited && r.failures > s.retries || s.patience != 0 && run.ElapsedTime() > s.patience {
 			return result, s.exceeded(err)
 		}
 		run.Record(result, err)

@@ -1,0 +1,42 @@
+// Package servers holds cases for answering 429 with gin and echo.
+package servers
+
+import (
+	"net/http"
+
+	"github.com/gin-gonic/gin"
+	"github.com/labstack/echo/v4"
+)
+
+// GinAbort gives no advice.
+//
+// want: bare429
+func GinAbort(c *gin.Context) { c.AbortWithStatus(http.StatusTooManyRequests) }
+
+// GinJSON gives none either.
+//
+// want: bare429
+func GinJSON(c *gin.Context) { c.JSON(http.StatusTooManyRequests, gin.H{"error": "slow down"}) }
+
+// GinAdvised sets the header through gin.
+func GinAdvised(c *gin.Context) {
+	c.Header("Retry-After", "1")
+	c.AbortWithStatusJSON(http.StatusTooManyRequests, gin.H{"error": "slow down"})
+}
+
+// GinWriter sets it on the writer.
+func GinWriter(c *gin.Context) {
+	c.Writer.Header().Set("Retry-After", "1")
+	c.AbortWithStatus(http.StatusTooManyRequests)
+}
+
+// EchoString gives no advice.
+//
+// want: bare429
+func EchoString(c echo.Context) error { return c.String(http.StatusTooManyRequests, "slow down") }
+
+// EchoAdvised sets the header.
+func EchoAdvised(c echo.Context) error {
+	c.Response().Header().Set(echo.HeaderRetryAfter, "1")
+	return c.NoContent(http.StatusTooManyRequests)
+}
