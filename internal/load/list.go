@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"go/version"
 	"os"
 	"path/filepath"
-	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/goversion"
 )
 
 // A listing is what go list says of one package.
@@ -78,8 +79,8 @@ func list(cfg Config, patterns []string) (*build, error) {
 		if noModule && u.root && u.Name == "" {
 			return nil, fmt.Errorf("no go.mod in %s or above it; run retrylint inside a module", dir)
 		}
-		if newerThanOurs("go" + u.Module.GoVersion) {
-			return nil, tooNew("module "+u.Module.Path, "go"+u.Module.GoVersion)
+		if err := goversion.Check("module "+u.Module.Path, "go"+u.Module.GoVersion); err != nil {
+			return nil, err
 		}
 	}
 	return b, nil
@@ -144,30 +145,8 @@ func (l *listing) inProject() bool { return !l.Standard && l.Module.Version == "
 
 // checkStandard fails if the standard library proved too new to be read.
 func (b *build) checkStandard() error {
-	for _, u := range b.units {
-		if u.Standard && u.broken && newerThanOurs(b.toolchain) {
-			return tooNew("the standard library", b.toolchain)
-		}
+	if slices.ContainsFunc(b.units, func(u *unit) bool { return u.Standard && u.broken }) {
+		return goversion.Check("the standard library", b.toolchain)
 	}
 	return nil
-}
-
-// ownVersion is the Go version of the type checker in this program.
-var ownVersion = runtime.Version()
-
-// newerThanOurs reports whether code for Go version v may be beyond the type checker.
-func newerThanOurs(v string) bool {
-	ours := language(ownVersion)
-	return ours != "" && version.Compare(language(v), ours) > 0
-}
-
-// language returns "go1.26" for "go1.26.8 X:experiment".
-func language(v string) string {
-	v, _, _ = strings.Cut(v, " ")
-	return version.Lang(v)
-}
-
-func tooNew(what, v string) error {
-	return fmt.Errorf("%s is written for %s, but retrylint was built with %s; install it again with %[2]s or later",
-		what, language(v), language(ownVersion))
 }

@@ -311,22 +311,6 @@ func TestNoModule(t *testing.T) {
 	expect(t, outline(t, Config{Dir: t.TempDir()}, "./..."), "fatal: no go.mod in DIR or above it")
 }
 
-func TestSourceNewerThanTheBinary(t *testing.T) {
-	defer func(v string) { ownVersion = v }(ownVersion)
-	ownVersion = "go1.24.3 X:experiment"
-	expect(t, outline(t, Config{Dir: extract(t, goMod+"-- a.go --\npackage a")}, "."),
-		"fatal: module m is written for go1.25, but retrylint was built with go1.24; install it again with go1.25 or later")
-
-	b := &build{toolchain: "go1.25.1", units: []*unit{{listing: &listing{Standard: true}}}}
-	if err := b.checkStandard(); err != nil {
-		t.Errorf("a newer standard library that checks: %v", err)
-	}
-	b.units[0].broken = true
-	if err := b.checkStandard(); err == nil || !strings.HasPrefix(err.Error(), "the standard library is written for go1.25") {
-		t.Errorf("a newer standard library that does not check: %v", err)
-	}
-}
-
 // BenchmarkAnalyze loads this module, with x/tools and much of the standard
 // library, and looks for retry sites in it.
 func BenchmarkAnalyze(b *testing.B) {

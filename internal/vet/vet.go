@@ -18,6 +18,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/retrylint/retrylint/internal/goversion"
 )
 
 // PrintID answers -V=full with a hash of the executable, which keys the cache.
@@ -56,7 +58,7 @@ type Mode struct {
 }
 
 // Run analyzes the package that a .cfg file describes. It may exit the process.
-func Run(configFile string, analyzers []*analysis.Analyzer, mode Mode) error {
+func Run(configFile string, analyzers []*analysis.Analyzer, mode Mode) (err error) {
 	data, err := os.ReadFile(configFile)
 	if err != nil {
 		return err
@@ -78,6 +80,15 @@ func Run(configFile string, analyzers []*analysis.Analyzer, mode Mode) error {
 		if err := os.WriteFile(configFile, data, 0o666); err != nil {
 			return err
 		}
+	}
+
+	if tooNew := goversion.Check("the standard library", os.Getenv("GOVERSION")); tooNew != nil {
+		// The importer panics on a newer compiler's output, if its format has changed.
+		defer func() {
+			if recover() != nil {
+				err = tooNew
+			}
+		}()
 	}
 
 	// unitchecker takes its options from the command line alone.
