@@ -142,3 +142,12 @@ func set(words string) map[string]bool {
 	}
 	return members
 }
+
+// MakesID reports whether a function of an identifier library makes a new one
+// each time, which it may do from a counter or a variable that no walk follows.
+func MakesID(path, short string) bool {
+	library := slices.ContainsFunc([]string{"uuid", "ulid", "ksuid", "nanoid", "/xid"},
+		func(word string) bool { return strings.Contains(path, word) })
+	derived := slices.Contains([]string{"NewSHA1", "NewMD5", "NewHash", "NewV3", "NewV5"}, short)
+	return library && !derived && startsWithWord(short, "New", "Make", "Generate")
+}

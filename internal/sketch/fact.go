@@ -1,7 +1,137 @@
 package sketch
 
-// A Fact is what importers know of a package.
-type Fact struct{ Path string }
+import (
+	"bytes"
+	"encoding/gob"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A Package holds the sketches of one package, and the tables that they index.
+type Package struct {
+	Path    string
+	Funcs   []*Func // sorted by name
+	Types   []Type
+	Callees []Callee
+	Fields  []Field
+
+	model bool
+}
+
+// Model reports whether the package stands in for a library.
+func (p *Package) Model() bool { return p.model }
+
+// Func returns the named function or initializer, or nil.
+func (p *Package) Func(name string) *Func {
+	i, found := slices.BinarySearchFunc(p.Funcs, name, func(f *Func, name string) int { return strings.Compare(f.Name, name) })
+	if !found {
+		return nil
+	}
+	return p.Funcs[i]
+}
+
+// link restores the pointers that an encoding leaves out.
+func (p *Package) link(parent *Func, funcs []*Func) {
+	for _, f := range funcs {
+		f.pkg, f.parent = p, parent
+		p.link(f, f.Closures)
+	}
+}
+
+// A Fact is what importers know of a package. It reaches the packages below
+// too, because go vet passes on only the facts of direct imports.
+type Fact struct {
+	own     *entry
+	imports []*Fact
+}
+
+// An entry is a package in either form. Each is made only when it is asked
+// for: most packages below an import are passed on and never opened.
+type entry struct {
+	path    string
+	decoded func() *Package
+	encoded func() ([]byte, error)
+}
+
+// An encodedPackage is an entry in an encoded fact.
+type encodedPackage struct {
+	Path string
+	Data []byte
+}
+
+// NewFact returns the fact for pkg, which refers to packages in imports.
+func NewFact(pkg *Package, imports []*Fact) *Fact {
+	return &Fact{imports: imports, own: &entry{
+		path:    pkg.Path,
+		decoded: func() *Package { return pkg },
+		encoded: sync.OnceValues(func() ([]byte, error) { return encode(pkg) }),
+	}}
+}
 
 // AFact marks Fact as an analysis fact.
 func (*Fact) AFact() {}
+
+func (*Fact) String() string { return "sketches" }
+
+// collect adds the packages that f reaches to entries.
+func (f *Fact) collect(entries map[string]*entry) {
+	if f.own != nil {
+		if entries[f.own.path] != nil {
+			return
+		}
+		entries[f.own.path] = f.own
+	}
+	for _, imported := range f.imports {
+		imported.collect(entries)
+	}
+}
+
+// GobEncode implements gob.GobEncoder.
+func (f *Fact) GobEncode() ([]byte, error) {
+	entries := map[string]*entry{}
+	f.collect(entries)
+	var packages []encodedPackage
+	for _, path := range slices.Sorted(maps.Keys(entries)) {
+		data, err := entries[path].encoded()
+		if err != nil {
+			return nil, err
+		}
+		packages = append(packages, encodedPackage{path, data})
+	}
+	return encode(packages)
+}
+
+// GobDecode implements gob.GobDecoder.
+func (f *Fact) GobDecode(data []byte) error {
+	var packages []encodedPackage
+	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&packages); err != nil {
+		return err
+	}
+	for _, p := range packages {
+		f.imports = append(f.imports, &Fact{own: &entry{
+			path:    p.Path,
+			decoded: sync.OnceValue(p.decode),
+			encoded: func() ([]byte, error) { return p.Data, nil },
+		}})
+	}
+	return nil
+}
+
+func (p encodedPackage) decode() *Package {
+	pkg := new(Package)
+	if err := gob.NewDecoder(bytes.NewReader(p.Data)).Decode(pkg); err != nil {
+		// Drivers key their caches on the executable, so this is our bug.
+		panic(fmt.Sprintf("sketches of %s: %v", p.Path, err))
+	}
+	pkg.link(nil, pkg.Funcs)
+	return pkg
+}
+
+func encode[T *Package | []encodedPackage](v T) ([]byte, error) {
+	var buf bytes.Buffer
+	err := gob.NewEncoder(&buf).Encode(v)
+	return buf.Bytes(), err
+}

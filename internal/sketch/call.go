@@ -1,0 +1,303 @@
+package sketch
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"net/http"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/known"
+)
+
+// A calleeKey tells the entries of the callee table apart.
+type calleeKey struct {
+	object  types.Object
+	traits  Traits
+	results *types.Tuple
+}
+
+// call lowers a call, a conversion or a use of a builtin, and returns its
+// results if they are wanted.
+func (f *funcBuilder) call(e *ast.CallExpr, wanted bool) []*Expr {
+	tv := f.Info.Types[e.Fun]
+	obj := f.used(e.Fun)
+	if tv.IsType() && len(e.Args) == 1 {
+		return []*Expr{{Op: Convert, X: f.value(e.Args[0]), Type: f.typeID(tv.Type), At: f.position(e.Lparen)}}
+	}
+	if builtin, ok := obj.(*types.Builtin); ok {
+		return []*Expr{f.builtin(builtin.Name(), e)}
+	}
+	sig, ok := f.goType(e.Fun).Underlying().(*types.Signature)
+	if !ok {
+		if !f.mayBeUntyped(e.Fun) {
+			panic(errIllTyped{})
+		}
+		return []*Expr{{Op: Unknown, Args: f.exprs(e.Args)}}
+	}
+	if !wanted && f.logOrExit(e, obj) {
+		return nil
+	}
+
+	in := Instr{Kind: Call, extent: Extent{e.Pos(), e.End()}}
+	if fn, ok := obj.(*types.Func); ok {
+		in.Callee = f.calleeID(fn, e.Fun)
+		if sel, ok := ast.Unparen(e.Fun).(*ast.SelectorExpr); ok {
+			if s := f.Info.Selections[sel]; s != nil && s.Kind() == types.MethodVal {
+				in.Src = []*Expr{f.receiver(sel, s)}
+			}
+		}
+	} else {
+		in.X, in.Callee = f.expr(e.Fun), f.valueCalleeID(obj, sig)
+	}
+	in.Src = append(in.Src, f.arguments(e, sig, f.pkg.Callees[in.Callee].Role == known.NoRole)...)
+	in.Mark = f.marks(e, sig)
+	if wanted {
+		for r := range sig.Results().Variables() {
+			in.Dst = append(in.Dst, f.temp(f.typeID(r.Type())))
+		}
+	}
+	f.emit(in, e.Lparen)
+	return in.Dst
+}
+
+// mayBeUntyped reports whether a function of no known signature is no error:
+// it is one of C's, or of a type parameter's type.
+func (f *funcBuilder) mayBeUntyped(fun ast.Expr) bool {
+	if sel, ok := fun.(*ast.SelectorExpr); ok {
+		if pkg, ok := f.used(sel.X).(*types.PkgName); ok && pkg.Imported().Path() == "C" {
+			return true
+		}
+	}
+	_, generic := types.Unalias(f.goType(fun)).(*types.TypeParam)
+	return generic
+}
+
+// logOrExit lowers a call that only logs, or that ends the program, to no
+// more than that, and reports whether it was one.
+func (f *funcBuilder) logOrExit(e *ast.CallExpr, obj types.Object) bool {
+	if obj == nil {
+		return false
+	}
+	var traits Traits
+	var role known.Role
+	if fn, ok := obj.(*types.Func); ok {
+		traits, role = f.traitsOf(fn, e.Fun), known.RoleOf(f.nameOf(fn))
+	}
+	kind := Trace
+	switch {
+	case role == known.Exit, known.Exits(obj.Name()):
+		kind = Exit
+	case role == known.Log:
+	case role != known.NoRole, traits.Has(Answers), !known.Logs(obj.Name()):
+		return false
+	case traits.Has(Exits) && !traits.Has(Hooks) && obj.Pkg() == f.Types:
+		return false
+	}
+	// Of the operands only those matter that call the project's code.
+	for _, arg := range e.Args {
+		ast.Inspect(arg, func(n ast.Node) bool {
+			call, ok := n.(*ast.CallExpr)
+			if ok {
+				fn, _ := f.used(call.Fun).(*types.Func)
+				if ok = fn != nil && (f.local(fn) != nil || known.RoleOf(f.nameOf(fn)) == known.GetEntry); ok {
+					f.call(call, true)
+				}
+			}
+			_, closure := n.(*ast.FuncLit)
+			return !ok && !closure
+		})
+	}
+	f.emit(Instr{Kind: kind}, e.Lparen)
+	return true
+}
+
+// arguments lowers the operands of a call, with the variadic ones as a list.
+func (f *funcBuilder) arguments(e *ast.CallExpr, sig *types.Signature, maySerialize bool) []*Expr {
+	n := len(e.Args)
+	if n == 1 {
+		if t, ok := f.goType(e.Args[0]).(*types.Tuple); ok {
+			n = t.Len()
+		}
+	}
+	args, params := f.values(e.Args, n), sig.Params()
+	for i, arg := range e.Args {
+		if !maySerialize || i >= params.Len() || !isEmptyInterface(params.At(i).Type()) {
+			continue
+		}
+		if names := f.documentFields(f.goType(arg)); names != "" {
+			args[i] = &Expr{Op: Document, X: args[i], S: names, Type: args[i].Type}
+		}
+	}
+	if last := params.Len() - 1; sig.Variadic() && !e.Ellipsis.IsValid() && len(args) >= last {
+		rest := &Expr{Op: List, Args: slices.Clone(args[last:]), Type: f.typeID(params.At(last).Type())}
+		args = append(args[:last], rest)
+	}
+	if len(args) != params.Len() {
+		panic(errIllTyped{})
+	}
+	return args
+}
+
+func isEmptyInterface(t types.Type) bool {
+	iface, ok := t.Underlying().(*types.Interface)
+	return ok && iface.Empty()
+}
+
+func (f *funcBuilder) marks(e *ast.CallExpr, sig *types.Signature) (m Mark) {
+	if f.idempotent != nil && f.idempotent(e) {
+		m |= Idempotent
+	}
+	if sendsRequest(sig) && f.body != nil && f.usesOnlyStatus(e) {
+		m |= StatusOnly
+	}
+	for _, arg := range e.Args {
+		if v := f.Info.Types[arg].Value; v != nil && v.Kind() == constant.Int {
+			if n, _ := constant.Int64Val(v); n == http.StatusTooManyRequests {
+				m |= Refusal
+			}
+		}
+	}
+	return m
+}
+
+func (f *funcBuilder) calleeID(fn *types.Func, e ast.Expr) CalleeID {
+	if sel, ok := ast.Unparen(e).(*ast.SelectorExpr); ok && isAbstract(fn) {
+		if sole := f.soleImplementation(f.goType(sel.X), fn); sole != nil {
+			fn = sole
+		}
+	}
+	sig := fn.Signature()
+	if instance, ok := f.goType(e).(*types.Signature); ok && sig.TypeParams().Len() > 0 {
+		sig = instance
+	}
+	return f.internCallee(calleeKey{fn, f.traitsOf(fn, e), sig.Results()}, func() Callee {
+		c := Callee{Name: f.nameOf(fn), Short: fn.Name(), Method: fn.Signature().Recv() != nil, Abstract: isAbstract(fn)}
+		if fn.Pkg() != nil {
+			c.Path = fn.Pkg().Path()
+		}
+		c.Role = known.RoleOf(c.Name)
+		return c
+	})
+}
+
+// valueCalleeID describes the call of a function value, which obj may name.
+func (f *funcBuilder) valueCalleeID(obj types.Object, sig *types.Signature) CalleeID {
+	name := "func"
+	if obj != nil {
+		name = obj.Name()
+	}
+	return f.internCallee(calleeKey{obj, Hooks | abstractTraits(sig, nil, name), sig.Results()}, func() Callee {
+		return Callee{Name: name, Short: name, Abstract: true}
+	})
+}
+
+func (f *funcBuilder) internCallee(key calleeKey, describe func() Callee) CalleeID {
+	id, ok := f.calleeIDs[key]
+	if !ok {
+		c := describe()
+		c.Traits = key.traits
+		for r := range key.results.Variables() {
+			c.Results = append(c.Results, f.typeID(r.Type()))
+		}
+		id = CalleeID(len(f.pkg.Callees))
+		f.pkg.Callees = append(f.pkg.Callees, c)
+		f.calleeIDs[key] = id
+	}
+	return id
+}
+
+func (f *funcBuilder) builtin(name string, e *ast.CallExpr) *Expr {
+	t := f.typeOf(e)
+	if len(e.Args) == 0 {
+		return &Expr{Op: Unknown, Type: t}
+	}
+	switch name {
+	case "len":
+		return &Expr{Op: Len, X: f.expr(e.Args[0]), Type: t}
+	case "min":
+		return &Expr{Op: Min, Args: f.exprs(e.Args), Type: t}
+	case "max":
+		return &Expr{Op: Max, Args: f.exprs(e.Args), Type: t}
+	case "append":
+		if e.Ellipsis.IsValid() && len(e.Args) == 2 {
+			return &Expr{Op: Append, X: f.expr(e.Args[0]), Y: f.expr(e.Args[1]), Type: t}
+		}
+		return &Expr{Op: Append, X: f.expr(e.Args[0]), Y: &Expr{Op: List, Args: f.exprs(e.Args[1:]), Type: t}, Type: t}
+	case "new":
+		value := &Expr{Op: Zero, Type: f.pkg.Types[t].Elem}
+		if !f.Info.Types[e.Args[0]].IsType() {
+			value = f.value(e.Args[0])
+		}
+		if f.shape(value.Type) == StructShape {
+			return f.address(value, t)
+		}
+		return &Expr{Op: NewCell, X: value, Type: t}
+	case "make":
+		switch {
+		case f.shape(t) == MapShape:
+			return &Expr{Op: Map, Type: t}
+		case f.shape(t) == SliceShape && len(e.Args) > 1:
+			return &Expr{Op: List, Y: f.expr(e.Args[1]), Type: t}
+		}
+		return &Expr{Op: Struct, Type: t}
+	case "panic":
+		f.emit(Instr{Kind: Exit}, e.Lparen)
+	case "copy":
+		if len(e.Args) == 2 {
+			f.assign(f.place(e.Args[0]), &Expr{Op: Unknown, Args: f.exprs(e.Args[1:]), Type: f.typeOf(e.Args[0])}, e.Pos())
+		}
+	case "delete", "clear":
+		f.emit(Instr{Kind: Escape, Src: f.exprs(e.Args[:1])}, e.Pos())
+	}
+	return &Expr{Op: Unknown, Type: t}
+}
+
+// usesOnlyStatus reports whether the response that call yields goes to a
+// variable that is used for its status, and to throw the body away.
+func (f *funcBuilder) usesOnlyStatus(call *ast.CallExpr) bool {
+	var resp types.Object
+	harmless := map[*ast.Ident]bool{}
+	note := func(e ast.Expr) {
+		if sel, ok := e.(*ast.SelectorExpr); ok && sel.Sel.Name == "Body" {
+			e = sel.X
+		}
+		if id, ok := e.(*ast.Ident); ok {
+			harmless[id] = true
+		}
+	}
+	for n := range ast.Preorder(f.body) {
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			if id, ok := n.Lhs[0].(*ast.Ident); ok {
+				note(id)
+				if n.Rhs[0] == call {
+					resp = f.Info.ObjectOf(id)
+				}
+			}
+		case *ast.SelectorExpr:
+			if name := n.Sel.Name; name == "StatusCode" || name == "Status" || name == "Close" {
+				note(n.X)
+			}
+		case *ast.BinaryExpr:
+			if n.Op == token.EQL || n.Op == token.NEQ {
+				note(n.X)
+			}
+		case *ast.CallExpr:
+			if len(n.Args) == 2 && f.used(n.Args[0]) != nil && f.used(n.Args[0]).Name() == "Discard" {
+				note(n.Args[1])
+			}
+		}
+	}
+	// A result, or a variable of an enclosing function, is used elsewhere.
+	if resp == nil || resp.Pos() < f.body.Pos() {
+		return false
+	}
+	for n := range ast.Preorder(f.body) {
+		if id, ok := n.(*ast.Ident); ok && f.Info.Uses[id] == resp && !harmless[id] {
+			return false
+		}
+	}
+	return true
+}

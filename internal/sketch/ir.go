@@ -1,0 +1,316 @@
+// Package sketch lowers Go functions to a small form that outlives their
+// syntax, and carries that form between packages as an analysis fact.
+//
+// A sketch is a list of instructions in source order. Every jump goes forward,
+// except to the head of a loop. Expressions are trees that neither call nor
+// branch: calls, receives, && and || are instructions of their own.
+package sketch
+
+import (
+	"go/token"
+
+	"github.com/retrylint/retrylint/internal/known"
+)
+
+// A Func is a function, a closure, or the initializer of a variable or field.
+// One with no Code is known by its traits alone.
+type Func struct {
+	Name   string // "path.Func" or "path.Type.Method"; a closure has its parent's
+	Traits Traits
+	File   string // base name
+
+	Params   int // the first variables, with the receiver before the rest
+	Vars     []Var
+	Code     []Instr
+	Closures []*Func
+
+	// Assigns are the variables of enclosing functions that a closure sets.
+	Assigns []*Expr
+
+	// Recursive means that the function calls itself, directly or nearly so.
+	Recursive bool
+
+	// Idempotent means that it is marked //retrylint:idempotent.
+	Idempotent bool
+
+	// Claimed means that its own package sends a POST through its retry site.
+	Claimed bool
+
+	pkg    *Package
+	parent *Func
+	extent Extent
+}
+
+// Package returns the package that declares the function.
+func (f *Func) Package() *Package { return f.pkg }
+
+// Parent returns the function that encloses a closure, or nil.
+func (f *Func) Parent() *Func { return f.parent }
+
+// Outermost returns the declaration that f is, or is part of.
+func (f *Func) Outermost() *Func {
+	for f.parent != nil {
+		f = f.parent
+	}
+	return f
+}
+
+// Extent returns the function's place in the source.
+func (f *Func) Extent() Extent { return f.extent }
+
+// An Extent is a range of source. It means something only to the pass that
+// made the sketch, and is no part of a fact.
+type Extent struct{ Pos, End token.Pos }
+
+// Contains reports whether pos lies in the extent.
+func (e Extent) Contains(pos token.Pos) bool { return e.Pos <= pos && pos < e.End }
+
+// A Position is a line, and for the pass that made the sketch a token.Pos.
+type Position struct {
+	Line int32
+	pos  token.Pos
+}
+
+// Pos returns the exact position.
+func (p Position) Pos() token.Pos { return p.pos }
+
+// A Var is a parameter, a local variable or a temporary.
+type Var struct {
+	Name string
+	Type TypeID
+
+	// Its value can matter after instruction First, up to instruction Last.
+	First, Last int32
+
+	Shared  bool // a closure or a pointer reaches it, so it always matters
+	Updated bool // some assignment computes it from itself
+}
+
+// An Instr is one step of a function.
+type Instr struct {
+	Kind Kind
+	Mark Mark
+	At   Position
+
+	Target int32
+	Callee CalleeID
+	X      *Expr
+	Src    []*Expr
+	Dst    []*Expr // Unknown for a blank
+	Cases  []Case
+
+	extent Extent
+}
+
+// Extent returns the source of a Loop or a Call.
+func (in *Instr) Extent() Extent { return in.extent }
+
+// A Kind is a kind of instruction.
+type Kind uint8
+
+const (
+	Assign Kind = iota // Dst = Src
+	Call               // Dst = Callee(Src), or X(Src) for a function value
+	Jump               // to Target
+	Unless             // to Target if X is false
+	Return             // Src
+	Exit               // the goroutine ends
+	Select             // one of Cases, or Target (if not zero) when none is ready
+	Escape             // Src goes to another goroutine
+	Trace              // something is logged
+
+	// Loop heads the instructions up to Target, which go round by jumping to
+	// it. If X is set, it is an iterator that yields to Dst.
+	Loop
+)
+
+// A Mark is a set of details of an instruction.
+type Mark uint16
+
+const (
+	Turn       Mark = 1 << iota // a Jump written as continue or goto
+	Label                       // a Loop made of a label and a backward goto
+	OverItems                   // a Loop that visibly takes a new item each round
+	Update                      // an Assign that computes Dst from itself
+	Idempotent                  // a Call marked //retrylint:idempotent
+	StatusOnly                  // a Call whose response is used for its status alone
+	Refusal                     // a Call that is passed the constant 429
+)
+
+// A Case is a case of a Select. A lone receive is a Select with one case.
+type Case struct {
+	Chan   *Expr // nil for a send
+	Dst    []*Expr
+	Target int32
+	At     Position
+}
+
+// An Expr computes a value with no side effect, or names a place to assign to.
+type Expr struct {
+	Op    Op
+	Token uint8 // a token.Token
+	Up    uint8 // how many functions out a Local is declared
+	Type  TypeID
+	At    Position
+
+	N    int64
+	S    string
+	X, Y *Expr
+	Args []*Expr
+}
+
+// An Op is a kind of expression.
+type Op uint8
+
+const (
+	Unknown Op = iota // some function of Args
+	Int               // N
+	Float             // the bits in N
+	String            // S
+	Bool              // N != 0
+	Nil
+	Zero
+	Local    // variable N
+	Global   // the variable named S
+	FuncRef  // callee N, bound to the receiver X if that is set
+	Closure  // closure N
+	FieldOf  // field N of X
+	Index    // X[Y]
+	HasKey   // whether the map X has the key Y
+	KeyAt    // key number Y of the map X
+	Slice    // a part of X, between Args
+	Deref    // *X
+	Address  // &X, where X is not a struct
+	Unary    // Token X
+	Binary   // X Token Y
+	Convert  // Type(X)
+	Copy     // of the struct X
+	Struct   // Args are the fields: each a FieldOf with its value in X
+	List     // of Args, or of Y zero values
+	Map      // Args are keys and values in turn
+	NewCell  // a pointer to X
+	Len      // of X
+	Append   // Args to X
+	Min      // of Args
+	Max      // of Args
+	Assert   // X.(Type)
+	IsType   // whether X is a Type
+	Document // X, about to be serialized; S has the field names of its type
+)
+
+// A TypeID, a CalleeID and a field number index the tables of a Package.
+type (
+	TypeID   int32
+	CalleeID int32
+)
+
+// A Type is what the explorer needs of a Go type. A pointer to a named struct
+// has the struct's name.
+type Type struct {
+	Shape Shape
+	Name  string // "path.Name", if it has one
+	Elem  TypeID // of a slice, map, channel or other pointer
+
+	// Methods are those of an interface.
+	Methods []string
+
+	// Embeds means that a struct may have promoted methods.
+	Embeds bool
+}
+
+// A Shape is a family of types.
+type Shape uint8
+
+const (
+	OtherShape Shape = iota
+	BoolShape
+	IntShape
+	UintShape
+	FloatShape
+	DurationShape
+	TimeShape
+	StringShape
+	StructShape
+
+	// The shapes from here on have nil as their zero value.
+	PointerShape
+	SliceShape
+	MapShape
+	ChanShape
+	FuncShape
+	InterfaceShape
+	ErrorShape
+	ContextShape
+)
+
+// Numeric reports whether values of the shape are numbers. Times are.
+func (s Shape) Numeric() bool { return IntShape <= s && s <= TimeShape }
+
+// Nilable reports whether the shape's zero value is nil.
+func (s Shape) Nilable() bool { return s >= PointerShape }
+
+// Abstract reports whether the shape is an interface.
+func (s Shape) Abstract() bool { return s >= InterfaceShape }
+
+// A Callee is what a call knows of its target from the types alone.
+type Callee struct {
+	Path  string // of the package; empty for a function value
+	Name  string // as Func.Name
+	Short string // the last part of Name, or what the function value is called
+
+	Role   known.Role
+	Traits Traits
+
+	Method   bool // the first operand is the receiver
+	Abstract bool // it is a method of an interface, or a function value
+	Results  []TypeID
+}
+
+// A Field is a field of a struct, with what its package does to it.
+type Field struct {
+	Name     string
+	Exported bool
+
+	// Mutable means that something assigns to it after construction.
+	Mutable bool
+
+	// Tally means that it starts at Value, and is only counted or reset.
+	Tally bool
+
+	// Value is what it always holds, if that needs no context.
+	Value *Expr
+
+	// Holds is the only concrete type that an interface field is given.
+	Holds TypeID
+
+	// Maker names the only function that sets it, where it holds a library's
+	// value that has to be seen being made.
+	Maker string
+}
+
+// Traits are a summary of what a function may do, itself or through callees.
+type Traits uint16
+
+const (
+	Remote  Traits = 1 << iota
+	Waits          // blocks for a while
+	Random         // draws a random value
+	Retries        // another module's function that retries its callback
+
+	// The rest are known of project functions only.
+	HTTP      // sends or makes a request, or touches a header
+	Writes    // names POST, PUT or PATCH
+	Library   // uses a modelled library
+	Hooks     // calls a function value
+	Repeats   // has a loop, or a recursion, around an HTTP request or a function value
+	Logs      // leaves a trace
+	Exits     // may end the program
+	Answers   // writes the status of a reply
+	Stoppable // looks at a context
+
+	// For the initializer of a variable.
+	Reassigned
+)
+
+// Has reports whether any of the traits is present.
+func (t Traits) Has(some Traits) bool { return t&some != 0 }

@@ -1,0 +1,67 @@
+package sketch
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/retrylint/retrylint/internal/known/models"
+)
+
+// A Program is the sketches that one package can see.
+type Program struct {
+	own     *Package
+	imports []*Fact
+	below   map[string]*entry
+}
+
+// NewProgram returns the program made of the facts of a package's imports.
+func NewProgram(imports []*Fact) *Program { return &Program{imports: imports} }
+
+// Package returns the sketches or the model of a package, or nil.
+func (p *Program) Package(path string) *Package {
+	switch {
+	case p.own != nil && p.own.Path == path:
+		return p.own
+	case models.Has(path):
+		return model(path)
+	}
+	return p.imported(path)
+}
+
+func (p *Program) imported(path string) *Package {
+	if p.below == nil {
+		p.below = map[string]*entry{}
+		(&Fact{imports: p.imports}).collect(p.below)
+	}
+	if e := p.below[path]; e != nil {
+		return e.decoded()
+	}
+	return nil
+}
+
+// Func returns the function or initializer of a package by its name, or nil.
+func (p *Program) Func(path, name string) *Func {
+	if pkg := p.Package(path); pkg != nil {
+		return pkg.Func(name)
+	}
+	return nil
+}
+
+// PathOf returns the import path in the name of a type or a variable.
+func PathOf(name string) string { return name[:max(strings.LastIndexByte(name, '.'), 0)] }
+
+// lowered holds a func() *Package for each model that has been asked for.
+var lowered sync.Map
+
+func model(path string) *Package {
+	get, ok := lowered.Load(path)
+	if !ok {
+		get, _ = lowered.LoadOrStore(path, sync.OnceValue(func() *Package {
+			m := models.Load(path)
+			pkg := Lower(Source{m.Fset, m.Files, m.Types, m.Info}, NewProgram(nil)).Package
+			pkg.model = true
+			return pkg
+		}))
+	}
+	return get.(func() *Package)()
+}

@@ -1,0 +1,383 @@
+package sketch
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/known/models"
+)
+
+// A Source is a type-checked package.
+type Source struct {
+	Fset  *token.FileSet
+	Files []*ast.File
+	Types *types.Package
+	Info  *types.Info
+}
+
+// Summarize returns the traits of the exported functions of a package that is
+// not the project's. It needs only the Uses and Types of the type information.
+func Summarize(src Source, prog *Program) *Package {
+	pkg := &Package{Path: src.Types.Path()}
+	for _, d := range newSurvey(src, prog, false).decls {
+		if traits := d.traits & (Remote | Waits | Random | Retries); traits != 0 && d.syntax.Name.IsExported() {
+			pkg.Funcs = append(pkg.Funcs, &Func{Name: d.name, Traits: traits, pkg: pkg})
+		}
+	}
+	pkg.sort()
+	return pkg
+}
+
+func (p *Package) sort() {
+	slices.SortStableFunc(p.Funcs, func(a, b *Func) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// A survey works out the traits of a package's functions from their syntax.
+type survey struct {
+	Source
+	prog    *Program
+	project bool
+
+	decls  []*decl
+	byName map[string]*decl
+	names  map[*types.Func]string
+	traits map[*types.Func]Traits // of imported functions
+}
+
+// A decl is a function declaration, as a node of the package's call graph.
+type decl struct {
+	syntax  *ast.FuncDecl
+	file    *ast.File
+	name    string
+	traits  Traits
+	callers []edge
+	callees []*decl // those that it waits for
+}
+
+// An edge leads from a callee to a caller.
+type edge struct {
+	caller *decl
+	place  context
+	relays bool // the caller passes on a callback of its own
+}
+
+// A context is where in a function a call stands.
+type context struct{ inLoop, inGo bool }
+
+func newSurvey(src Source, prog *Program, project bool) *survey {
+	s := &survey{Source: src, prog: prog, project: project,
+		byName: map[string]*decl{}, names: map[*types.Func]string{}, traits: map[*types.Func]Traits{}}
+	for _, file := range src.Files {
+		for _, d := range file.Decls {
+			if fn, ok := d.(*ast.FuncDecl); ok && fn.Body != nil {
+				node := &decl{syntax: fn, file: file, name: src.Types.Path() + "." + DeclName(fn)}
+				s.decls = append(s.decls, node)
+				s.byName[node.name] = node
+			}
+		}
+	}
+	for _, d := range s.decls {
+		ast.Walk(&traitWalk{survey: s, decl: d}, d.syntax.Body)
+	}
+	if project {
+		for _, d := range s.decls {
+			if d.recursive() {
+				d.callers = append(d.callers, edge{caller: d, place: context{inLoop: true}})
+			}
+		}
+	}
+	for work := slices.Clone(s.decls); len(work) > 0; {
+		callee := work[len(work)-1]
+		work = work[:len(work)-1]
+		for _, e := range callee.callers {
+			if gained := e.passes(callee.traits); gained&^e.caller.traits != 0 {
+				e.caller.traits |= gained
+				work = append(work, e.caller)
+			}
+		}
+	}
+	return s
+}
+
+// passes returns the traits that the caller has for calling such a callee.
+func (e edge) passes(t Traits) Traits {
+	if !e.relays {
+		t &^= Retries
+	}
+	if e.place.inLoop && t.Has(HTTP|Hooks) {
+		t |= Repeats
+	}
+	if e.place.inGo {
+		t &= Remote | Library
+	}
+	return t
+}
+
+// recursive reports whether d calls itself through at most two functions.
+func (d *decl) recursive() bool {
+	for _, first := range d.callees {
+		if first == d || slices.Contains(first.callees, d) {
+			return true
+		}
+		for _, second := range first.callees {
+			if len(d.callers) > 0 && slices.Contains(second.callees, d) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// A traitWalk visits the body of one declaration.
+type traitWalk struct {
+	*survey
+	decl  *decl
+	place context
+}
+
+func (w *traitWalk) within(place context) *traitWalk { return &traitWalk{w.survey, w.decl, place} }
+
+func (w *traitWalk) add(t Traits) { w.decl.traits |= edge{place: w.place}.passes(t) }
+
+func (w *traitWalk) Visit(n ast.Node) ast.Visitor {
+	switch n := n.(type) {
+	case *ast.CallExpr:
+		w.call(n)
+	case *ast.GoStmt:
+		return w.within(context{inGo: true})
+	case *ast.ForStmt, *ast.LabeledStmt:
+		return w.within(context{inLoop: true, inGo: w.place.inGo})
+	case *ast.RangeStmt:
+		if !overItems(w.Info, n) {
+			return w.within(context{inLoop: true, inGo: w.place.inGo})
+		}
+	case *ast.SelectorExpr:
+		if n.Sel.Name == "Reader" {
+			if v, ok := w.Info.Uses[n.Sel].(*types.Var); ok && v.Pkg() != nil && v.Pkg().Path() == "crypto/rand" {
+				w.add(Random)
+			}
+		}
+	}
+	if w.project {
+		w.visitInProject(n)
+	}
+	return w
+}
+
+func (w *traitWalk) visitInProject(n ast.Node) {
+	switch n := n.(type) {
+	case *ast.UnaryExpr:
+		if n.Op == token.ARROW {
+			w.add(Waits)
+		}
+	case *ast.BranchStmt:
+		if n.Tok == token.GOTO {
+			w.decl.callers = append(w.decl.callers, edge{caller: w.decl, place: context{inLoop: true}})
+		}
+	case *ast.BasicLit:
+		if n.Kind == token.STRING && namesWrite(strings.Trim(n.Value, "\"`")) {
+			w.add(Writes)
+		}
+	case *ast.Ident:
+		if c, ok := w.Info.Uses[n].(*types.Const); ok && c.Val().Kind() == constant.String && namesWrite(constant.StringVal(c.Val())) {
+			w.add(Writes)
+		}
+	}
+}
+
+func namesWrite(s string) bool { return s == "POST" || s == "PUT" || s == "PATCH" }
+
+func (w *traitWalk) call(call *ast.CallExpr) {
+	relays := false
+	for _, arg := range call.Args {
+		if fn, ok := w.used(arg).(*types.Func); ok {
+			w.reach(fn, arg, false)
+		}
+		relays = relays || w.isCallback(arg)
+	}
+	switch obj := w.used(call.Fun).(type) {
+	case *types.Func:
+		w.reach(obj, call.Fun, relays)
+	case *types.Builtin:
+		if obj.Name() == "panic" {
+			w.add(Exits)
+		}
+	case *types.Var:
+		if sig, ok := obj.Type().Underlying().(*types.Signature); ok {
+			w.add(Hooks | abstractTraits(sig, nil, ""))
+			if w.place.inLoop && !w.place.inGo && w.isCallback(call.Fun) {
+				w.decl.traits |= Retries
+			}
+		}
+	}
+}
+
+// isCallback reports whether e is a parameter that holds a fallible operation.
+func (w *traitWalk) isCallback(e ast.Expr) bool {
+	id, ok := e.(*ast.Ident)
+	if !ok || w.project {
+		return false
+	}
+	v, ok := w.Info.Uses[id].(*types.Var)
+	if params := w.decl.syntax.Type.Params; !ok || v.Pos() < params.Pos() || v.Pos() > params.End() {
+		return false
+	}
+	sig, ok := v.Type().Underlying().(*types.Signature)
+	if !ok || !returnsError(sig) {
+		return false
+	}
+	for p := range sig.Params().Variables() {
+		if shape := shapeOf(p.Type()); shape != ContextShape && shape != IntShape && shape != UintShape {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *traitWalk) reach(fn *types.Func, e ast.Expr, relays bool) {
+	to := edge{w.decl, w.place, relays}
+	if callee := w.local(fn); callee != nil {
+		callee.callers = append(callee.callers, to)
+		if !w.place.inGo && w.project && !slices.Contains(w.decl.callees, callee) {
+			w.decl.callees = append(w.decl.callees, callee)
+		}
+		return
+	}
+	w.decl.traits |= to.passes(w.traitsOf(fn, e))
+}
+
+// used returns the object that a function expression names, if any.
+func (s *survey) used(e ast.Expr) types.Object {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return s.Info.Uses[e]
+	case *ast.SelectorExpr:
+		return s.Info.Uses[e.Sel]
+	case *ast.IndexExpr:
+		if fn, ok := s.used(e.X).(*types.Func); ok {
+			return fn
+		}
+	case *ast.IndexListExpr:
+		return s.used(e.X)
+	}
+	return nil
+}
+
+func (s *survey) local(fn *types.Func) *decl {
+	if fn.Pkg() != s.Types {
+		return nil
+	}
+	return s.byName[s.nameOf(fn)]
+}
+
+func (s *survey) nameOf(fn *types.Func) string {
+	name, ok := s.names[fn]
+	if !ok {
+		if recv := fn.Signature().Recv(); recv != nil {
+			name = typeName(recv.Type())
+		} else if fn.Pkg() != nil {
+			name = fn.Pkg().Path()
+		}
+		name += "." + fn.Name()
+		s.names[fn] = name
+	}
+	return name
+}
+
+// traitsOf returns the traits of fn, as the expression e names it.
+func (s *survey) traitsOf(fn *types.Func, e ast.Expr) Traits {
+	if d := s.local(fn); d != nil {
+		return d.traits
+	}
+	t, ok := s.traits[fn]
+	if !ok {
+		t = s.importedTraits(fn)
+		s.traits[fn] = t
+	}
+	if sel, ok := ast.Unparen(e).(*ast.SelectorExpr); ok && isAbstract(fn) && !s.isStandard(fn) && !t.Has(Library) {
+		t |= abstractTraits(fn.Signature(), s.Info.TypeOf(sel.X), fn.Name())
+	}
+	return t
+}
+
+func (s *survey) isStandard(fn *types.Func) bool {
+	return fn.Pkg() == nil || fn.Pkg() != s.Types && known.Standard(fn.Pkg().Path())
+}
+
+func (s *survey) importedTraits(fn *types.Func) Traits {
+	name := s.nameOf(fn)
+	t := roleTraits[known.RoleOf(name)]
+	if t.Has(Remote) && sendsRequest(fn.Signature()) {
+		t |= HTTP
+	}
+	if known.Logs(fn.Name()) && fn.Signature().Results().Len() == 0 {
+		return Logs
+	}
+	if s.isStandard(fn) {
+		return t
+	}
+	path := fn.Pkg().Path()
+	if pkg := s.prog.imported(path); pkg != nil {
+		if f := pkg.Func(name); f != nil {
+			t |= f.Traits
+		}
+	}
+	if models.Has(path) {
+		t |= Library | Repeats
+	}
+	if known.Broker(path) && known.BrokerVerb(fn.Name()) {
+		t |= Remote
+	}
+	if known.MakesID(path, fn.Name()) {
+		t |= Random
+	}
+	return t
+}
+
+var roleTraits = map[known.Role]Traits{
+	known.Sleep: Waits, known.After: Waits, known.NewTimer: Waits, known.Tick: Waits, known.NewTicker: Waits,
+	known.RandomBelow: Random, known.RandomFraction: Random, known.RandomValue: Random,
+	known.Done: Stoppable, known.ContextErr: Stoppable,
+	known.NewRequest: HTTP, known.SetEntry: HTTP, known.GetEntry: HTTP,
+	known.Send: Remote | HTTP, known.Get: Remote | HTTP, known.Head: Remote | HTTP, known.Post: Remote | HTTP | Writes,
+	known.WriteStatus: Answers, known.SetReplyHeader: HTTP,
+	known.Remote: Remote, known.Exit: Exits, known.Log: Logs,
+}
+
+// abstractTraits returns the traits that a function value or an interface's
+// method is taken to have. The receiver's type is nil for a function value.
+func abstractTraits(sig *types.Signature, recv types.Type, name string) Traits {
+	client := recv != nil && strings.HasSuffix(typeName(recv), "Client")
+	switch {
+	case known.Pauses(name):
+		return Waits
+	case sendsRequest(sig):
+		return Remote | HTTP
+	case !returnsError(sig), known.Logs(name), name == "Close":
+		return 0
+	case client, sig.Params().Len() > 0 && shapeOf(sig.Params().At(0).Type()) == ContextShape,
+		sig.Results().Len() == 2 && typeName(sig.Results().At(0).Type()) == "net.Conn" && name != "Accept":
+		return Remote
+	}
+	return 0
+}
+
+// DeclName returns "Func" or "Type.Method".
+func DeclName(fn *ast.FuncDecl) string {
+	if fn.Recv == nil || len(fn.Recv.List) == 0 {
+		return fn.Name.Name
+	}
+	var recv string
+	ast.Inspect(fn.Recv.List[0].Type, func(n ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok && recv == "" {
+			recv = id.Name
+		}
+		return recv == ""
+	})
+	return recv + "." + fn.Name.Name
+}
