@@ -1,6 +1,7 @@
 package known
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -85,6 +86,43 @@ func Picks(short string) bool {
 // Pauses reports whether a method's name says that it waits.
 func Pauses(short string) bool {
 	return startsWithWord(short, "Sleep", "Wait", "Pause", "Backoff", "BackOff", "Throttle", "Take", "Acquire", "Delay")
+}
+
+// Measures reports whether a method's name says that it records a metric or a span.
+func Measures(short string) bool {
+	return startsWithWord(short, "Inc", "Incr", "Increment", "Observe", "Record", "Count", "Timing", "Report", "Track", "Emit") ||
+		short == "Add" || short == "AddEvent" || strings.HasPrefix(short, "AddInt") || strings.HasPrefix(short, "AddUint")
+}
+
+// StartsTimer reports whether the name of a clock's method says that it starts a timer.
+func StartsTimer(short string) bool {
+	return slices.Contains([]string{"After", "NewTimer", "Timer", "Tick", "NewTicker", "Ticker"}, short)
+}
+
+// Decodes reports whether a function's name says that it fills in its operand.
+func Decodes(short string) bool {
+	return startsWithWord(short, "Unmarshal", "Decode", "Scan", "Scanf", "Scanln", "Sscan", "Sscanf", "Fscan", "Fscanf", "Fscanln", "Bind")
+}
+
+// Fills reports whether the name of an operation says that it may fill in its operand.
+func Fills(short string) bool {
+	return Decodes(short) || startsWithWord(short, "Get", "Read", "Find", "First", "Load", "Fetch", "List", "Select", "Query", "Call", "Do")
+}
+
+// Writes reports whether a method's name says that it adds to its receiver's content.
+func Writes(short string) bool { return startsWithWord(short, "Write", "Encode") }
+
+// Rewinds reports whether a method's name says that it puts a reader back to its start.
+func Rewinds(short string) bool { return startsWithWord(short, "Seek", "Reset", "Rewind") }
+
+// PackageName guesses a package's name from its import path.
+func PackageName(importPath string) string {
+	dir, name := path.Split(importPath)
+	if dir != "" && len(name) > 1 && name[0] == 'v' && unicode.IsDigit(rune(name[1])) {
+		name = path.Base(dir)
+	}
+	name, _, _ = strings.Cut(strings.TrimPrefix(name, "go-"), ".")
+	return name
 }
 
 // MakesError reports whether the name of a function that returns only an

@@ -27,6 +27,7 @@ const (
 	Difference // of its two operands
 	Later
 	Earlier
+	IsZero
 	FromUnit // a time from a number of units
 	ToUnit   // a number of units from a time or a duration
 	Same     // yields its first operand, near enough
@@ -117,6 +118,7 @@ func init() {
 	assign(Difference, "time.Time", "Sub")
 	assign(Later, "time.Time", "After")
 	assign(Earlier, "time.Time", "Before")
+	assign(IsZero, "time.Time", "IsZero")
 	assign(FromUnit, "time", "Unix UnixMilli")
 	assign(ToUnit, "time.Time", "Unix UnixMilli UnixMicro UnixNano Nanosecond")
 	assign(ToUnit, "time.Duration", "Hours Minutes Seconds Milliseconds Microseconds Nanoseconds")
@@ -210,6 +212,7 @@ func init() {
 	assign(Remote, "crypto/tls", "Dial DialWithDialer")
 	assign(Remote, "net/rpc", "Dial DialHTTP DialHTTPPath")
 	assign(Remote, "net/rpc.Client", "Call")
+	assign(Remote, "google.golang.org/grpc.ClientConn google.golang.org/grpc.ClientConnInterface", "Invoke NewStream")
 	assign(Remote, "net/smtp", "Dial SendMail")
 	assign(Remote, "net/http.Transport net/http.RoundTripper", "RoundTrip")
 	assign(Remote, "database/sql.DB database/sql.Conn database/sql.Tx database/sql.Stmt",
@@ -239,6 +242,9 @@ func Unit(short string) int64 {
 	return 1
 }
 
+// RoundTrip ends the name of the method of an http.RoundTripper.
+const RoundTrip = ".RoundTrip"
+
 // GRPCCodeType is the type of gRPC status codes.
 const GRPCCodeType = "google.golang.org/grpc/codes.Code"
 
@@ -251,4 +257,26 @@ func GRPCCode(code int64) string {
 		return ""
 	}
 	return names[code]
+}
+
+// Errno names the system errors that tell a family of failures. Their numbers
+// are those of Linux, and where they do not collide, of the BSDs and macOS.
+func Errno(n int64) string {
+	switch n {
+	case 4:
+		return "EINTR"
+	case 11, 35:
+		return "EAGAIN"
+	case 17:
+		return "ErrExist"
+	case 32:
+		return "EPIPE"
+	case 54, 104:
+		return "ECONNRESET"
+	case 60, 110:
+		return "ETIMEDOUT"
+	case 61, 111:
+		return "ECONNREFUSED"
+	}
+	return "errno"
 }

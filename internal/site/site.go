@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/explore"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
@@ -29,5 +31,28 @@ type Result struct {
 }
 
 func run(pass *analysis.Pass) (any, error) {
-	return &Result{}, nil
+	versioned := pass.Module != nil && pass.Module.Version != ""
+	inModule := pass.Module != nil && pass.Module.Path != "" && pass.Module.Path != "std" && pass.Module.Path != "cmd"
+	if !inModule && known.Standard(pass.Pkg.Path()) {
+		return new(Result), nil
+	}
+
+	var imports []*sketch.Fact
+	for _, pkg := range pass.Pkg.Imports() {
+		if fact := new(sketch.Fact); pass.ImportPackageFact(pkg, fact) {
+			imports = append(imports, fact)
+		}
+	}
+	src := sketch.Source{Fset: pass.Fset, Files: pass.Files, Types: pass.Pkg, Info: pass.TypesInfo}
+	prog := sketch.NewProgram(imports)
+	if versioned {
+		pass.ExportPackageFact(sketch.NewFact(sketch.Summarize(src, prog), imports))
+		return new(Result), nil
+	}
+
+	lowered := sketch.Lower(src, prog)
+	result := new(Result)
+	result.Sites, result.Refusals = explore.Package(prog, lowered)
+	pass.ExportPackageFact(sketch.NewFact(lowered.Package, imports))
+	return result, nil
 }

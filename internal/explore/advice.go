@@ -1,0 +1,87 @@
+package explore
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
+)
+
+// describeAdvice works out what a path makes of the server's advice.
+func (q *inquiry) describeAdvice(p *retry.Path, t *trial) {
+	if status := p.Failure.Status; status != http.StatusTooManyRequests && status != http.StatusServiceUnavailable {
+		return
+	}
+	p.Advice = retry.Advice{Header: t.advice, Place: q.place(t.adviceAt)}
+	advised := advisedWaitOf(t)
+	switch {
+	case advised == nil && t.unparsed != nil:
+		p.Advice.Use, p.Advice.Place = retry.Unparsed, q.place(*t.unparsed)
+	case advised == nil && t.handedOn:
+		p.Advice.Use = retry.HandedOn
+	case advised == nil && t.advice != "":
+		p.Advice.Use = retry.Dropped
+	case advised == nil:
+	default:
+		p.Advice.Use = q.useOf(advised.length, p, t)
+	}
+}
+
+// advisedWaitOf returns a wait of the trial that derives from the server's answer.
+func advisedWaitOf(t *trial) *wait {
+	for _, from := range []origin{fromAdvice, fromFailure} {
+		for _, a := range t.attempts[1:min(len(t.attempts), glance)] {
+			if i := slices.IndexFunc(a.waits, func(w wait) bool { return w.length.from.has(from) }); i >= 0 {
+				return &a.waits[i]
+			}
+		}
+	}
+	return nil
+}
+
+func (q *inquiry) useOf(length *value, p *retry.Path, t *trial) retry.AdviceUse {
+	unit, _ := known.AdviceHeader(t.advice)
+	seconds := float64(advisedWait / time.Second)
+	toGitHub := slices.ContainsFunc(p.Op.Requests, func(r retry.Request) bool { return strings.Contains(r.URL, "api.github.com") })
+	switch {
+	case length.from.has(fromHook):
+		return retry.HandedOn
+	case length.from.has(fromEpoch) && toGitHub && strings.EqualFold(t.advice, "X-RateLimit-Reset"):
+		return retry.EpochAsSeconds
+	case unit != known.SecondsOrDate && unit != known.Seconds || !length.from.has(fromAdvice):
+		return retry.Obeyed
+	case length.known && length.hi < 2*seconds:
+		return retry.AsNanoseconds
+	case length.known && length.lo == seconds*float64(time.Millisecond):
+		return retry.AsMilliseconds
+	case unit == known.Seconds || t.status == 0:
+		return retry.Obeyed
+	}
+	sc := t.scenario
+	sc.dated = true
+	switch dated := q.try(sc, false, glance); {
+	case !dated.goesRound() || advisedWaitOf(dated) != nil:
+		return retry.Obeyed
+	case gapOf(nil, dated.attempts[len(dated.attempts)-1].waits).Immediate():
+		return retry.DateWaitsZero
+	}
+	return retry.DateBacksOff
+}
+
+// shareAdvice counts the advice as obeyed on all paths of a status if it is on
+// one: what parts them is then whether the server gave any.
+func shareAdvice(paths []*retry.Path) {
+	for _, p := range paths {
+		if p.Advice.Use != retry.Unread && p.Advice.Use != retry.Dropped {
+			continue
+		}
+		for _, other := range paths {
+			if other.Failure.Status == p.Failure.Status && (other.Advice.Use == retry.Obeyed || other.Advice.Use == retry.DateBacksOff) {
+				p.Advice = other.Advice
+			}
+		}
+	}
+}

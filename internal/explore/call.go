@@ -1,0 +1,354 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/known/models"
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// A call is a Call instruction as one state makes it.
+type call struct {
+	*state
+	frame *frame
+	in    *sketch.Instr
+
+	callee *sketch.Callee
+	args   []*value // the receiver first
+	hook   *value   // the function value, if it is unknown
+
+	// The code to run, if there is any.
+	code  *sketch.Func
+	env   *frame
+	yield func([]*state) []*state
+}
+
+func (c *call) at() spot { return spot{c.frame, c.in.At} }
+
+func (c *call) spot() *spot { return &spot{c.frame, c.in.At} }
+
+func (c *call) resultTypes() []sketch.TypeID { return c.frame.pkg.Callees[c.in.Callee].Results }
+
+func (c *call) resultType(i int) *sketch.Type {
+	if types := c.resultTypes(); i < len(types) {
+		return c.frame.typeOf(types[i])
+	}
+	return anyType
+}
+
+func (c *call) returnsError() bool {
+	n := len(c.resultTypes())
+	return n > 0 && c.resultType(n-1).Shape == sketch.ErrorShape
+}
+
+// arg returns an operand. It is unknown if the call is ill-typed.
+func (c *call) arg(i int) *value {
+	if 0 <= i && i < len(c.args) {
+		return c.args[i]
+	}
+	return &value{sym: c.frame.here()}
+}
+
+// operands yields the arguments, with the variadic ones spread.
+func (c *call) operands(yield func(*value) bool) {
+	for _, arg := range c.args {
+		if !yield(arg) {
+			return
+		}
+		for _, item := range arg.items {
+			if !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// operand returns the first operand that passes the test, or nil.
+func (c *call) operand(test func(*value) bool) *value {
+	for v := range c.operands {
+		if test(v) {
+			return v
+		}
+	}
+	return nil
+}
+
+func (c *call) isGiven(from origin) bool {
+	return c.operand(func(v *value) bool { return v.from.has(from) }) != nil
+}
+
+func (c *call) returns(results ...*value) { c.results = results }
+
+// call runs a Call instruction, and returns the states that come back from it.
+func (m *machine) call(fr *frame, in *sketch.Instr, states []*state) []*state {
+	calls := make([]*call, len(states))
+	for i, st := range states {
+		c := &call{state: st, frame: fr, in: in, callee: &fr.pkg.Callees[in.Callee], args: m.evalAll(st, fr, in.Src)}
+		if in.X != nil {
+			c.through(m.eval(st, fr, in.X))
+		}
+		calls[i] = c
+	}
+	back := m.perform(calls)
+	for _, st := range back {
+		// A model may declare fewer results than its library; the error is last.
+		for i, dst := range in.Dst {
+			if j := i + len(st.results) - len(in.Dst); j >= 0 {
+				m.store(st, fr, dst, st.results[j])
+			} else {
+				m.store(st, fr, dst, unknownOf(fr.typeOf(dst.Type), fr.here().with(sym(i)), fromAnswer))
+			}
+		}
+		st.results = nil
+	}
+	return back
+}
+
+// through makes c a call of a function value.
+func (c *call) through(f *value) {
+	if f.kind != callable {
+		c.hook = f
+		return
+	}
+	c.code, c.env, c.yield = f.fn.code, f.fn.env, f.fn.yield
+	if f.fn.callee != nil {
+		c.callee = f.fn.callee
+	}
+	if f.fn.recv != nil {
+		c.args = slices.Insert(c.args, 0, f.fn.recv)
+	}
+}
+
+// perform makes calls from one instruction. Those that run the same code run
+// side by side, so that their states can join.
+func (m *machine) perform(calls []*call) (back []*state) {
+	var followed []*call
+	for _, c := range calls {
+		m.resolve(c)
+		switch {
+		case c.yield != nil:
+			c.results = c.args
+			back = append(back, c.yield([]*state{c.state})...)
+		case c.code != nil && m.recurses(c):
+		case c.code != nil && m.follows(c):
+			followed = append(followed, c)
+		case c.hook != nil && c.hook.kind == null:
+			// It panics, so the code has made sure that it never gets here.
+		default:
+			back = append(back, m.leaf(c)...)
+		}
+	}
+	for len(followed) > 0 {
+		first := followed[0]
+		callee := m.frameFor(frameKey{first.code, first.env, first.frame, first.in})
+		var states []*state
+		followed = slices.DeleteFunc(followed, func(c *call) bool {
+			together := c.code == callee.fn && c.env == callee.env
+			if together {
+				callee.bind(c.state, c.args)
+				states = append(states, c.state)
+			}
+			return together
+		})
+		back = append(back, m.activate(callee, states)...)
+	}
+	return back
+}
+
+func (fr *frame) bind(st *state, args []*value) {
+	for i := range fr.fn.Params {
+		var v *value
+		if i < len(args) {
+			v = args[i]
+		}
+		st.heap.set(fr.base+cell(i), content{value: v})
+	}
+}
+
+// resolve finds the code that a call runs.
+func (m *machine) resolve(c *call) {
+	callee := c.callee
+	switch {
+	case c.code != nil || c.hook != nil || c.yield != nil:
+	case sends(callee.Role):
+		m.resolveTransport(c)
+	case callee.Abstract && callee.Method:
+		c.code, c.args[0] = m.dispatch(c.state, c.args[0], callee.Short, 2)
+	case callee.Role == known.NoRole:
+		c.code = m.prog.Func(callee.Path, callee.Name)
+		if c.code != nil && c.code.Code == nil || c.code == nil && models.Has(callee.Path) {
+			c.code = nil
+			m.resolveUnlisted(c)
+		}
+	}
+}
+
+// resolveUnlisted lets a model stand in for a function that is known only to
+// retry its callback.
+func (m *machine) resolveUnlisted(c *call) {
+	if !c.callee.Traits.Has(sketch.Retries) {
+		return
+	}
+	for i, arg := range c.args {
+		if arg.kind == callable || i < len(c.in.Src) && c.frame.typeOf(c.in.Src[i].Type).Shape == sketch.FuncShape {
+			hook := &value{sym: c.frame.here(), from: fromHook}
+			c.code, c.args = m.prog.Func(models.Unlisted, models.Unlisted+".Retry"), []*value{arg, hook, hook}
+			return
+		}
+	}
+}
+
+// dispatch finds the method of a value, or of a field that it embeds.
+func (m *machine) dispatch(st *state, recv *value, name string, depth int) (*sketch.Func, *value) {
+	if recv.typ == nil {
+		return nil, recv
+	}
+	if fn := m.method(recv.typ, name); fn != nil {
+		return fn, recv
+	}
+	if recv.typ.Embeds && depth > 0 {
+		for _, e := range m.recordOf(st, recv).entries {
+			if fn, inner := m.dispatch(st, e.value, name, depth-1); fn != nil {
+				return fn, inner
+			}
+		}
+	}
+	return nil, recv
+}
+
+func (m *machine) method(t *sketch.Type, name string) *sketch.Func {
+	if fn := m.prog.Func(sketch.PathOf(t.Name), t.Name+"."+name); fn != nil && fn.Code != nil {
+		return fn
+	}
+	return nil
+}
+
+func (m *machine) isModelled(typeName string) bool { return models.Has(sketch.PathOf(typeName)) }
+
+// hasCode reports whether a package is the project's, or has a model.
+func (m *machine) hasCode(path string) bool {
+	pkg := m.prog.Package(path)
+	return pkg != nil && len(pkg.Types) > 0
+}
+
+// How deep calls are followed: at most, for a helper that only passes a remote
+// call on, and for one that does nothing of note.
+const (
+	deepest        = 9
+	deepestRelay   = 3
+	deepestRoutine = 4
+)
+
+// follows decides between running a function's code and going by its traits.
+func (m *machine) follows(c *call) bool {
+	const (
+		essential = sketch.HTTP | sketch.Waits | sketch.Library | sketch.Random | sketch.Stoppable | sketch.Repeats
+		short     = 120 // instructions
+	)
+	fn, depth := c.code, c.frame.depth+1
+	for fr := c.frame; fr != nil; fr = fr.caller {
+		// A model's method may call itself on the policy that it wraps.
+		if fr.fn == fn && fr.env == c.env && (!fn.Package().Model() || fr.call == c.in) {
+			return false
+		}
+	}
+	givenCode := c.operand(func(v *value) bool { return v.kind == callable }) != nil
+	if m.trial == nil && m.reply == nil {
+		// On the way to a site only the making of values matters.
+		acts := (fn.Traits | c.callee.Traits).Has(sketch.Remote) || givenCode && fn.Traits.Has(sketch.Repeats)
+		return !(acts && (c.returnsError() || len(c.resultTypes()) == 0)) &&
+			(fn.Package().Model() || depth <= min(m.depth, deepestRoutine) && len(fn.Code) <= short)
+	}
+	switch {
+	case fn.Package().Model():
+		return true
+	case c.env != nil:
+		return fn.Traits&^sketch.Logs != 0 || c.frame == c.env || !c.returnsError() || c.isGiven(fromFailure) || callsFallible(fn)
+	case depth > m.depth:
+		return false
+	case m.reply != nil:
+		return fn.Traits.Has(sketch.Answers|sketch.HTTP) && !fn.Traits.Has(sketch.Remote)
+	case fn.Traits.Has(essential), givenCode && fn.Traits.Has(sketch.Hooks):
+		return true
+	case c.isGiven(fromFailure | fromStatus | fromAdvice):
+		return true
+	case fn.Traits.Has(sketch.Remote):
+		return depth <= deepestRelay
+	}
+	return depth <= deepestRoutine && len(fn.Code) <= short && !(c.returnsError() && callsFallible(fn))
+}
+
+// callsFallible reports whether fn calls something that can fail.
+func callsFallible(fn *sketch.Func) bool {
+	pkg := fn.Package()
+	return slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool {
+		return in.Kind == sketch.Call && canFail(pkg, &pkg.Callees[in.Callee])
+	})
+}
+
+// canFail reports whether a callee may be an operation.
+func canFail(pkg *sketch.Package, callee *sketch.Callee) bool {
+	n := len(callee.Results)
+	switch {
+	case callee.Traits.Has(sketch.Remote):
+		return true
+	case n == 0 || pkg.Types[callee.Results[n-1]].Shape != sketch.ErrorShape:
+		return false
+	}
+	return callee.Role == known.NoRole && !known.Pure(callee.Path) && callee.Short != "Close" &&
+		!known.Pauses(callee.Short) && !known.Logs(callee.Short) && !(n == 1 && known.MakesError(callee.Short))
+}
+
+// activate runs a function whose parameters are set, and returns the states
+// that come back from it.
+func (m *machine) activate(fr *frame, states []*state) []*state {
+	var f *flow
+	if fr.fn.Recursive && fr.caller != nil && !fr.pkg.Model() {
+		f = m.iterate(m.loopAt(fr, nil), states)
+	} else {
+		f = m.body(fr, states)
+	}
+	fr.pc = int32(len(fr.fn.Code)) + 1 // so that its variables are dead
+	return m.withoutUnrelatedErrors(fr, f.returned)
+}
+
+func (m *machine) body(fr *frame, states []*state) *flow {
+	f := &flow{frame: fr}
+	f.send(0, states...)
+	m.run(f, 0, int32(len(fr.fn.Code)))
+	return f
+}
+
+// withoutUnrelatedErrors drops the returns of errors that have to do neither
+// with the failure nor with giving up, as long as another return is left.
+func (m *machine) withoutUnrelatedErrors(fr *frame, returned []*state) []*state {
+	unrelated := func(st *state) bool {
+		if len(st.results) == 0 {
+			return false
+		}
+		err := st.results[len(st.results)-1]
+		if err.kind != errorValue && (err.kind != object || m.method(err.typ, "Error") == nil) {
+			return false
+		}
+		if m.trial == nil || m.trial.op == nil {
+			return true
+		}
+		if st.inRound > 0 {
+			return m.trial.succeeds
+		}
+		return st.cause == nil || !st.cause.at.frame.isUnder(fr) || !st.cause.test.from.has(mayEnd&^fromAnswer)
+	}
+	if !slices.ContainsFunc(returned, func(st *state) bool { return !unrelated(st) }) {
+		return returned
+	}
+	return slices.DeleteFunc(returned, unrelated)
+}
+
+// isUnder reports whether fr is outer, or is called from it.
+func (fr *frame) isUnder(outer *frame) bool {
+	for fr != nil && fr != outer {
+		fr = fr.caller
+	}
+	return fr != nil
+}

@@ -1,0 +1,173 @@
+package explore
+
+import (
+	"cmp"
+	"go/token"
+	"math"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// compare returns the truth of "x op y". An unknown truth has a sym that is
+// shared by the other ways of writing the same test.
+func (m *machine) compare(at spot, op token.Token, x, y *value) *value {
+	switch op {
+	case token.NEQ:
+		return m.compare(at, token.EQL, x, y).negatedTest()
+	case token.GEQ:
+		return m.compare(at, token.LSS, x, y).negatedTest()
+	case token.GTR:
+		return m.compare(at, token.LSS, y, x)
+	case token.LEQ:
+		return m.compare(at, token.LSS, y, x).negatedTest()
+	}
+	if x.kind == number && y.kind == number {
+		return m.compareNumbers(at, op, x, y)
+	}
+	if op == token.EQL {
+		if truth, ok := equal(x, y); ok {
+			return boolOf(truth)
+		}
+		if x.kind == boolean && y.known || y.kind == boolean && x.known {
+			if x.known {
+				x, y = y, x
+			}
+			if y.isTrue() {
+				return x
+			}
+			return x.negated()
+		}
+	}
+	return undecided(op, x, y)
+}
+
+// negatedTest negates a test, and keeps what it knows of the operands.
+func (v *value) negatedTest() *value {
+	if v.known && v.inner != nil {
+		c := v.edit()
+		c.lo, c.hi, c.sym = 1-v.lo, 1-v.lo, boolOf(v.lo == 0).sym
+		return c
+	}
+	return v.negated()
+}
+
+func undecided(op token.Token, x, y *value) *value {
+	if op == token.EQL && x.sym > y.sym {
+		x, y = y, x
+	}
+	test := &value{kind: boolean, sym: sym(op).with(x.sym).with(y.sym), from: (x.from | y.from) & inherited}
+	if test.from.has(fromFailure) {
+		labels := []string{label(x), label(y)}
+		test.name = strings.TrimSpace(min(labels[0], labels[1]) + " " + max(labels[0], labels[1]))
+	} else {
+		test.name = cmp.Or(min(x.name, y.name), max(x.name, y.name))
+	}
+	return test
+}
+
+// label returns the words by which a test of v can be classified.
+func label(v *value) string {
+	if v.kind == text && v.known {
+		return v.text
+	}
+	return v.name
+}
+
+// equal compares values that are not both numbers, if that can be done.
+func equal(x, y *value) (truth, ok bool) {
+	if y.kind == null || y == emptyText || y.kind == text && y.known && !x.known {
+		x, y = y, x
+	}
+	// What comes with a failure is taken to be there.
+	supplied := y.from.has(fromFailure|fromAdvice) && !y.from.has(fromHook)
+	switch {
+	case x.kind == null:
+		return y.kind == null, y.kind != unknown || supplied
+	case x.kind == text && y.kind == text && x.known && y.known:
+		return x.text == y.text, true
+	case x.kind == text && y.kind == text && x.known && x.text == "":
+		return false, supplied || y.from.has(fromRandom) || strings.Trim(y.text, gap) != ""
+	case x.kind == boolean && x.known && y.known:
+		return x.lo == y.lo, true
+	case x.sym == y.sym && x.not == y.not:
+		return true, true
+	case x.kind == failure || y.kind == failure:
+		return false, x.kind == object || y.kind == object
+	case x.kind == errorValue && y.present(), y.kind == errorValue && x.present():
+		return false, true
+	}
+	return false, false
+}
+
+func (m *machine) compareNumbers(at spot, op token.Token, x, y *value) *value {
+	from := (x.from | y.from) & inherited
+	if from.has(fromStatus) && x.exact() && y.exact() {
+		m.trial.noteStatusTest(at, op, x, y)
+		return boolOf(holds(op, x.lo, y.lo))
+	}
+	if m.trial != nil && from.has(fromFailure) && x.known != y.known {
+		if truth, ok := m.trial.compareCode(at, op, x, y); ok {
+			return boolOf(truth)
+		}
+	}
+	free := from.has(fromCounter) && m.runsFree()
+	zero := x.exact() && x.lo == 0 || y.exact() && y.lo == 0
+	negative := x.exact() && x.lo < 0 && x.from.has(isLiteral) || y.exact() && y.lo < 0 && y.from.has(isLiteral)
+	switch {
+	case from.has(fromAdvice) && (zero || negative):
+		return boolOf(holds(op, x.hi, y.hi))
+	case from.has(fromAdvice):
+		// The server may name any delay, so a threshold goes both ways.
+		from &^= fromFailure | fromClock
+	case negative && !from.has(fromHook|fromShared) && (x.known && y.known || isDuration(x) || isDuration(y)):
+		return boolOf(holds(op, x.lo, y.lo))
+	case x.known && y.known && (!free || zero && x.from.has(fromUnit) != y.from.has(fromUnit) && op == token.EQL):
+		if truth := holds(op, x.lo, y.hi); truth == holds(op, x.hi, y.lo) && (op != token.EQL || truth || x.hi < y.lo || y.hi < x.lo) {
+			return counted(truth, from, op, x.lo-y.lo)
+		}
+	case x.sym == y.sym && !free:
+		return boolOf(op == token.EQL)
+	}
+	test := undecided(op, x, y)
+	test.from = from &^ fromFailure
+	if free {
+		test.sym = test.sym.with(27)
+	}
+	if from.has(fromClock) && !m.isOld(x) && !m.isOld(y) && !from.has(fromAnswer|fromShared|fromHook) {
+		test.from &^= fromClock // a timeout that starts anew in each round
+	} else if from.has(fromClock) {
+		test.inner = numberOf(math.Abs(x.lo - y.lo))
+		test.inner.known = !from.has(fromSetting | fromShared | fromHook | fromAnswer)
+	}
+	return test
+}
+
+func isDuration(v *value) bool { return v.typ != nil && v.typ.Shape == sketch.DurationShape }
+
+// counted returns a known truth. For a test of a counter it notes how far the
+// operands are apart, which tells when the truth will change.
+func counted(truth bool, from origin, op token.Token, distance float64) *value {
+	if !from.has(fromCounter) {
+		return boolOf(truth)
+	}
+	if op == token.LSS && !truth {
+		distance++
+	}
+	v := boolOf(truth).edit()
+	v.inner = numberOf(distance)
+	return v
+}
+
+func holds(op token.Token, a, b float64) bool {
+	if op == token.EQL {
+		return a == b
+	}
+	return a < b
+}
+
+// runsFree reports whether tests of counters go both ways. They do not in
+// inner loops, which may be computing a wait from the counter.
+func (m *machine) runsFree() bool {
+	return m.trial != nil && m.trial.free && len(m.loops) == 1
+}

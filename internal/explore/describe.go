@@ -1,0 +1,296 @@
+package explore
+
+import (
+	"go/token"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/known/models"
+	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// The budgets of a site, in steps, besides an allowance for its own length.
+const (
+	discoveryBudget = 3_000
+	siteBudget      = 150_000
+	mostOperations  = 6
+)
+
+// A study is the describing of one candidate.
+type study struct {
+	*machine
+	*candidate
+	d *description
+
+	loop  *loop
+	entry *state
+}
+
+// judge describes a candidate, or returns nil if it is no site. If that takes
+// too long it tries again, following calls less far.
+func (m *machine) judge(c *candidate) *description {
+	var s *study
+	var reason string
+	for _, depth := range []int{deepest, 3, 1, 0} {
+		s = &study{machine: m, candidate: c, d: c.blank()}
+		if reason = m.within(discoveryBudget+4*c.size(), depth, s.describe); reason != tooComplex {
+			break
+		}
+	}
+	if reason != "" {
+		s.d = c.blank()
+		s.d.Unjudged = reason
+	} else if len(s.d.Paths) == 0 && len(s.d.Slips) == 0 {
+		return nil
+	}
+	return s.d
+}
+
+func (c *candidate) size() int {
+	if c.in != nil && c.in.Kind == sketch.Loop {
+		return int(c.in.Target - c.pc)
+	}
+	return len(c.fn.Code)
+}
+
+func (c *candidate) blank() *description {
+	site := &retry.Site{Func: declName(c.fn), Form: retry.Recursion}
+	extent := c.fn.Extent()
+	switch {
+	case c.in == nil:
+	case c.client != nil:
+		site.Form, extent.Pos = retry.ClientSetup, c.in.Extent().Pos
+	case c.in.Kind == sketch.Call:
+		site.Form, extent = retry.Callback, c.in.Extent()
+	case c.in.Mark&sketch.Label != 0:
+		site.Form = retry.Goto
+	case c.in.X != nil:
+		site.Form, extent = retry.Iterator, c.in.Extent()
+	default:
+		site.Form, extent = retry.ForLoop, c.in.Extent()
+	}
+	site.Pos, site.End = extent.Pos, extent.End
+	return &description{Site: site, in: c.in, fn: c.fn}
+}
+
+func (s *study) describe() {
+	ops := s.discover()
+	if len(ops) == 0 {
+		return
+	}
+	s.steps = siteBudget + 400*s.size()
+	if s.d.Form == retry.Through {
+		s.handOver(ops)
+		return
+	}
+	s.describeOperations(ops)
+	if len(s.d.Paths) == 0 && isRoundTripper(s.fn.Outermost()) {
+		// It may repeat only the safe methods.
+		s.entry = s.entry.clone()
+		for c := range s.entry.heap.differences(new(heap)) {
+			if r := s.entry.heap.get(c).record; r != nil && r.get("Method") == anyMethod {
+				s.entry.heap.set(c, content{record: r.with(entry{name: "Method", value: textOf(http.MethodGet)}).with(entry{name: "Body", value: nilValue})})
+			}
+		}
+		s.describeOperations(ops)
+	}
+	if len(s.d.Paths) > 0 && s.d.Form == retry.Callback {
+		if helper := s.helperOf(); helper != nil {
+			s.d.Helper, helper.users = helper.Site, append(helper.users, s.d)
+		}
+	}
+}
+
+// discover runs the candidate with every operation succeeding. It settles
+// which loop is the site's, and returns the operations in it.
+func (s *study) discover() []*operation {
+	fr, t := s.frame, &trial{scenario: scenario{succeeds: true}}
+	fr.pc = s.pc
+	if s.client == nil && (s.in == nil || s.in.Kind == sketch.Loop && (s.in.X == nil || !s.isVisibleIterator(s.state, fr, s.in))) {
+		s.loop, s.entry = s.loopAt(fr, s.in), s.state
+		t.loop, s.trial = s.loop, t
+		s.now++
+		again, _ := s.round(s.loop, []*state{s.entry.clone()})
+		if len(t.found) == 0 {
+			s.round(s.loop, s.turn(s.loop, s.entry, again))
+		}
+		return ranked(slices.DeleteFunc(t.found, s.isElsewhere))
+	}
+
+	t.entries, s.trial = map[*loop][]*state{}, t
+	st := s.state.clone()
+	var handed []*value
+	switch {
+	case s.client != nil:
+		sample := s.frameFor(frameKey{s.method(s.client.typ, sampleMethod), nil, fr, s.in})
+		sample.bind(st, []*value{s.client})
+		s.activate(sample, []*state{st})
+	case s.in.Kind == sketch.Loop:
+		s.enterLoop(&flow{frame: fr}, s.in, []*state{st})
+	default:
+		for i, arg := range s.evalAll(st, fr, s.in.Src) {
+			if fr.typeOf(s.in.Src[i].Type).Shape == sketch.FuncShape {
+				handed = append(handed, arg)
+			}
+		}
+		s.call(fr, s.in, []*state{st})
+	}
+	ops := s.narrow(t.found, handed)
+	if len(ops) == 0 {
+		return nil
+	}
+	s.loop.frame.pc = s.loop.pc
+	entries := t.entries[s.loop]
+	s.entry = entries[0]
+	for _, other := range entries[1:] {
+		s.joinInto(s.entry, other)
+	}
+	s.entry.trail, s.entry.cause = trail{}, nil
+	if pkg := s.loop.frame.pkg; pkg.Model() {
+		if s.d.Library = pkg.Path; pkg.Path == models.Unlisted {
+			s.d.Library = s.loop.frame.caller.pkg.Callees[s.loop.frame.call.Callee].Path
+		}
+	}
+	return ranked(ops)
+}
+
+// isElsewhere reports whether op belongs to another function of a recursion,
+// which is then the site.
+func (s *study) isElsewhere(op *operation) bool {
+	return s.in == nil && slices.ContainsFunc(op.loops, func(l *loop) bool { return l.head == nil && l != s.loop })
+}
+
+// narrow finds the loop that a call or an iterator hands the site's code to,
+// or else its request, and returns the operations that this loop repeats.
+func (s *study) narrow(found []*operation, handed []*value) (ops []*operation) {
+	keep := func(loopOf func(*operation) *loop) bool {
+		for _, op := range found {
+			if l := loopOf(op); l != nil && (s.loop == nil || s.loop == l) {
+				s.loop, ops = l, append(ops, op)
+			}
+		}
+		return len(ops) > 0
+	}
+	// around returns the outermost loop of op that fr is in, or is called from.
+	around := func(op *operation, fr *frame) *loop {
+		for _, l := range op.loops {
+			if l.frame != s.frame && fr.isUnder(l.frame) && (l.head == nil || l.head.Mark&sketch.OverItems == 0) {
+				return l
+			}
+		}
+		return nil
+	}
+	switch {
+	case s.client != nil:
+		keep(func(op *operation) *loop { return around(op, op.frame) })
+	case s.in.Kind == sketch.Loop:
+		keep(func(op *operation) *loop {
+			if len(op.loops) > 0 && op.loops[0].frame != s.frame && op.loops[0].frame.isUnder(s.frameOfIterator()) && !op.frame.isUnder(s.frameOfIterator()) {
+				return op.loops[0]
+			}
+			return nil
+		})
+	case keep(func(op *operation) *loop { return around(op, s.callerOfHanded(op, handed)) }):
+	case keep(func(op *operation) *loop {
+		if op.http {
+			return around(op, op.frame)
+		}
+		return nil
+	}):
+		s.d.Form = retry.ClientSend
+		for fr := s.loop.frame; fr != s.frame; fr = fr.caller {
+			if !fr.pkg.Model() {
+				s.d.Form = retry.Through
+			}
+		}
+	}
+	return ops
+}
+
+func (s *study) frameOfIterator() *frame {
+	for key, fr := range s.frames {
+		if key.call == s.in && key.caller == s.frame {
+			return fr
+		}
+	}
+	return nil
+}
+
+// callerOfHanded returns the frame that calls one of the handed functions on
+// the way to op, or nil.
+func (s *study) callerOfHanded(op *operation, handed []*value) *frame {
+	for _, h := range handed {
+		if op.hook != nil && op.hook.sym == h.sym || h.kind == callable && h.fn.callee == op.callee {
+			return op.frame
+		}
+		for fr := op.frame; fr != s.frame && fr != nil && h.kind == callable; fr = fr.caller {
+			if fr.fn == h.fn.code || h.fn.callee != nil && fr.env == nil && fr.call.X != nil && strings.HasSuffix(fr.fn.Name, "."+h.fn.callee.Short) {
+				return fr.caller
+			}
+		}
+	}
+	return nil
+}
+
+// ranked returns the operations to put on trial: the remote ones, if any.
+func ranked(ops []*operation) []*operation {
+	if slices.ContainsFunc(ops, func(op *operation) bool { return op.remote }) {
+		ops = slices.DeleteFunc(ops, func(op *operation) bool { return !op.remote })
+	}
+	return ops[:min(len(ops), mostOperations)]
+}
+
+// helperOf returns the outermost site of the project that lies on the way
+// from this one to its loop.
+func (s *study) helperOf() *description {
+	var helper *description
+	in := s.loop.head
+	for fr := s.loop.frame; fr != s.frame && fr != nil; in, fr = fr.call, fr.caller {
+		if fr.pkg.Model() {
+			continue
+		}
+		for _, d := range s.sitesOf(fr.fn.Outermost()) {
+			if d.fn == fr.fn && (d.in == in || d.in == nil && s.loop.head == nil) {
+				helper = d
+			}
+		}
+	}
+	return helper
+}
+
+// place returns where a spot is, as seen from the site.
+func (s *study) place(at spot) retry.Place {
+	var p retry.Place
+	if at.frame == nil {
+		return p
+	}
+	if !at.frame.pkg.Model() {
+		p.File, p.Line = at.frame.fn.File, int(at.at.Line)
+	}
+	if at.frame.pkg == s.own {
+		p.Pos = at.at.Pos()
+	}
+	p.At = s.inside(at)
+	return p
+}
+
+// inside returns the innermost position on the way to a spot that lies in the site.
+func (s *study) inside(at spot) token.Pos {
+	extent := sketch.Extent{Pos: s.d.Pos, End: s.d.End}
+	for fr, pos := at.frame, at.at.Pos(); fr != nil; fr = fr.caller {
+		if fr.pkg == s.own && extent.Contains(pos) {
+			return pos
+		}
+		if fr.call != nil {
+			pos = fr.call.At.Pos()
+		}
+	}
+	return s.d.Pos
+}
+
+// isOwn reports whether a frame runs the site's own code.
+func (s *study) isOwn(fr *frame) bool {
+	return fr == s.loop.frame || fr.fn.Outermost() == s.fn.Outermost()
+}

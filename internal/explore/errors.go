@@ -1,0 +1,147 @@
+package explore
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// failureValue is the error of the operation that is made to fail.
+var failureValue = &value{kind: failure, sym: 49, from: fromFailure}
+
+func (m *machine) errorRole(c *call) bool {
+	cause := c.operand(func(v *value) bool { return v.isError() || m.wrapped(c.state, v) != nil })
+	made := &value{kind: errorValue, sym: c.frame.here(), inner: cause}
+	for v := range c.operands {
+		made.from |= v.from & (fromFailure | fromStatus | fromAdvice)
+		if cause == nil && v.kind == object && m.method(v.typ, "Error") != nil {
+			made.inner = v
+		}
+	}
+	switch c.callee.Role {
+	case known.NewError:
+		if made.text = visible(c.arg(0)); !strings.Contains(made.text, "%w") {
+			made.inner = nil
+		} else if i := slices.IndexFunc(c.arg(1).items, isSentinel); i >= 0 {
+			made.items = c.arg(1).items // several may be wrapped
+		}
+		c.returns(made)
+	case known.WrapError:
+		if made.inner == nil {
+			made = c.operand(func(v *value) bool { return v.kind != list })
+		}
+		if made == nil {
+			made = nilValue
+		}
+		c.returns(made)
+	case known.Unwrap:
+		if x := c.arg(0); x.kind == errorValue && x.inner != nil {
+			c.returns(x.inner)
+		} else {
+			c.returns(x)
+		}
+	case known.ErrorIs:
+		c.returns(m.errorIs(c, c.arg(0), c.arg(1)))
+	case known.ErrorAs:
+		m.errorAs(c)
+	default:
+		return false
+	}
+	return true
+}
+
+func isSentinel(v *value) bool { return v.kind == errorValue && v.name != "" }
+
+// wrapped returns the error that err wraps, or nil.
+func (m *machine) wrapped(st *state, err *value) *value {
+	if err.kind == errorValue {
+		return err.inner
+	}
+	if err.kind != object || m.method(err.typ, "Unwrap") == nil {
+		return nil
+	}
+	for _, e := range m.recordOf(st, err).entries {
+		if e.value.isError() || e.value.kind == object && m.method(e.value.typ, "Error") != nil {
+			return e.value
+		}
+	}
+	return nil
+}
+
+// chain yields an error and those that it wraps.
+func (m *machine) chain(st *state, err *value) func(func(*value) bool) {
+	const longest = 8
+	return func(yield func(*value) bool) {
+		for range longest {
+			if err == nil || !yield(err) {
+				return
+			}
+			for _, also := range err.items {
+				if isSentinel(also) && !yield(also) {
+					return
+				}
+			}
+			err = m.wrapped(st, err)
+		}
+	}
+}
+
+func (m *machine) errorIs(c *call, err, target *value) *value {
+	for link := range m.chain(c.state, err) {
+		switch {
+		case link.kind == null:
+			return boolOf(target.kind == null)
+		case link.sym == target.sym:
+			return trueValue
+		case link.kind == object && m.method(link.typ, "Is") != nil && target.kind == object:
+			return boolOf(link.typeName() == target.typeName())
+		case link.kind == object && m.method(link.typ, "Is") != nil:
+			return undecided(token.EQL, failureValue, target)
+		case link.kind == failure && target.kind == object && m.isModelled(target.typeName()):
+		case link.kind == failure || link.kind == unknown:
+			if target.kind == number || target.name == "" {
+				target = target.edit()
+				target.name = errorName(target)
+			}
+			return undecided(token.EQL, link, target)
+		}
+	}
+	return falseValue
+}
+
+// errorName names an error that is not a variable.
+func errorName(err *value) string {
+	if err.typeName() == "syscall.Errno" {
+		return known.Errno(int64(err.lo))
+	}
+	return err.typeName()
+}
+
+func (m *machine) errorAs(c *call) {
+	generic := len(c.args) == 1
+	t := c.resultType(0)
+	if !generic && len(c.in.Src) == 2 {
+		t = c.frame.typeOf(c.frame.typeOf(c.in.Src[1].Type).Elem)
+	}
+	found, test := zeroOf(t, 0), falseValue
+	for link := range m.chain(c.state, c.arg(0)) {
+		if is := m.isType(link, t); is != falseValue {
+			found, test = asserted(link, t), is
+			break
+		}
+	}
+	switch target := c.arg(1); {
+	case generic:
+		c.returns(found, test)
+		return
+	case test == falseValue:
+	case t.Shape == sketch.StructShape:
+		m.setRecord(c.state, target, m.recordOf(c.state, found))
+	default:
+		c.heap.set(m.target(target), content{value: found})
+	}
+	c.returns(test)
+}

@@ -1,0 +1,226 @@
+package explore
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// A cell is the address of a variable, or of the record of an object.
+type cell int32
+
+// A content is what a cell holds: a variable's value or an object's record.
+type content struct {
+	value  *value
+	record *record
+}
+
+// A record holds the fields of a struct, or the entries of a map. It never
+// changes once it is made.
+type record struct {
+	entries []entry
+
+	// rest stands for the fields that have no entry. If nil, they are zero.
+	rest *value
+}
+
+type entry struct {
+	name       string
+	key, value *value // key is nil for a field
+}
+
+func (r *record) get(name string) *value {
+	for _, e := range r.entries {
+		if e.name == name {
+			return e.value
+		}
+	}
+	return nil
+}
+
+func (r *record) with(e entry) *record {
+	c := &record{entries: append(make([]entry, 0, len(r.entries)+1), r.entries...), rest: r.rest}
+	if i := slices.IndexFunc(c.entries, func(old entry) bool { return old.name == e.name }); i >= 0 {
+		c.entries[i] = e
+	} else {
+		c.entries = append(c.entries, e)
+	}
+	return c
+}
+
+const chunkSize = 16
+
+// A heap maps cells to contents. Copies share their chunks until they write.
+type heap struct {
+	chunks []*chunk
+	owner  *heapOwner
+}
+
+type chunk struct {
+	owner *heapOwner
+	cells [chunkSize]content
+}
+
+// A heapOwner is an identity. It has a size so that its address is its own.
+type heapOwner struct{ _ byte }
+
+var emptyChunk chunk
+
+func (h *heap) chunk(i int) *chunk {
+	if i < len(h.chunks) && h.chunks[i] != nil {
+		return h.chunks[i]
+	}
+	return &emptyChunk
+}
+
+func (h *heap) get(c cell) content { return h.chunk(int(c / chunkSize)).cells[c%chunkSize] }
+
+func (h *heap) set(c cell, to content) {
+	i := int(c / chunkSize)
+	if h.owner == nil {
+		h.owner = new(heapOwner)
+	}
+	ch := h.chunk(i)
+	if ch.owner != h.owner {
+		ch = &chunk{h.owner, ch.cells}
+		if i >= len(h.chunks) {
+			h.chunks = append(h.chunks, make([]*chunk, i+1-len(h.chunks))...)
+		}
+		h.chunks[i] = ch
+	}
+	ch.cells[c%chunkSize] = to
+}
+
+func (h *heap) clone() heap {
+	h.owner = nil
+	return heap{chunks: slices.Clone(h.chunks)}
+}
+
+// differences yields the cells whose contents are not identical in h and other.
+func (h *heap) differences(other *heap) iter.Seq[cell] {
+	return func(yield func(cell) bool) {
+		for i := range max(len(h.chunks), len(other.chunks)) {
+			a, b := h.chunk(i), other.chunk(i)
+			if a == b {
+				continue
+			}
+			for j := range chunkSize {
+				if a.cells[j] != b.cells[j] && !yield(cell(i*chunkSize+j)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A slot tells which variable a cell is. It is zero for other cells.
+type slot struct {
+	frame *frame
+	v     *sketch.Var
+}
+
+// live reports whether the cell can still matter.
+func (m *machine) live(c cell) bool {
+	s := m.slots[c]
+	return s.frame == nil || s.v.Shared || s.v.First < s.frame.pc && s.frame.pc <= s.v.Last
+}
+
+// cellOf returns the cell of an object, a package variable or a pointer's target.
+func (m *machine) cellOf(s sym) cell {
+	c, ok := m.cells[s]
+	if !ok {
+		c = cell(len(m.slots))
+		m.slots = append(m.slots, slot{})
+		m.cells[s] = c
+	}
+	return c
+}
+
+// load returns the content of a cell, or else what package initializers left there.
+func (m *machine) load(st *state, c cell) content {
+	if got := st.heap.get(c); got != (content{}) {
+		return got
+	}
+	return m.initial.get(c)
+}
+
+var zeroRecord = new(record)
+
+func (m *machine) recordOf(st *state, v *value) *record {
+	if c, ok := m.cells[v.sym]; ok {
+		if r := m.load(st, c).record; r != nil {
+			return r
+		}
+	}
+	if v.kind == object {
+		return zeroRecord
+	}
+	return &record{rest: v}
+}
+
+func (m *machine) setRecord(st *state, v *value, r *record) {
+	if v.kind != null {
+		st.heap.set(m.cellOf(v.sym), content{record: r})
+	}
+}
+
+// peek returns a field of v if it has been set, and otherwise nil.
+func (m *machine) peek(st *state, v *value, name string) *value { return m.recordOf(st, v).get(name) }
+
+func (m *machine) poke(st *state, v *value, name string, to *value) {
+	m.setRecord(st, v, m.recordOf(st, v).with(entry{name: name, value: to}))
+}
+
+// newObject returns an object whose identity is its place and the present
+// round, so that states that run side by side make the same one.
+func (m *machine) newObject(st *state, t *sketch.Type, id sym, r *record) *value {
+	v := &value{kind: object, typ: t, sym: id.with(m.tick)}
+	m.setRecord(st, v, r)
+	return v
+}
+
+// joinRecords joins two records. A field that only one has was set on one
+// branch only, and the kinder reading is that it is set.
+func joinRecords(a, b *record) *record {
+	joined := &record{entries: slices.Clone(a.entries), rest: a.rest}
+	if joined.rest == nil {
+		joined.rest = b.rest
+	}
+	for i, e := range joined.entries {
+		joined.entries[i].value = joinField(e, b)
+	}
+	for _, e := range b.entries {
+		if a.get(e.name) == nil {
+			joined.entries = append(joined.entries, entry{e.name, e.key, joinField(e, a)})
+		}
+	}
+	return joined
+}
+
+func joinField(e entry, other *record) *value {
+	if v := other.get(e.name); v != nil {
+		return join(e.value, v)
+	}
+	if e.key != nil || e.name == spentField || e.value.kind == object && other.rest == nil {
+		return e.value
+	}
+	absent := &value{kind: e.value.kind, sym: symOf(e.name), from: fromSetting, name: e.name, text: gap}
+	if absent.kind > text || absent.kind == null {
+		absent.kind = unknown
+	}
+	return join(e.value, absent)
+}
+
+// distinctRecords reports whether some field is distinct.
+func distinctRecords(a, b *record) bool {
+	onlyIn := func(a, b *record) bool {
+		return slices.ContainsFunc(a.entries, func(e entry) bool {
+			if v := b.get(e.name); v != nil {
+				return distinct(e.value, v)
+			}
+			return e.key == nil && b.rest == nil && e.value.kind == boolean
+		})
+	}
+	return onlyIn(a, b) || onlyIn(b, a)
+}

@@ -1,0 +1,265 @@
+package explore
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// A candidate is code that may be a retry site.
+type candidate struct {
+	fn *sketch.Func
+	in *sketch.Instr // a loop or a call; nil for a recursion
+	pc int32
+
+	// What holds when it starts.
+	frame *frame
+	state *state
+	tried []string // the remote operations that come before it
+
+	client *value // for the making of a retrying client
+}
+
+// candidatesIn appends the candidates of a function and its closures.
+func (x *explorer) candidatesIn(fn *sketch.Func, found []*candidate) []*candidate {
+	if fn.Recursive && mayOperate(fn, fn.Code) {
+		found = append(found, &candidate{fn: fn})
+	}
+	for pc := range fn.Code {
+		in := &fn.Code[pc]
+		if in.Kind == sketch.Loop && in.Mark&sketch.OverItems == 0 && mayOperate(fn, fn.Code[pc:in.Target]) ||
+			in.Kind == sketch.Call && x.mayRepeat(fn, in) {
+			found = append(found, &candidate{fn: fn, in: in, pc: int32(pc)})
+		}
+	}
+	for _, closure := range fn.Closures {
+		found = x.candidatesIn(closure, found)
+	}
+	return found
+}
+
+// mayOperate reports whether the code calls something that can fail.
+func mayOperate(fn *sketch.Func, code []sketch.Instr) bool {
+	pkg := fn.Package()
+	return slices.ContainsFunc(code, func(in sketch.Instr) bool {
+		if in.Kind != sketch.Call {
+			return false
+		}
+		callee := &pkg.Callees[in.Callee]
+		return canFail(pkg, callee) && (callee.Traits.Has(sketch.Remote|sketch.Hooks) || len(in.Dst) > 0) ||
+			in.X != nil && in.X.Op == sketch.Local && len(fn.Closures) > 0 || callee.Traits.Has(sketch.Hooks) && len(callee.Results) > 0 && passesFunc(pkg, &in)
+	})
+}
+
+func passesFunc(pkg *sketch.Package, in *sketch.Instr) bool {
+	return slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return pkg.Types[e.Type].Shape == sketch.FuncShape })
+}
+
+// mayRepeat reports whether a call may lead into a retry loop that its own
+// operands have a say in.
+func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
+	pkg := fn.Package()
+	callee := &pkg.Callees[in.Callee]
+	switch {
+	case sends(callee.Role):
+		return callee.Method
+	case callee.Traits.Has(sketch.Library) && x.prog.Package(callee.Path) != nil && x.prog.Package(callee.Path).Model():
+		return true
+	case passesFunc(pkg, in):
+		return callee.Traits.Has(sketch.Repeats|sketch.Retries) || in.X != nil && in.X.Op == sketch.Local ||
+			callee.Abstract && callee.Method
+	}
+	return pkg == x.own && fn.Outermost().Traits.Has(sketch.Writes) && callee.Traits.Has(sketch.Repeats) && callee.Traits.Has(sketch.Remote)
+}
+
+// A lead gathers what holds at the candidates of a declaration.
+type lead struct {
+	waiting  map[*sketch.Instr]*candidate
+	closures []*candidate // that have been made, to be run in turn
+	fresh    int          // how many of them still share their state
+	tried    []string
+	last     *state // at the latest way out of the function being run
+}
+
+// approach runs a declaration and its closures, and gives each candidate the
+// state in which it is reached.
+func (m *machine) approach(decl *sketch.Func, candidates []*candidate) []*candidate {
+	l := &lead{waiting: map[*sketch.Instr]*candidate{}}
+	for _, c := range candidates {
+		if c.in != nil {
+			l.waiting[c.in] = c
+		}
+	}
+	root := &candidate{fn: decl, frame: m.frameFor(frameKey{fn: decl}), state: new(state)}
+	m.seedRequest(root)
+	l.closures = []*candidate{root}
+	for i := 0; i < len(l.closures); i++ {
+		start := l.closures[i]
+		if !slices.ContainsFunc(candidates, func(c *candidate) bool { return isWithin(c.fn, start.fn) }) {
+			continue
+		}
+		m.share(start)
+		for _, c := range candidates {
+			if c.in == nil && c.fn == start.fn {
+				c.frame, c.state = start.frame, start.state.clone()
+			}
+		}
+		for _, depth := range []int{deepestRoutine, 0} {
+			l.last = nil
+			if m.within(leadBudget+4*len(start.fn.Code), depth, func() {
+				m.lead = l
+				m.body(start.frame, []*state{start.state.clone()})
+			}) != tooComplex {
+				break
+			}
+		}
+		l.snapshotClosures()
+		for _, c := range candidates {
+			if c.fn == start.fn && c.state != nil && l.last != nil {
+				m.noteClient(c, l.last)
+			}
+		}
+	}
+	for _, c := range candidates {
+		if c.state == nil {
+			c.frame, c.state = m.frameFor(frameKey{fn: c.fn}), new(state)
+		}
+	}
+	// Loops come first, since a call may be of a closure that holds one.
+	slices.SortStableFunc(candidates, func(a, b *candidate) int { return a.rank() - b.rank() })
+	return candidates
+}
+
+const leadBudget = 5_000
+
+func (c *candidate) rank() int {
+	if c.in != nil && c.in.Kind == sketch.Call {
+		return 1
+	}
+	return 0
+}
+
+func isWithin(fn, outer *sketch.Func) bool {
+	for fn != nil && fn != outer {
+		fn = fn.Parent()
+	}
+	return fn != nil
+}
+
+// visit is told of each instruction on the way to the candidates.
+func (m *machine) visit(fr *frame, in *sketch.Instr, states []*state) {
+	l := m.lead
+	l.snapshotClosures()
+	if fr.caller != nil {
+		return
+	}
+	if c := l.waiting[in]; c != nil && c.state == nil {
+		all := cloneAll(states)
+		for _, st := range all[1:] {
+			m.joinInto(all[0], st)
+		}
+		c.frame, c.state, c.tried = fr, all[0], slices.Clip(l.tried)
+		c.state.trail, c.state.cause = trail{}, nil
+		c.state.forget()
+	}
+	if in.Kind == sketch.Return || in.Kind == sketch.Exit || in.Kind == sketch.Loop {
+		l.last = states[0].clone()
+	}
+}
+
+func (l *lead) noteOperation(c *call) {
+	if l != nil && c.frame.caller == nil {
+		l.tried = append(l.tried, c.callee.Name)
+	}
+}
+
+func (l *lead) noteClosure(fr *frame, fn *sketch.Func, st *state) {
+	if l != nil && fr.caller == nil && !slices.ContainsFunc(l.closures, func(c *candidate) bool { return c.fn == fn }) {
+		l.closures = append(l.closures, &candidate{fn: fn, frame: fr, state: st, pc: fr.pc})
+		l.fresh++
+	}
+}
+
+// snapshotClosures gives new closures a state of their own, now that the
+// instruction that made them has stored them.
+func (l *lead) snapshotClosures() {
+	for ; l.fresh > 0; l.fresh-- {
+		c := l.closures[len(l.closures)-l.fresh]
+		c.state = c.state.clone()
+	}
+}
+
+// share gives a closure its frame, and makes unknown the flags and numbers
+// that others may set while it runs.
+func (m *machine) share(c *candidate) {
+	outer := c.frame
+	if outer.fn == c.fn {
+		return
+	}
+	c.frame = m.frameFor(frameKey{fn: c.fn, env: outer})
+	forget := func(e *sketch.Expr) {
+		if t := outer.typeOf(e.Type); e.Op == sketch.Local && t.Shape != sketch.FuncShape {
+			cell := m.slotOf(outer, e)
+			c.state.heap.set(cell, content{value: unknownOf(t, c.frame.id.with(sym(cell)), fromShared)})
+		}
+	}
+	for _, in := range outer.fn.Code[c.pc+1:] {
+		for _, dst := range in.Dst {
+			if dst.Op == sketch.Local && (dst.Up > 0 || outer.fn.Vars[dst.N].Shared) {
+				forget(dst)
+			}
+		}
+	}
+	for _, sibling := range outer.fn.Closures {
+		for _, e := range sibling.Assigns {
+			if sibling != c.fn {
+				forget(&sketch.Expr{Op: sketch.Local, N: e.N, Up: e.Up - 1, Type: e.Type})
+			}
+		}
+	}
+}
+
+// noteClient turns a call that makes a retrying client into a candidate for
+// that client as it is in the end, with all its settings.
+func (m *machine) noteClient(c *candidate, last *state) {
+	if c.in == nil || c.in.Kind != sketch.Call || len(c.in.Dst) == 0 {
+		return
+	}
+	callee := &c.fn.Package().Callees[c.in.Callee]
+	made := m.load(last, m.slotOf(c.frame, c.in.Dst[0])).value
+	if made != nil && made.typ != nil && !callee.Method && m.isModelled(callee.Name) && m.method(made.typ, sampleMethod) != nil {
+		c.client, c.state = made, last.clone()
+		c.state.trail, c.state.cause = trail{}, nil
+	}
+}
+
+// sampleMethod is what a model calls the method that sends one request.
+const sampleMethod = "Sample"
+
+// seedRequest hands a RoundTripper the request that is the least safe to repeat.
+func (m *machine) seedRequest(root *candidate) {
+	fn := root.fn
+	if !isRoundTripper(fn) {
+		return
+	}
+	c := &call{state: root.state, frame: root.frame}
+	id := symOf(known.RoundTrip)
+	req := m.newRequest(c, &value{kind: context, sym: id, from: fromCancel}, anyMethod, &value{sym: id}, &value{kind: object, sym: id.with(1), typ: streamType})
+	m.poke(c.state, m.peek(c.state, req, "Body"), "content", &value{sym: id})
+	m.poke(c.state, req, "GetBody", &value{sym: id.with(2), from: fromSetting})
+	m.setRecord(c.state, m.peek(c.state, req, "Header"), &record{rest: &value{sym: id.with(3), from: fromSetting}})
+	root.frame.bind(c.state, []*value{nil, req})
+}
+
+func isRoundTripper(fn *sketch.Func) bool {
+	return fn.Params == 2 && fn.Parent() == nil && strings.HasSuffix(fn.Name, known.RoundTrip) &&
+		fn.Package().Types[fn.Vars[1].Type].Name == requestType.Name
+}
+
+// anyMethod is the method of the request that a RoundTripper is sent.
+var anyMethod = textOf("POST").tagged(fromSetting)
+
+// streamType is the type of its body, which may have any methods.
+var streamType = &sketch.Type{Shape: sketch.PointerShape, Name: "io.ReadCloser"}

@@ -1,0 +1,329 @@
+package explore
+
+import (
+	"go/token"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// leaf makes a call whose code is not run, and returns the states after it.
+func (m *machine) leaf(c *call) []*state {
+	role := c.callee.Role
+	switch {
+	case role == known.Exit:
+		return nil
+	case role == known.ContextErr:
+		return m.untilEnded(c, c.arg(0))
+	case role != known.NoRole && (m.timeRole(c) || m.numberRole(c) || m.errorRole(c) || m.contextRole(c) || m.httpRole(c)):
+	case m.isOperation(c):
+		m.operate(c)
+	default:
+		m.opaque(c)
+		// What waits or watches a context fails when that context ends.
+		ctx := c.operand(func(v *value) bool { return v.kind == context })
+		watches := c.callee.Traits.Has(sketch.Waits|sketch.Stoppable) || known.Pauses(c.callee.Short)
+		if ctx != nil && watches && len(c.results) == 1 && c.returnsError() {
+			return m.untilEnded(c, ctx)
+		}
+	}
+	return []*state{c.state}
+}
+
+// untilEnded returns nil from a call until a context ends, and then its error.
+func (m *machine) untilEnded(c *call, ctx *value) []*state {
+	end := m.ending(ctx)
+	c.returns(nilValue)
+	if end == nil {
+		return []*state{c.state}
+	}
+	if m.trial != nil && m.trial.cancelled && c.attempts > 0 {
+		end = trueValue
+	}
+	ended, goesOn := m.branch(c.state, c.at(), end)
+	var states []*state
+	if goesOn != nil {
+		states = append(states, goesOn)
+	}
+	if ended != nil {
+		ended.results = []*value{{kind: errorValue, sym: 33, from: fromCancel}}
+		states = append(states, ended)
+	}
+	return states
+}
+
+// opaque makes a call that is known by its types, its traits and its name.
+func (m *machine) opaque(c *call) {
+	callee := c.callee
+	pure := known.Pure(callee.Path) && c.hook == nil || callee.Short == "Error" || callee.Short == "String"
+	source := m.sourceOf(c, pure)
+	if !pure {
+		m.actUnseen(c)
+	}
+	if !pure || callee.Path == "maps" {
+		m.reply.noteUnseen(c)
+	}
+	m.fill(c, source, pure)
+	c.results = make([]*value, len(c.resultTypes()))
+	for i := range c.results {
+		c.results[i] = m.opaqueResult(c, c.resultType(i), source, i)
+	}
+}
+
+// sourceOf returns a value that stands for all that an opaque call is given.
+func (m *machine) sourceOf(c *call, pure bool) *value {
+	callee := c.callee
+	source := &value{sym: symOf(callee.Name)}
+	aboutFailure := c.isGiven(fromFailure)
+	var words []string
+	for _, arg := range c.args {
+		id := source.sym
+		source.absorb(arg)
+		if !pure && aboutFailure && !arg.from.has(fromFailure) && !arg.from.has(isLiteral) {
+			source.sym = id // so that a verdict on the failure is the same in each round
+		}
+		if r := m.recordOf(c.state, arg); arg.kind == object || len(r.entries) > 0 {
+			source.absorb(m.contentOf(arg, r))
+		}
+		if aboutFailure && label(arg) != "" {
+			words = append(words, label(arg))
+		}
+	}
+	source.from &^= fromUnit | fromTable | fromCap | fromOverflow
+	source.slip, source.via = nil, 0
+	if aboutFailure {
+		source.name = strings.Join(append(words, callee.Short), " ")
+	}
+	if c.hook != nil {
+		source.absorb(c.hook)
+	}
+	if pure {
+		return source
+	}
+
+	fresh := origin(0)
+	switch {
+	case callee.Traits.Has(sketch.Random) && !aboutFailure:
+		fresh, source.made = fromRandom, c.spot()
+	case source.from.has(fromFailure | fromAnswer):
+	case known.Draws(callee.Short) && !(len(c.resultTypes()) == 1 && c.resultType(0).Shape.Numeric()):
+		fresh = fromItem
+	case known.Picks(callee.Short) && len(c.args) <= 2 && c.resultType(0).Shape >= sketch.PointerShape:
+		fresh = fromPick
+	}
+	if fresh != 0 {
+		source.sym, source.from = source.sym.with(m.tick).with(c.frame.here()), source.from|fresh
+	}
+	switch {
+	case m.trial == nil:
+		source.from |= fromSetting
+	case aboutFailure && !callee.Abstract, aboutFailure && callee.Method && c.arg(0).from.has(fromFailure):
+	case known.Standard(callee.Path) && !callee.Abstract:
+		source.from |= fromShared
+	default:
+		source.from |= fromHook
+	}
+	if source.name == "" {
+		source.name = callee.Short
+	}
+	return source
+}
+
+// contentOf returns a value that stands for what an object holds.
+func (m *machine) contentOf(v *value, r *record) *value {
+	content := &value{}
+	for _, e := range r.entries {
+		if e.name == spentField {
+			continue
+		}
+		content.absorb(e.value)
+		if e.key != nil && e.key.known && v.typeName() != "net/http.Header" {
+			content.parts = addParts(content.parts, []part{{e.name, e.value}})
+		}
+	}
+	if r.rest != nil {
+		content.absorb(r.rest)
+	}
+	content.name = ""
+	return content
+}
+
+// actUnseen notes what an impure call may do besides computing its results.
+func (m *machine) actUnseen(c *call) {
+	callee, results := c.callee, len(c.resultTypes())
+	standard := known.Standard(callee.Path) && c.hook == nil
+	length := c.operand(isDurationLike)
+	// A hook that is handed the attempt or a duration is there to wait.
+	handed := callee.Abstract && !standard && (length != nil && !known.Measures(callee.Short) || c.hook != nil && c.operand(isCount) != nil)
+	yieldsWait := results > 0 && (c.resultType(0).Shape != sketch.BoolShape && c.resultType(0).Shape != sketch.ErrorShape)
+	switch {
+	case standard, yieldsWait && !callee.Traits.Has(sketch.Waits), results > 0 && c.resultType(0).Shape == sketch.ChanShape:
+	case length != nil && known.Pauses(callee.Short):
+		c.wait(retry.Timer, c.at(), length)
+	case handed, callee.Traits.Has(sketch.Waits) && c.resultType(0).Shape != sketch.DurationShape, known.Pauses(callee.Short):
+		unseen := derive(durationType, c.frame.here(), c.args...)
+		unseen.from, unseen.slip = unseen.from&(fromAdvice|fromFailure)|fromHook, nil
+		if !c.isGiven(fromStatus|fromAdvice) && c.operand(isResponse) == nil {
+			unseen.from &^= fromFailure
+		}
+		c.wait(retry.Opaque, c.at(), unseen)
+	}
+	if callee.Traits.Has(sketch.Logs) || known.Logs(callee.Short) || known.Measures(callee.Short) ||
+		!standard && results == 0 && !known.Pauses(callee.Short) && (c.hook == nil || len(c.args) > 0) {
+		c.trail.traced = true
+	} else if !standard && !known.Pauses(callee.Short) && callee.Short != "Close" && !yieldsWait && !c.isGiven(fromFailure) {
+		c.trail.acted = true
+	}
+	if m.trial != nil && !standard && !known.Logs(callee.Short) && (c.isGiven(fromAdvice) || c.operand(isResponse) != nil) {
+		m.trial.handedOn = true
+	}
+	for v := range c.operands {
+		if v.kind == callable && !standard || callee.Name == "time.AfterFunc" {
+			m.escape(c.state, v)
+		}
+		if v.typeName() == requestType.Name && callee.Abstract && !standard {
+			m.openHeaders(c.state, v)
+		}
+	}
+}
+
+func isDurationLike(v *value) bool {
+	return v.kind == number && (isDuration(v) || v.from.has(fromUnit))
+}
+
+func isCount(v *value) bool { return v.kind == number && !v.from.has(fromStatus) }
+
+// fill applies what an opaque call writes through its operands: a decoder
+// fills in its target, an encoder its buffer, and Seek rewinds a reader.
+func (m *machine) fill(c *call, source *value, pure bool) {
+	for i, arg := range c.args {
+		receiver := i == 0 && c.callee.Method
+		switch {
+		case receiver && known.Rewinds(c.callee.Short), !receiver && !known.Standard(c.callee.Path):
+			m.rewind(c.state, arg)
+		}
+		if receiver && known.Writes(c.callee.Short) || i == 0 && c.callee.Name == "fmt.Fprintf" {
+			for w := arg; w != nil && w.kind != null; w = w.inner {
+				m.poke(c.state, w, "content", m.written(c, w))
+				m.rewind(c.state, w)
+			}
+		} else if !receiver && (known.Decodes(c.callee.Short) || !pure && arg.kind == pointer) {
+			m.overwrite(c.state, arg, source)
+		}
+	}
+}
+
+// written returns the content of a buffer after a call has written to it.
+func (m *machine) written(c *call, buffer *value) *value {
+	content := derive(anyType, 34, c.args[1:]...)
+	for i, arg := range c.args[1:] {
+		content.parts = addParts(content.parts, partsIn(arg, content))
+		if i == 0 && c.callee.Short == "WriteField" && arg.known {
+			content.parts = addParts(content.parts, []part{{arg.text, c.arg(2)}})
+		}
+	}
+	if old := m.peek(c.state, buffer, "content"); old != nil {
+		content.parts = addParts(content.parts, old.parts)
+	}
+	return content
+}
+
+func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *value {
+	callee := c.callee
+	if t.Shape == sketch.ErrorShape {
+		return opaqueError(c, source)
+	}
+	if callee.Method && m.isModelled(callee.Path+".") && t.Name != "" && t.Name == c.arg(0).typeName() {
+		return c.arg(0) // a builder's method that the model leaves out
+	}
+	if length := c.operand(isDurationLike); length != nil && !known.Standard(callee.Path) && known.StartsTimer(callee.Short) {
+		return m.newTimer(c, t, length, strings.Contains(callee.Short, "Tick"))
+	}
+	if t.Shape == sketch.ChanShape && callee.Method {
+		if ch := m.peek(c.state, c.arg(0), "C"); ch != nil {
+			return ch
+		}
+	}
+	if t.Shape == sketch.ContextShape {
+		if ctx := m.contextIn(c); ctx != nil {
+			return ctx
+		}
+	}
+	v := derive(t, sym(i), source)
+	v.from |= c.arg(0).from & isPending
+	switch {
+	case t.Shape == sketch.TimeShape && callee.Abstract && !source.from.has(fromFailure):
+		return m.clockReading()
+	case t.Shape == sketch.DurationShape && callee.Abstract && c.operand(isDurationLike) == nil && c.isGiven(fromClock):
+		v.from = v.from&^fromHook | fromClock
+	case t.Shape == sketch.StringShape || t.Name == "net/url.URL":
+		v.text = textFrom(c)
+	case t.Shape.Nilable():
+		m.rewind(c.state, v)
+		if known.Standard(callee.Path) && strings.HasPrefix(callee.Short, "New") && len(c.args) > 0 {
+			v.inner = c.args[0] // an encoder writes to its buffer
+		}
+	}
+	return v
+}
+
+// opaqueError returns the error of an opaque call: nil, unless the call has
+// to do with the failure or may be the one that gives up.
+func opaqueError(c *call, source *value) *value {
+	cause := c.operand(func(v *value) bool { return v.isError() })
+	verdict := c.callee.Abstract && !known.Standard(c.callee.Path) && len(c.resultTypes()) == 1 && c.callee.Short != "Close"
+	switch {
+	case c.isGiven(isPending):
+		return failureValue
+	case cause != nil && c.hook == nil && !known.Logs(c.callee.Short):
+		return &value{kind: errorValue, sym: source.sym, from: cause.from, inner: cause}
+	case cause != nil, verdict && (c.operand(isCount) != nil || c.operand(isResponse) != nil || c.callee.Traits.Has(sketch.Waits)):
+		return derive(anyType, 35, source)
+	case len(c.resultTypes()) == 1 && known.MakesError(c.callee.Short) && !c.callee.Method:
+		return &value{kind: errorValue, sym: c.frame.here(), from: source.from & (fromFailure | fromStatus), name: source.name}
+	}
+	return nilValue
+}
+
+// textFrom returns what can be seen of a string that a call builds.
+func textFrom(c *call) string {
+	switch path := c.callee.Path; {
+	case c.callee.Name == "fmt.Sprintf":
+		return formatted(visible(c.arg(0)), c.arg(1).items)
+	case path == "path", path == "net/url", path == "strings", c.callee.Name == "fmt.Sprint":
+		s := ""
+		for v := range c.operands {
+			if v.kind != list {
+				if s != "" && strings.Contains(c.callee.Short, "Join") && !strings.HasPrefix(v.text, "/") {
+					s += "/"
+				}
+				s = concat(s, visible(v))
+			}
+		}
+		return concat(s, "")
+	}
+	return gap
+}
+
+func formatted(format string, args []*value) string {
+	s := ""
+	for {
+		before, after, found := strings.Cut(format, "%")
+		s = concat(s, before)
+		end := strings.IndexFunc(after, func(r rune) bool { return r == '%' || token.IsIdentifier(string(r)) })
+		if !found || end < 0 {
+			return s
+		}
+		format = after[end+1:]
+		switch {
+		case after[end] == '%':
+			s += "%"
+		case len(args) > 0:
+			s, args = concat(s, visible(args[0])), args[1:]
+		default:
+			s = concat(s, gap)
+		}
+	}
+}

@@ -1,0 +1,285 @@
+package explore
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// mostStates is how many states go on side by side from one instruction.
+const mostStates = 6
+
+// A machine runs the sketch of one declaration, and of what that calls.
+type machine struct {
+	*explorer
+
+	slots   []slot
+	cells   map[sym]cell
+	frames  map[frameKey]*frame
+	initial heap  // the values of package variables, and what they point to
+	tick    sym   // changes with each round of any loop
+	now     int32 // counts the rounds of sites
+
+	allLoops   map[loopKey]*loop
+	operations map[operationKey]*operation
+
+	steps int // what is left of the budget
+	depth int // how deep calls are followed
+
+	loops []*loop // those being run, outermost first
+	trial *trial  // the attempts being followed; nil on the way to a site
+	lead  *lead   // what is gathered on the way to the sites
+	reply *reply  // the answer being written, when looking at a server
+}
+
+// errBudget is the panic of a machine that has run out of steps.
+type errBudget struct{}
+
+func (x *explorer) newMachine() *machine {
+	return &machine{
+		explorer: x, now: longAgo, slots: make([]slot, 1), cells: map[sym]cell{}, frames: map[frameKey]*frame{},
+		allLoops: map[loopKey]*loop{}, operations: map[operationKey]*operation{},
+	}
+}
+
+func (m *machine) spend(steps int) {
+	if m.steps -= steps; m.steps < 0 {
+		panic(errBudget{})
+	}
+}
+
+// A frame is a function as it is called from one place. Its variables have
+// the same cells in every state, and in every round.
+type frame struct {
+	frameKey
+	pkg   *sketch.Package
+	id    sym
+	base  cell
+	depth int   // the project's functions above it
+	pc    int32 // where its states are
+}
+
+type frameKey struct {
+	fn     *sketch.Func
+	env    *frame // of the function that encloses a closure
+	caller *frame
+	call   *sketch.Instr
+}
+
+func (m *machine) frameFor(key frameKey) *frame {
+	fr := m.frames[key]
+	if fr == nil {
+		fr = &frame{frameKey: key, pkg: key.fn.Package(), id: sym(len(m.frames)).with(6), base: cell(len(m.slots))}
+		if key.caller != nil {
+			fr.depth = key.caller.depth
+			if !fr.pkg.Model() && key.env == nil {
+				fr.depth++
+			}
+		}
+		for i := range key.fn.Vars {
+			m.slots = append(m.slots, slot{fr, &key.fn.Vars[i]})
+		}
+		m.frames[key] = fr
+	}
+	return fr
+}
+
+func (fr *frame) typeOf(id sketch.TypeID) *sketch.Type { return &fr.pkg.Types[id] }
+
+// here identifies the instruction that the frame is at.
+func (fr *frame) here() sym { return fr.id.with(sym(fr.pc)) }
+
+// A spot is a position, with the calls that lead to it.
+type spot struct {
+	frame *frame
+	at    sketch.Position
+}
+
+// A flow holds the states that wait at the instructions of one frame.
+type flow struct {
+	frame    *frame
+	waiting  []arrival // by pc, highest first
+	returned []*state
+}
+
+type arrival struct {
+	pc     int32
+	states []*state
+}
+
+func (f *flow) send(pc int32, states ...*state) {
+	if len(states) == 0 {
+		return
+	}
+	i, found := slices.BinarySearchFunc(f.waiting, pc, func(a arrival, pc int32) int { return int(pc - a.pc) })
+	if !found {
+		f.waiting = slices.Insert(f.waiting, i, arrival{pc: pc})
+	}
+	f.waiting[i].states = append(f.waiting[i].states, states...)
+}
+
+// take removes the first states that wait in the range of instructions.
+func (f *flow) take(from, to int32) (arrival, bool) {
+	for i, a := range slices.Backward(f.waiting) {
+		if from <= a.pc && a.pc < to {
+			f.waiting = slices.Delete(f.waiting, i, i+1)
+			return a, true
+		}
+	}
+	return arrival{}, false
+}
+
+// include moves the states of g to f.
+func (f *flow) include(g *flow) {
+	for _, a := range g.waiting {
+		f.send(a.pc, a.states...)
+	}
+	f.returned = append(f.returned, g.returned...)
+}
+
+func (f *flow) states() []*state {
+	all := slices.Clone(f.returned)
+	for _, a := range f.waiting {
+		all = append(all, a.states...)
+	}
+	return all
+}
+
+// run runs a range of instructions until every state has left it. Taking the
+// lowest instruction first lets the branches of a test meet again.
+func (m *machine) run(f *flow, from, to int32) {
+	fr := f.frame
+	for {
+		a, ok := f.take(from, to)
+		if !ok {
+			return
+		}
+		fr.pc = a.pc
+		states := m.merge(a.states, mostStates)
+		for len(states) > 0 {
+			m.spend(len(states))
+			pc := fr.pc
+			states = m.step(f, &fr.fn.Code[pc], states)
+			fr.pc = pc + 1
+			if len(states) > 1 || len(f.waiting) > 0 || fr.pc >= to {
+				f.send(fr.pc, states...)
+				break
+			}
+		}
+	}
+}
+
+// step runs one instruction, and returns the states that go on to the next.
+func (m *machine) step(f *flow, in *sketch.Instr, states []*state) []*state {
+	fr := f.frame
+	if m.lead != nil {
+		m.visit(fr, in, states)
+	}
+	switch in.Kind {
+	case sketch.Assign:
+		for _, st := range states {
+			m.assign(st, fr, in)
+		}
+	case sketch.Call:
+		return m.call(fr, in, states)
+	case sketch.Jump:
+		if in.Mark&sketch.Turn != 0 && m.trial.isSubject(fr) {
+			for _, st := range states {
+				st.trail.turn = &spot{fr, in.At}
+			}
+		}
+		f.send(in.Target, states...)
+		return nil
+	case sketch.Unless:
+		var through []*state
+		for _, st := range states {
+			yes, no := m.branch(st, spot{fr, in.At}, m.eval(st, fr, in.X))
+			if yes != nil {
+				through = append(through, yes)
+			}
+			if no != nil {
+				f.send(in.Target, no)
+			}
+			m.trial.noteBranch(fr, yes != nil, no != nil)
+		}
+		return through
+	case sketch.Return:
+		for _, st := range states {
+			st.results = m.evalAll(st, fr, in.Src)
+		}
+		f.returned = append(f.returned, states...)
+		return nil
+	case sketch.Exit:
+		m.trial.noteLeaving(states)
+		return nil
+	case sketch.Select:
+		for _, st := range states {
+			m.choose(f, in, st)
+		}
+		return nil
+	case sketch.Escape:
+		for _, st := range states {
+			st.trail.acted, st.trail.traced = true, true
+			for _, v := range m.evalAll(st, fr, in.Src) {
+				m.escape(st, v)
+			}
+		}
+	case sketch.Trace:
+		for _, st := range states {
+			st.trail.traced = true
+		}
+	case sketch.Loop:
+		m.enterLoop(f, in, states)
+		return nil
+	}
+	return states
+}
+
+func (m *machine) assign(st *state, fr *frame, in *sketch.Instr) {
+	if len(in.Src) == 1 {
+		v := m.eval(st, fr, in.Src[0])
+		if in.Mark&sketch.Update != 0 && m.trial != nil {
+			m.noteUpdate(st, fr, in, v)
+		}
+		m.store(st, fr, in.Dst[0], v)
+		return
+	}
+	for i, v := range m.evalAll(st, fr, in.Src) {
+		m.store(st, fr, in.Dst[i], v)
+	}
+}
+
+// mayEnd are the origins of the tests that can come out differently in time.
+const mayEnd = fromCounter | fromClock | fromCancel | fromShared | fromHook | fromAnswer | fromItem | fromRandom
+
+// branch returns the states in which a test holds and fails. Either may be nil.
+func (m *machine) branch(st *state, at spot, test *value) (yes, no *state) {
+	truth, decided := test.isTrue(), test.known
+	if !decided {
+		if truth, decided = st.assumption(test.sym); !decided && test.from.has(fromFailure) && m.trial != nil {
+			truth, decided = m.trial.decide(test, at), true
+		}
+		truth = truth != test.not
+	}
+	switch {
+	case decided && test.known && test.inner != nil:
+		m.trial.noteCount(at, st.attempts, test.inner.lo)
+	case !decided:
+		yes, no = st, st.clone()
+		lasting := !test.from.has(mayEnd)
+		yes.assume(test.sym, !test.not, lasting)
+		no.assume(test.sym, test.not, lasting)
+		if !lasting {
+			yes.mark(at, test, true)
+			no.mark(at, test, false)
+		}
+		return yes, no
+	}
+	if truth {
+		return st, nil
+	}
+	return nil, st
+}
+
+func tokenOf(e *sketch.Expr) token.Token { return token.Token(e.Token) }

@@ -1,0 +1,287 @@
+package explore
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// An operation is a call that can fail, as it is reached from one place.
+type operation struct {
+	operationKey
+	callee *sketch.Callee
+	hook   *value // the function value, if it is unknown
+	remote bool
+	http   bool    // it yields an HTTP response
+	loops  []*loop // those around it, outermost first
+}
+
+type operationKey struct {
+	frame *frame
+	in    *sketch.Instr
+}
+
+func (op *operation) at() spot { return spot{op.frame, op.in.At} }
+
+func (m *machine) isOperation(c *call) bool {
+	traits := c.callee.Traits
+	if c.code != nil {
+		traits |= c.code.Traits
+	}
+	switch {
+	case c.isGiven(isPending), c.callee.Method && c.arg(0).from.has(fromFailure):
+		return false
+	case c.callee.Method && c.arg(0).from.has(fromAnswer) && !c.returnsError():
+		return false
+	case traits.Has(sketch.Remote) && !traits.Has(sketch.Logs) || traits.Has(sketch.Remote) && !known.Logs(c.callee.Short):
+		// A library's constructors and getters reach remote code without running it.
+		return c.returnsError() || c.callee.Role == known.Remote || c.code != nil || m.contextIn(c) != nil || known.BrokerVerb(c.callee.Short)
+	}
+	return m.trial != nil && c.in.Kind == sketch.Call && canFail(c.frame.pkg, &c.frame.pkg.Callees[c.in.Callee]) && !known.Pure(c.callee.Path) &&
+		c.operand(func(v *value) bool { return v.isError() || isResponse(v) }) == nil && !m.trial.isBystander(m.operationAt(c))
+}
+
+func (m *machine) operationAt(c *call) *operation {
+	key := operationKey{c.frame, c.in}
+	op := m.operations[key]
+	if op == nil {
+		op = &operation{operationKey: key, callee: c.callee, hook: c.hook}
+		op.http = c.resultType(0).Name == responseType.Name && c.returnsError()
+		op.remote = c.callee.Traits.Has(sketch.Remote) || c.code != nil && c.code.Traits.Has(sketch.Remote) ||
+			c.hook != nil && c.hook.from.has(isParameter)
+		m.operations[key] = op
+	}
+	return op
+}
+
+// operate makes an operation fail, if it is the one on trial, or else succeed.
+func (m *machine) operate(c *call) {
+	t := m.trial
+	if t == nil {
+		// On the way to a site it may do either.
+		c.results = make([]*value, len(c.resultTypes()))
+		for i := range c.results {
+			c.results[i] = unknownOf(c.resultType(i), c.frame.here().with(sym(i)), fromSetting)
+		}
+		m.lead.noteOperation(c)
+		return
+	}
+	op, req := m.operationAt(c), m.requestOf(c)
+	var sent *sending
+	if req != nil && op.http {
+		sent = m.send(c.state, req)
+	}
+	status, from := http.StatusOK, fromAnswer
+	switch {
+	case op == t.op:
+		m.attempt(c, sent)
+		if status = cmp.Or(t.status, status); !t.succeeds {
+			from = fromFailure
+		}
+	case t.op == nil:
+		t.discover(op, m.loops)
+	case op.remote && !slices.Contains(c.trail.others, op):
+		c.trail.others = add(c.trail.others, op)
+	}
+
+	answer := &value{sym: symOf(op.callee.Name), from: from}
+	if from == fromAnswer {
+		answer.sym = c.frame.here().with(m.tick)
+		for _, arg := range c.args[min(1, len(c.args)):] {
+			answer.from |= arg.from & fromItem
+			if arg.kind == pointer || arg.kind == list || len(arg.parts) > 0 && known.Fills(op.callee.Short) {
+				m.overwrite(c.state, arg, answer)
+			}
+		}
+		if known.Draws(op.callee.Short) {
+			answer.from |= fromItem
+		}
+	}
+	errs := from == fromFailure && (t.status == 0 || !op.http)
+	c.results = make([]*value, len(c.resultTypes()))
+	for i := range c.results {
+		switch typ := c.resultType(i); {
+		case typ.Shape == sketch.ErrorShape && errs:
+			c.results[i] = failureValue
+		case typ.Shape == sketch.ErrorShape, op.http && errs:
+			c.results[i] = nilValue
+		case op.http && i == 0:
+			c.results[i] = m.newResponse(c, status, from, req)
+		case typ.Shape == sketch.BoolShape && len(c.results) == 1:
+			c.results[i] = boolOf(!errs)
+		default:
+			v := derive(typ, sym(i), answer)
+			if errs && !c.returnsError() {
+				v.from |= isPending
+			}
+			c.results[i] = v
+		}
+	}
+}
+
+// attempt records one run of the operation on trial.
+func (m *machine) attempt(c *call, sent *sending) {
+	t, st := m.trial, c.state
+	t.hits++
+	inputs := m.inputsOf(c, sent)
+	change := changeBetween(st.inputs, inputs)
+	st.inputs = inputs
+	if st.inRound++; st.inRound > 1 {
+		t.variesWithin = t.variesWithin || change.kind() != sameAttempt
+		st.trail.waits = slices.Clone(st.trail.waits)
+		for i := range st.trail.waits {
+			st.trail.waits[i].inner = true
+		}
+		return
+	}
+	if ctx := m.contextIn(c); ctx != nil {
+		t.context, t.hasContext = m.ending(ctx), true
+	} else if req := m.requestOf(c); req != nil {
+		t.context, t.hasContext = m.ending(cmp.Or(m.peek(st, req, contextField), req)), true
+	}
+	t.record(st.attempts, attempt{st.trail, change, sent})
+	st.attempts++
+	st.trail, st.cause = trail{}, nil
+}
+
+// inputsOf lists the values that tell one attempt from another.
+func (m *machine) inputsOf(c *call, sent *sending) []*value {
+	var inputs []*value
+	var gather func(v *value, depth int)
+	gather = func(v *value, depth int) {
+		const most = 64
+		if len(inputs) >= most || v.kind >= callable || v.typeName() == requestType.Name && sent != nil {
+			return
+		}
+		r := m.recordOf(c.state, v)
+		switch {
+		case v.kind == pointer:
+			inputs = append(inputs, &value{from: v.from &^ fromShared})
+		case v.kind == number && v.from.has(fromCounter) && (depth > 1 || c.hook != nil || c.code != nil):
+			// The number of the attempt is handed on to be logged.
+		case v.kind != object && v.kind != list:
+			inputs = append(inputs, v)
+		case r.rest != nil:
+			inputs = append(inputs, r.rest)
+		}
+		if depth < 3 {
+			for _, item := range v.items {
+				gather(item, depth)
+			}
+			for _, e := range r.entries {
+				if !strings.HasPrefix(e.name, "·") {
+					gather(e.value, depth+1)
+				}
+			}
+			if v.kind == object && v.inner != nil {
+				gather(v.inner, depth+1)
+			}
+		}
+	}
+	if c.hook != nil {
+		gather(c.hook, 0)
+	}
+	for i, arg := range c.args {
+		if i == 0 && c.callee.Method {
+			gather(arg, 1)
+		} else {
+			gather(arg, 0)
+		}
+	}
+	if sent != nil {
+		inputs = append(inputs, sent.method, sent.url, sent.body)
+		for _, h := range sent.headers {
+			if h.value.from.has(fromItem | fromFailure) {
+				inputs = append(inputs, h.value)
+			} else if !h.value.from.has(fromCounter | fromRandom | fromClock) {
+				inputs = append(inputs, &value{sym: h.value.sym, from: isHeader})
+			}
+		}
+	}
+	return inputs
+}
+
+// A change is the way in which the inputs of an attempt differ from those of
+// the one before.
+type change struct {
+	from    origin // of the inputs that are new
+	some    bool   // there is a new input that is neither random nor the time
+	headers bool   // a header is new, such as a token
+}
+
+func changeBetween(before, after []*value) (c change) {
+	if before == nil {
+		return c
+	}
+	for _, v := range after {
+		switch {
+		case slices.ContainsFunc(before, func(old *value) bool { return old.sym == v.sym }):
+		case v.from.has(isHeader):
+			c.headers = true
+		default:
+			c.from |= v.from
+			c.some = c.some || v.from.has(fromItem|fromPick|fromFailure) || !v.from.has(fromRandom|fromClock)
+		}
+	}
+	return c
+}
+
+// An attemptKind tells how an attempt relates to the one before.
+type attemptKind uint8
+
+const (
+	sameAttempt attemptKind = iota
+	correctedAttempt
+	rereadAttempt
+	newWork
+)
+
+func (c change) kind() attemptKind {
+	switch {
+	case !c.some:
+		return sameAttempt
+	case c.from.has(fromPick):
+		return correctedAttempt
+	case c.from.has(fromItem), c.from.has(fromCounter) && !c.from.has(fromAnswer|fromFailure):
+		return newWork
+	case c.from.has(fromAnswer) && !c.from.has(fromFailure):
+		return rereadAttempt
+	}
+	return correctedAttempt
+}
+
+// name returns what the inventory and the messages call an operation.
+func (op *operation) name(sent *sending) string {
+	if sent != nil && sent.method.known {
+		if path := urlPath(visible(sent.url)); path != "" {
+			return sent.method.text + " " + path
+		}
+		return sent.method.text + " request"
+	}
+	if op.http && op.hook == nil {
+		return "HTTP request"
+	}
+	if op.hook != nil && op.hook.name != "" {
+		return op.hook.name
+	}
+	if op.callee.Path == "" || op.callee.Path == op.frame.pkg.Path {
+		return op.callee.Short
+	}
+	return known.PackageName(op.callee.Path) + " " + op.callee.Short
+}
+
+// urlPath returns the visible path of a URL, or "".
+func urlPath(url string) string {
+	url, _, _ = strings.Cut(url, "?")
+	if _, rest, ok := strings.Cut(url, "://"); ok {
+		url = rest
+	}
+	if i := strings.IndexByte(url, '/'); i >= 0 && strings.Trim(url[i:], "/"+gap) != "" {
+		return url[i:]
+	}
+	return ""
+}

@@ -1,0 +1,345 @@
+package explore
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
+)
+
+// statuses are those that the rules ask about. The code may name more.
+var statuses = []int{500, 503, 429, 400, 401, 403, 404, 409, 422}
+
+// glance is how many attempts it takes to tell one path from another.
+const glance = 3
+
+// An inquiry is the finding of the paths of one operation.
+type inquiry struct {
+	*study
+	op      *operation
+	success *trial
+	kind    retry.Kind
+
+	paths  []*retry.Path
+	routes []route
+	named  []int         // the statuses that the code compares with
+	ends   []retry.Bound // that the operation's own error brings about
+	long   map[sym]*trial
+}
+
+func (s *study) describeOperations(ops []*operation) {
+	for _, op := range ops {
+		q := &inquiry{study: s, op: op, long: map[sym]*trial{}}
+		if q.findKind(); q.kind == retry.Other || q.kind != retry.Retry && !op.remote {
+			continue
+		}
+		q.findPaths()
+		if len(q.paths) == 0 {
+			continue
+		}
+		if len(s.d.Paths) == 0 || q.kind == retry.Loop {
+			s.d.Kind = q.kind
+		}
+		s.d.Paths, s.d.routes = append(s.d.Paths, q.paths...), append(s.d.routes, q.routes...)
+		s.d.generic = s.d.generic || op.hook != nil && op.hook.from.has(isParameter)
+	}
+}
+
+func (q *inquiry) try(sc scenario, free bool, attempts int) *trial {
+	t := &trial{scenario: sc, loop: q.loop, op: q.op, free: free, own: q.isOwn, states: []*state{q.entry.clone()}}
+	if !free {
+		t.branches = map[branchKey]ways{}
+	}
+	q.advance(t, attempts)
+	for _, test := range t.statusTests {
+		if 200 <= test.against && test.against < 600 && !slices.Contains(q.named, test.against) {
+			q.named = append(q.named, test.against)
+		}
+	}
+	return t
+}
+
+// findKind sees what the site does when the operation succeeds.
+func (q *inquiry) findKind() {
+	t := q.try(scenario{succeeds: true}, false, glance)
+	leaves := func(t *trial) bool { return t.ended && !t.goesRound() }
+	for _, status := range slices.Clone(q.named) {
+		if !leaves(t) && q.op.http && status > 200 && status < 400 && status != 300 {
+			if other := q.try(scenario{succeeds: true, status: status}, false, glance); leaves(other) {
+				t = other
+			}
+		}
+	}
+	q.success = t
+	answerEnds := slices.ContainsFunc(t.exits, func(k mark) bool { return k.test.from.has(fromAnswer) })
+	advances := t.goesRound() && t.attempts[1].change.some
+	switch {
+	case len(t.attempts) == 0:
+		q.kind = retry.Other
+	case leaves(t), q.op.hook != nil && answerEnds && !advances && q.op.yieldsVerdict():
+		q.kind = retry.Retry
+	case advances && answerEnds:
+		q.kind = retry.Paging
+	case !answerEnds && slices.ContainsFunc(q.boundsOf(q.try(t.scenario, true, 4)), isCounted):
+		if q.kind = retry.Other; advances {
+			q.kind = retry.Paging
+		}
+	default:
+		q.kind = retry.Loop
+	}
+}
+
+func isCounted(b bound) bool { return b.Kind == retry.Counted }
+
+// yieldsVerdict reports whether the operation itself says if it is to be run again.
+func (op *operation) yieldsVerdict() bool {
+	pkg := op.frame.pkg
+	results := pkg.Callees[op.in.Callee].Results
+	return len(results) >= 2 && pkg.Types[results[len(results)-2]].Shape == boolType.Shape
+}
+
+func (q *inquiry) findPaths() {
+	q.branchOut(scenario{}, 24)
+	if q.op.http {
+		all := slices.Clone(statuses)
+		for i := 0; i < len(all); i++ {
+			q.branchOut(scenario{status: all[i]}, 8)
+			for _, status := range q.named {
+				if status >= 400 && !slices.Contains(all, status) && len(all) < 24 {
+					all = append(all, status)
+				}
+			}
+		}
+	}
+	for _, p := range q.paths {
+		if p.Failure.Status != 0 || p.Failure.Class == retry.AnyError || p.Failure.Class == retry.Transient || p.Failure.Code != "" {
+			p.Bounds = append(p.Bounds, q.ends...)
+		} else if len(q.ends) > 0 {
+			p.Bounds = append(p.Bounds, retry.Bound{Kind: retry.Undecided})
+		}
+	}
+	shareAdvice(q.paths)
+}
+
+// branchOut tries a scenario, and those in which the failure passes the tests
+// that come up in it, up to a number of trials.
+func (q *inquiry) branchOut(base scenario, trials int) {
+	const mostTraits = 4
+	type node struct {
+		scenario
+		parent *trial
+		path   *retry.Path // that the parent takes
+	}
+	queue := []node{{scenario: base}}
+	for i := 0; i < len(queue) && i < trials; i++ {
+		n := queue[i]
+		t := q.try(n.scenario, false, glance)
+		offered := slices.Clone(t.offered)
+		path := n.path
+		switch {
+		case !t.goesRound():
+			q.noteWayOut(t, n.path)
+			path = nil
+		case n.parent != nil && n.parent.goesRound() && n.parent.course() == t.course() && !namesCode(t):
+		default:
+			t.outline = t.course()
+			if path = q.pathOf(t); path != nil {
+				q.add(path, t)
+			}
+		}
+		for _, tr := range offered {
+			known := n.parent != nil && slices.ContainsFunc(n.parent.offered, tr.equals)
+			if !known && len(n.traits) < mostTraits && !slices.ContainsFunc(n.traits, tr.equals) {
+				next := n.scenario
+				next.traits = append(slices.DeleteFunc(slices.Clone(n.traits), func(old trait) bool { return old.sym == tr.sym }), tr)
+				queue = append(queue, node{next, t, path})
+			}
+		}
+	}
+}
+
+func namesCode(t *trial) bool {
+	last := t.traits[len(t.traits)-1]
+	return last.exact && (last.code.lo == http.StatusTooManyRequests || last.code.lo == http.StatusServiceUnavailable)
+}
+
+func (q *inquiry) add(p *retry.Path, t *trial) {
+	q.paths, q.routes = append(q.paths, p), append(q.routes, route{q.op.in, t.scenario})
+	ignoresEnd := slices.ContainsFunc(t.attempts[1].marks, func(k mark) bool { return k.test.kind == done && k.test.sym != 0 && k.ways == bothWays })
+	if ignoresEnd && !slices.ContainsFunc(q.paths, func(p *retry.Path) bool { return p.Cancelled }) {
+		sc := t.scenario
+		sc.cancelled = true
+		if after := q.try(sc, false, glance); len(after.attempts) == glance {
+			ended := *p
+			ended.Cancelled, ended.Schedule, ended.Turn = true, retry.Schedule{Gaps: q.gapsOf(after)}, q.turnOf(after)
+			q.paths, q.routes = append(q.paths, &ended), append(q.routes, route{q.op.in, sc})
+		}
+	}
+}
+
+// noteWayOut learns from a scenario in which the failure does not go round.
+func (q *inquiry) noteWayOut(t *trial, otherwise *retry.Path) {
+	hasDeadline := t.context != nil && t.context.from.has(fromClock)
+	if len(t.traits) == 0 {
+		if t.status == 0 && hasDeadline {
+			q.ends = append(q.ends, boundOf(t.context).Bound)
+		}
+		return
+	}
+	last := t.traits[len(t.traits)-1]
+	aboutContext := strings.Contains(last.label, "context")
+	switch class := classOf(t.traits); {
+	case otherwise == nil:
+	case last.hook:
+		otherwise.Failure.Delegated = true
+	case aboutContext && t.context == nil && t.hasContext:
+	case hasDeadline && (class == retry.Timeout || class == retry.Stopped):
+		q.ends = append(q.ends, boundOf(t.context).Bound)
+	case class == retry.Stopped, class == retry.Timeout && aboutContext:
+		q.ends = append(q.ends, retry.Bound{Kind: retry.Cancellation})
+	}
+}
+
+// course sums up what the first attempts of a trial go through.
+func (t *trial) course() sym {
+	if t.outline != 0 {
+		return t.outline
+	}
+	s := sym(min(len(t.attempts), glance))
+	for _, a := range t.attempts[1:min(len(t.attempts), glance)] {
+		s = s.with(sym(a.change.kind())).with(sym(len(a.others))).with(sym(len(a.inner))).with(sym(len(a.marks))).with(a.waitsSym())
+	}
+	return s
+}
+
+func (a *attempt) waitsSym() (s sym) {
+	for _, w := range a.waits {
+		s = s.with(w.at.frame.id).with(sym(w.at.at.Line)).with(numberOf(w.length.hi).sym).with(sym(w.length.from))
+	}
+	return s
+}
+
+// pathOf describes the path that a trial takes. It returns nil if that path
+// is no retry.
+func (q *inquiry) pathOf(t *trial) *retry.Path {
+	p := &retry.Path{Failure: q.failureOf(t), Turn: q.turnOf(t)}
+	if !q.isRetry(t, p.Failure) {
+		return nil
+	}
+	p.Op = retry.Operation{Name: q.op.name(t.attempts[0].sent), Place: q.place(q.op.at()), Remote: q.op.remote}
+	if r, ok := q.requestOf(t); ok {
+		p.Op.Requests = []retry.Request{r}
+		p.Op.Probe = q.op.isProbe(r)
+	}
+	q.describeChanges(p, t)
+	for _, inner := range t.attempts[1].inner {
+		name := declName(inner.loop.frame.fn)
+		if pkg := inner.loop.frame.pkg; pkg.Model() {
+			name = known.PackageName(pkg.Path)
+		}
+		p.Inner = append(p.Inner, retry.Inner{Name: name, Place: q.place(inner.loop.at()), Attempts: inner.attempts})
+	}
+	if !q.describeSchedule(p, t) {
+		return nil
+	}
+	q.describeAdvice(p, t)
+	return p
+}
+
+// isRetry reports whether a trial repeats the same work because it failed.
+func (q *inquiry) isRetry(t *trial, f retry.Failure) bool {
+	first, last := t.attempts[1].change, t.attempts[len(t.attempts)-1].change
+	switch {
+	case first.kind() == newWork, last.kind() == newWork, f.Class == retry.Interrupted:
+		return false
+	case len(t.attempts) > 2 && first.some && last.some && !last.from.has(fromFailure|fromAnswer|fromPick|fromShared|fromHook):
+		return false // it walks through something
+	case last.from.has(fromRandom) && (!q.op.remote || f.Class == retry.Conflict && !last.from.has(fromAnswer)):
+		return false // it draws another name
+	case t.status != 0 && len(t.statusTests) == 0 && !f.Delegated:
+		return false
+	case q.kind == retry.Retry:
+		return true
+	}
+	for key, taken := range t.branches {
+		if taken&^q.success.branches[key] != 0 {
+			return true // the site's own code tells the failure from success
+		}
+	}
+	return false
+}
+
+func (q *inquiry) describeChanges(p *retry.Path, t *trial) {
+	lead, gap := t.attempts[0], t.attempts[1]
+	f := p.Failure
+	refused := f.Status != 0 && f.Status < http.StatusInternalServerError && f.Status != http.StatusTooManyRequests
+	specific := refused && f.Named || f.Status == 0 && (f.Class == retry.Particular && f.Code == "" || f.Class == retry.Stale) ||
+		f.Code == "Unauthenticated"
+	extra := slices.ContainsFunc(gap.others, func(op *operation) bool { return !slices.Contains(lead.others, op) })
+
+	p.Traced = gap.traced
+	p.LooksUp = len(gap.others) > 0 && slices.ContainsFunc(gap.marks, func(k mark) bool {
+		return k.test.from.has(fromAnswer) && k.ways != bothWays && q.isOwn(k.at.frame)
+	})
+	p.Rereads = gap.change.kind() == rereadAttempt || specific && len(gap.others) > 0 && !extra
+	p.Corrective = gap.change.kind() == correctedAttempt || extra && !p.LooksUp && (specific || f.Status == 0 || q.kind != retry.Retry) ||
+		specific && (gap.acted || gap.change.headers) || q.kind != retry.Retry && len(gap.others) > 0 && len(lead.others) > 0
+}
+
+func (q *inquiry) failureOf(t *trial) retry.Failure {
+	f := retry.Failure{Status: t.status, Class: classOf(t.traits)}
+	for _, tr := range t.traits {
+		f.Delegated = f.Delegated || tr.hook
+		f.Narrowed = f.Narrowed || t.status != 0 || f.Named
+		if !tr.exact || t.status != 0 {
+			continue
+		}
+		if tr.code.typeName() == known.GRPCCodeType {
+			f.Code = known.GRPCCode(int64(tr.code.lo))
+		} else if tr.code.lo >= 400 && tr.code.lo < 600 {
+			f.Status, f.Class = int(tr.code.lo), retry.AnyError
+		} else {
+			continue
+		}
+		f.Named, f.Test, f.Own = true, q.place(tr.at), q.isOwnTest(tr.at)
+	}
+	if t.status == 0 {
+		return f
+	}
+	if f.Class != retry.Conflict && f.Class != retry.Stale {
+		f.Class = retry.AnyError
+	}
+	success := max(q.success.status, http.StatusOK)
+	for _, test := range t.statusTests {
+		named := test.names(t.status)
+		if named || !f.Named && test.passes(t.status) != test.passes(success) && (!f.Own || q.isOwnTest(test.at)) {
+			f.Named, f.Test, f.Own = named, q.place(test.at), q.isOwnTest(test.at)
+		}
+	}
+	return f
+}
+
+// isOwnTest reports whether a test stands in the site, or is its library's.
+func (q *inquiry) isOwnTest(at spot) bool {
+	return at.frame.pkg.Model() || at.frame.fn.Outermost() == q.fn.Outermost() || q.client != nil
+}
+
+// classOf returns the family of the errors that pass the tests. The last test
+// is the most telling.
+func classOf(traits []trait) retry.Class {
+	class := retry.AnyError
+	for _, tr := range slices.Backward(traits) {
+		label := tr.label
+		if tr.code != nil && tr.code.typeName() == known.GRPCCodeType {
+			label = known.GRPCCode(int64(tr.code.lo))
+		} else if tr.code != nil && !tr.exact {
+			label = "transient"
+		}
+		if c := known.ClassOf(label); !tr.hook && (class == retry.AnyError || class == retry.Particular) {
+			class = c
+		}
+	}
+	return class
+}

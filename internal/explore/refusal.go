@@ -1,0 +1,158 @@
+package explore
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// This file looks at the other end: a server that answers 429.
+
+// A reply gathers the refusals that one handler writes.
+type reply struct {
+	m        *machine
+	decl     *sketch.Func
+	refusals map[*sketch.Instr]*retry.Refusal
+	order    []*sketch.Instr
+	sets     retry.Refusal // the headers that it sets anywhere
+}
+
+// replyHeader is the header of the reply, whichever writer it is asked of.
+var replyHeader = &value{kind: object, typ: headerType, sym: symOf("reply")}
+
+// refusedField holds the number of the refusal that has been written.
+const refusedField = "·refused"
+
+func (x *explorer) refusals(funcs []*sketch.Func) (refusals []retry.Refusal) {
+	for _, decl := range funcs {
+		if !anyCall(decl, func(_ *sketch.Func, in *sketch.Instr) bool { return in.Mark&sketch.Refusal != 0 }) {
+			continue
+		}
+		r := x.runHandlers(decl)
+		for _, in := range r.order {
+			refusal := r.refusals[in]
+			x.addHeadersOfCallers(refusal, decl, funcs)
+			refusals = append(refusals, *refusal)
+		}
+	}
+	return refusals
+}
+
+func anyCall(fn *sketch.Func, test func(*sketch.Func, *sketch.Instr) bool) bool {
+	for i := range fn.Code {
+		if in := &fn.Code[i]; in.Kind == sketch.Call && test(fn, in) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(fn.Closures, func(closure *sketch.Func) bool { return anyCall(closure, test) })
+}
+
+// runHandlers runs a declaration, and then each of its closures.
+func (x *explorer) runHandlers(decl *sketch.Func) *reply {
+	m := x.newMachine()
+	r := &reply{m: m, decl: decl, refusals: map[*sketch.Instr]*retry.Refusal{}}
+	var run func(fn *sketch.Func)
+	run = func(fn *sketch.Func) {
+		before := len(r.order)
+		if m.within(siteBudget/4+4*len(fn.Code), deepestRoutine, func() {
+			m.reply = r
+			m.body(m.frameFor(frameKey{fn: fn}), []*state{{}})
+		}) != "" {
+			r.order = r.order[:before]
+		}
+		for _, closure := range fn.Closures {
+			run(closure)
+		}
+	}
+	run(decl)
+	return r
+}
+
+// addHeadersOfCallers adds the headers that the package's other functions may
+// set before they call decl, by name or as the next handler.
+func (x *explorer) addHeadersOfCallers(refusal *retry.Refusal, decl *sketch.Func, funcs []*sketch.Func) {
+	for _, caller := range funcs {
+		calls := func(fn *sketch.Func, in *sketch.Instr) bool { return fn.Package().Callees[in.Callee].Name == decl.Name }
+		if caller != decl && caller.Traits.Has(sketch.HTTP) && anyCall(caller, calls) {
+			sets := x.runHandlers(caller).sets
+			refusal.Headers = append(refusal.Headers, sets.Headers...)
+			refusal.OpenHeaders = refusal.OpenHeaders || sets.OpenHeaders
+		}
+	}
+}
+
+// answer makes a call that writes a reply.
+func (m *machine) answer(c *call) bool {
+	switch c.callee.Role {
+	case known.ReplyHeader:
+		c.returns(replyHeader)
+		return true
+	case known.SetReplyHeader:
+		key := c.arg(1)
+		m.setRecord(c.state, replyHeader, m.recordOf(c.state, replyHeader).with(entry{keyName(key), key, c.arg(2)}))
+		m.reply.noteSet(replyHeader, key, c.at(), c.state)
+		return true
+	}
+	if c.operand(func(v *value) bool { return v.exact() && v.lo == http.StatusTooManyRequests }) != nil {
+		m.reply.refuse(c)
+	}
+	return false
+}
+
+func (r *reply) refuse(c *call) {
+	in := c.in
+	fr := c.frame
+	for fr != nil && (fr.fn.Outermost() != r.decl || in.Mark&sketch.Refusal == 0) {
+		in, fr = fr.call, fr.caller
+	}
+	if fr == nil {
+		return
+	}
+	refusal := r.refusals[in]
+	if refusal == nil {
+		refusal = &retry.Refusal{Pos: in.Extent().Pos, End: in.Extent().End}
+		r.refusals[in], r.order = refusal, append(r.order, in)
+	}
+	for _, e := range r.m.recordOf(c.state, replyHeader).entries {
+		if e.key != nil {
+			addHeader(refusal, e.key)
+		}
+	}
+	// A framework that returns the answer writes it later.
+	if c.resultType(0).Shape != sketch.PointerShape || c.callee.Method {
+		r.m.poke(c.state, replyHeader, refusedField, numberOf(float64(slices.Index(r.order, in))).tagged(isLiteral))
+	}
+}
+
+func addHeader(refusal *retry.Refusal, key *value) {
+	if !key.known {
+		refusal.OpenHeaders = true
+	} else if !slices.Contains(refusal.Headers, key.text) {
+		refusal.Headers = append(refusal.Headers, key.text)
+	}
+}
+
+// noteSet notes that an entry of a map is set, which may be a header of the reply.
+func (r *reply) noteSet(entries, key *value, at spot, st *state) {
+	if r == nil || entries.sym != replyHeader.sym {
+		return
+	}
+	addHeader(&r.sets, key)
+	if n := r.m.peek(st, replyHeader, refusedField); n != nil && n.exact() && key.known && int(n.lo) < len(r.order) {
+		refusal, extent := r.refusals[r.order[int(n.lo)]], r.decl.Extent()
+		s := &study{machine: r.m, d: &description{Site: &retry.Site{Pos: extent.Pos, End: extent.End}}}
+		if late := (retry.Header{Name: key.text, Place: s.place(at)}); !slices.Contains(refusal.Late, late) {
+			refusal.Late = append(refusal.Late, late)
+		}
+	}
+}
+
+// noteUnseen notes that code which is out of sight gets the reply, and may set headers.
+func (r *reply) noteUnseen(c *call) {
+	if r != nil && c.operand(func(v *value) bool { return v.sym == replyHeader.sym }) != nil && c.callee.Short != "Del" {
+		r.m.setRecord(c.state, replyHeader, r.m.recordOf(c.state, replyHeader).with(entry{gap, indefinite, indefinite}))
+	}
+}

@@ -1,0 +1,324 @@
+package explore
+
+import (
+	"cmp"
+	"go/token"
+	"math"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/retry"
+)
+
+// How many attempts are followed: to see how waits grow, to see a count run
+// out, and to see a shift overflow.
+const (
+	fewAttempts  = 6
+	someAttempts = 12
+	manyAttempts = 100
+)
+
+// A bound is a retry.Bound, with the test that brings it about.
+type bound struct {
+	retry.Bound
+	mark
+}
+
+func boundOf(test *value) bound {
+	b := bound{mark: mark{test: test}}
+	switch from := test.from; {
+	case from.has(fromClock):
+		b.Kind = retry.Deadline
+		if test.inner != nil {
+			b.Limit = spanOf(test.inner)
+		}
+	case from.has(fromCounter):
+		b.Kind = retry.Counted
+	case from.has(fromCancel), from.has(fromShared) && !from.has(fromHook|fromAnswer|fromItem):
+		b.Kind = retry.Cancellation
+	default:
+		b.Kind = retry.Undecided
+	}
+	return b
+}
+
+// boundsOf returns the tests that can end a trial which runs free.
+func (q *inquiry) boundsOf(t *trial) (bounds []bound) {
+	if len(t.attempts) == 0 {
+		return nil
+	}
+	for _, k := range t.attempts[len(t.attempts)-1].marks {
+		at := func(other mark) bool { return other.at == k.at }
+		if i := slices.IndexFunc(t.idle, at); i >= 0 {
+			k.ways |= t.idle[i].ways
+		}
+		// The end of a context or a timer is a bound only if it leaves.
+		if k.test.kind == boolean && (k.ways != bothWays || slices.ContainsFunc(t.exits, at)) || k.ways == whenFalse {
+			b := boundOf(k.test)
+			b.mark = k
+			bounds = append(bounds, b)
+		}
+	}
+	return bounds
+}
+
+// describeSchedule works out the bounds, the count and the waits of a path,
+// and reports whether it is a path at all.
+func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
+	free := q.try(t.scenario, true, fewAttempts)
+	bounds := q.boundsOf(free)
+	q.advance(t, fewAttempts)
+
+	// A count that the real run could not decide depends on a setting.
+	var open *value
+	for _, b := range bounds {
+		p.Bounds = append(p.Bounds, b.Bound)
+		if isCounted(b) && slices.ContainsFunc(t.attempts[len(t.attempts)-1].marks, func(k mark) bool { return k.at == b.at }) {
+			open = b.test
+		}
+	}
+	if open != nil && q.d.Form == retry.ClientSend && open.from.has(fromHook) {
+		return false // the client is out of sight, and may not retry at all
+	}
+	growth, capped := growthOf(free)
+	if open == nil {
+		t = q.extend(t, growth, bounds)
+	}
+	switch {
+	case open != nil:
+		p.Attempts.Setting = open.name
+	case t.ended:
+		p.Attempts.N = len(t.attempts)
+	default:
+		p.Attempts.N = extrapolate(t, bounds)
+	}
+	if p.Attempts.N > 0 && q.startsAfterAttempt(t) {
+		p.Attempts.N++
+	}
+	if t.ended && !p.Bounded(retry.Counted) {
+		p.Bounds = append(p.Bounds, retry.Bound{Kind: retry.Counted})
+	}
+
+	s := retry.Schedule{Gaps: q.gapsOf(t), Complete: t.ended, Growth: growth}
+	if t.ended {
+		s.Final = gapOf(q.study, t.final.waits)
+	}
+	s.Steady = !t.ended && isSteady(t)
+	s.Capped = capped || s.Steady
+	p.Schedule = s
+	q.findSlips(p, t)
+	return true
+}
+
+// startsAfterAttempt reports whether the loop is entered only once a first
+// attempt, written out before it, has failed.
+func (q *inquiry) startsAfterAttempt(t *trial) bool {
+	top := q.op.in
+	for fr := q.op.frame; fr != q.frame && fr != nil; fr = fr.caller {
+		top = fr.call
+	}
+	return top != nil && top != q.in && q.d.Kind == retry.Retry && t.leftAtOnce && slices.Contains(q.tried, q.frame.pkg.Callees[top.Callee].Name)
+}
+
+// extend follows a trial for as long as there is something to see. Paths that
+// start alike share one such trial.
+func (q *inquiry) extend(t *trial, growth retry.Growth, bounds []bound) *trial {
+	if t.ended {
+		return t
+	}
+	key := t.course().with(sym(extrapolate(t, bounds))).with(t.attempts[len(t.attempts)-1].waitsSym())
+	if long := q.long[key]; long != nil {
+		return long
+	}
+	q.long[key] = t
+	n := extrapolate(t, bounds)
+	if n > 0 || !isSteady(t) {
+		q.advance(t, someAttempts+1)
+	}
+	last := t.attempts[len(t.attempts)-1]
+	if len(last.waits) > 0 && len(last.inner) == 0 && totalOf(last.waits).known && (growth == retry.Exponential || n > 0 && !isSteady(t)) {
+		for limit := 2 * someAttempts; !t.ended && limit < manyAttempts+someAttempts && q.steps > siteBudget/2; limit += someAttempts {
+			if q.advance(t, limit); limit > 70 && isSteady(t) {
+				break
+			}
+		}
+	}
+	return t
+}
+
+func isSteady(t *trial) bool {
+	n := len(t.attempts)
+	if n < 4 {
+		return false
+	}
+	a, b, c := totalOf(t.attempts[n-3].waits), totalOf(t.attempts[n-2].waits), totalOf(t.attempts[n-1].waits)
+	return a.hi == b.hi && b.hi == c.hi && (c.known || !c.from.has(fromCounter))
+}
+
+// extrapolate returns the attempts after which a counter reaches its limit, or 0.
+func extrapolate(t *trial, bounds []bound) (attempts int) {
+	const most = 1 << 30
+	k := len(t.attempts) - 1
+	for _, b := range bounds {
+		d := t.distances[b.at]
+		now, ok := d[k]
+		if step := d[k-1] - now; ok && isCounted(b) && step == d[k-2]-d[k-1] && now/step >= 0 && now/step < most {
+			if n := k + int(math.Ceil(now/step)); attempts == 0 || n < attempts {
+				attempts = n
+			}
+		}
+	}
+	return attempts
+}
+
+func (q *inquiry) gapsOf(t *trial) []retry.Gap {
+	gaps := make([]retry.Gap, len(t.attempts)-1)
+	for i := range gaps {
+		gaps[i] = gapOf(q.study, t.attempts[i+1].waits)
+	}
+	return gaps
+}
+
+// gapOf describes waits. Without a study they have no places.
+func gapOf(s *study, waits []wait) retry.Gap {
+	var gap retry.Gap
+	for _, w := range waits {
+		from := w.length.from
+		described := retry.Wait{Kind: w.kind, Span: spanOf(w.length), Inner: w.inner,
+			Random: from.has(fromRandom | fromHook), Advised: from.has(fromAdvice | fromFailure)}
+		if s != nil {
+			described.Place = s.place(w.at)
+		}
+		gap = append(gap, described)
+	}
+	return gap
+}
+
+func spanOf(length *value) retry.Span {
+	if !length.known {
+		return retry.Span{Setting: length.name}
+	}
+	span := retry.Span{Known: true, Min: duration(length.lo), Max: duration(length.hi)}
+	if span.Min != span.Max && span.Max%1000 == 999 {
+		span.Max++ // a draw from [0, n) reads better as 0 to n
+	}
+	return span
+}
+
+func (q *inquiry) turnOf(t *trial) token.Pos {
+	if turn := t.attempts[len(t.attempts)-1].turn; turn != nil {
+		return q.inside(*turn)
+	}
+	return q.d.Pos
+}
+
+// ownWaits returns the waits before an attempt, but for those of inner sites.
+func (a *attempt) ownWaits() []wait {
+	return slices.DeleteFunc(slices.Clone(a.waits), func(w wait) bool { return w.inner })
+}
+
+// growthOf tells how the waits grow in a trial that runs free of caps.
+func growthOf(t *trial) (growth retry.Growth, capped bool) {
+	var lengths []float64
+	var from origin
+	for _, a := range t.attempts[min(1, len(t.attempts)):] {
+		if waits := a.ownWaits(); len(waits) > 0 {
+			total := totalOf(waits)
+			lengths, from = append(lengths, total.hi), from|total.from
+			if slices.ContainsFunc(waits, func(w wait) bool { return w.kind == retry.Event }) {
+				from |= fromHook
+			}
+		}
+	}
+	capped = from.has(fromCap | fromTable)
+	for len(lengths) > 0 && lengths[0] == 0 && slices.Max(lengths) > 0 {
+		lengths = lengths[1:]
+	}
+	rising := 1
+	for rising < len(lengths) && lengths[rising] > lengths[rising-1] {
+		rising++
+	}
+	switch {
+	case len(lengths) < 2 || from.has(fromHook|fromClock|fromFailure|fromAnswer|fromAdvice):
+		return retry.UnknownGrowth, capped
+	case slices.Min(lengths) == slices.Max(lengths):
+		if from.has(fromShared) {
+			return retry.UnknownGrowth, capped
+		}
+		return retry.Constant, capped
+	case multiplying(lengths[:rising], from.has(fromTable)), rising == 1 && multiplying(lengths[1:], from.has(fromTable)):
+		return retry.Exponential, capped
+	case rising > 1:
+		return retry.Polynomial, capped
+	}
+	return retry.UnknownGrowth, capped
+}
+
+// multiplying reports whether rising numbers grow by a factor, with or without
+// a constant added.
+func multiplying(x []float64, table bool) bool {
+	near := func(a, b float64) bool { return math.Abs(a-b) <= 0.015*math.Abs(b) }
+	n := len(x)
+	if n < 3 || !slices.IsSortedFunc(x, cmp.Compare) || x[n-2] == x[n-1] {
+		return false
+	}
+	if table && !slices.ContainsFunc(ratios(x), func(r float64) bool { return r < 1.9 }) {
+		return true
+	}
+	if n == 3 {
+		return near(x[2]/x[1], x[1]/x[0]) && x[2]-x[1] > 1.05*(x[1]-x[0])
+	}
+	a, b, c := x[n-3]-x[n-4], x[n-2]-x[n-3], x[n-1]-x[n-2]
+	fibonacci := near(x[n-1], x[n-2]+x[n-3]) && near(x[n-2], x[n-3]+x[n-4])
+	return fibonacci || b > 1.005*a && near(c/b, b/a) && !near(c-b, b-a) || near(x[n-1]/x[n-2], x[n-3]/x[n-4]) && c > 1.005*b
+}
+
+func ratios(x []float64) []float64 {
+	r := make([]float64, len(x)-1)
+	for i := range r {
+		r[i] = x[i+1] / x[i]
+	}
+	return r
+}
+
+// findSlips adds the arithmetic mistakes on a path to the site.
+func (q *inquiry) findSlips(p *retry.Path, t *trial) {
+	note := func(s retry.Slip) {
+		if !slices.ContainsFunc(q.d.Slips, func(old retry.Slip) bool { return old.Kind == s.Kind }) {
+			q.d.Slips = append(q.d.Slips, s)
+		}
+	}
+	for _, s := range t.slips {
+		note(retry.Slip{Kind: s.kind, Place: q.place(s.at)})
+	}
+	for i := 1; i < len(t.attempts); i++ {
+		for _, w := range t.attempts[i].ownWaits() {
+			length := w.length
+			if s := length.slip; s != nil {
+				note(retry.Slip{Kind: s.kind, Place: q.place(s.at), Value: s.value})
+			} else if length.from.has(fromOverflow) && length.known && !p.Bounded(retry.Deadline) &&
+				length.hi < totalOf(t.attempts[i-1].waits).lo {
+				note(retry.Slip{Kind: retry.Overflow, Place: q.place(w.at), Attempt: i, Value: duration(length.hi)})
+			}
+			if kind, ok := stuck(t.updates[length.via]); ok && p.Schedule.Growth == retry.Constant {
+				note(retry.Slip{Kind: kind, Place: q.place(w.at)})
+			}
+		}
+	}
+}
+
+// stuck tells why a variable that is multiplied in each round does not grow.
+func stuck(updates []update) (retry.SlipKind, bool) {
+	if len(updates) < 2 {
+		return 0, false
+	}
+	first := updates[0]
+	for i, u := range updates[1:] {
+		if u.old.sym != first.old.sym || u.attempts != updates[i].attempts+1 {
+			return 0, false
+		}
+	}
+	if first.old.exact() && first.old.lo == 0 {
+		return retry.StuckAtZero, true
+	}
+	return retry.Reset, first.new.hi > first.old.hi && !first.old.from.has(fromCounter)
+}

@@ -1,0 +1,279 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/retry"
+)
+
+// A state is one way of getting to an instruction. States fork where a test
+// is undecided, and join again where they no longer differ in what matters.
+type state struct {
+	heap    heap
+	assumed []assumption
+	results []*value // on the way from a return to its call
+
+	// cause is the latest fork on something other than a setting.
+	cause *mark
+
+	attempts int
+	inRound  int      // how often the operation has run in this round
+	inputs   []*value // of the latest attempt
+	trail    trail    // since then
+}
+
+// An assumption is the way that a fork took.
+type assumption struct {
+	sym     sym
+	truth   bool
+	lasting bool // it holds in later rounds too
+}
+
+// A trail is what happens between two attempts.
+type trail struct {
+	waits  []wait
+	marks  []mark
+	others []*operation // the other remote operations
+	inner  []innerSite
+	turn   *spot
+	traced bool
+	acted  bool // something was changed that is out of sight
+}
+
+type wait struct {
+	kind   retry.WaitKind
+	at     spot
+	length *value
+	inner  bool
+}
+
+type innerSite struct {
+	loop     *loop
+	attempts retry.Count
+}
+
+// A mark records a fork that may be what ends the retrying: it is, if only
+// one of its ways leads to the next attempt.
+type mark struct {
+	at   spot
+	test *value
+	ways ways
+}
+
+// ways is a set of the outcomes of a test.
+type ways uint8
+
+const (
+	whenFalse ways = 1 << iota
+	whenTrue
+	bothWays = whenFalse | whenTrue
+)
+
+func wayOf(truth bool) ways {
+	if truth {
+		return whenTrue
+	}
+	return whenFalse
+}
+
+func (st *state) clone() *state {
+	c := *st
+	c.heap = st.heap.clone()
+	return &c
+}
+
+func cloneAll(states []*state) []*state {
+	clones := make([]*state, len(states))
+	for i, st := range states {
+		clones[i] = st.clone()
+	}
+	return clones
+}
+
+// add appends to a slice that other states may share.
+func add[T any](shared []T, element T) []T { return append(slices.Clip(shared), element) }
+
+func (st *state) assumption(s sym) (truth, ok bool) {
+	for _, a := range st.assumed {
+		if a.sym == s {
+			return a.truth, true
+		}
+	}
+	return false, false
+}
+
+func (st *state) assume(s sym, truth, lasting bool) {
+	const most = 32
+	st.assumed = add(st.assumed[max(len(st.assumed)-most, 0):], assumption{s, truth, lasting})
+}
+
+// forget drops the assumptions about things that can change.
+func (st *state) forget() {
+	fleeting := func(a assumption) bool { return !a.lasting }
+	if slices.ContainsFunc(st.assumed, fleeting) {
+		st.assumed = slices.DeleteFunc(slices.Clone(st.assumed), fleeting)
+	}
+}
+
+func (st *state) mark(at spot, test *value, truth bool) {
+	st.cause = &mark{at, test, wayOf(truth)}
+	st.trail.marks = addMark(st.trail.marks, *st.cause)
+}
+
+func addMark(marks []mark, k mark) []mark {
+	const most = 48
+	i := slices.IndexFunc(marks, func(old mark) bool { return old.at == k.at })
+	switch {
+	case i < 0 && len(marks) >= most:
+		// Tests that go both ways bound nothing, so they make room.
+		return append(slices.DeleteFunc(slices.Clone(marks), func(old mark) bool { return old.ways == bothWays }), k)
+	case i < 0:
+		return add(marks, k)
+	case marks[i].ways|k.ways != marks[i].ways:
+		marks = slices.Clone(marks)
+		marks[i].ways |= k.ways
+	}
+	return marks
+}
+
+func joinMarks(a, b []mark) []mark {
+	for _, k := range b {
+		a = addMark(a, k)
+	}
+	return a
+}
+
+// join returns the kindest reading of two trails.
+func (t trail) join(u trail) trail {
+	t.waits = kinderWaits(t.waits, u.waits)
+	t.marks = joinMarks(t.marks, u.marks)
+	for _, op := range u.others {
+		if !slices.Contains(t.others, op) {
+			t.others = add(t.others, op)
+		}
+	}
+	if len(u.inner) > len(t.inner) || len(u.inner) > 0 && len(u.inner) == len(t.inner) && u.inner[0].attempts.N > t.inner[0].attempts.N {
+		t.inner = u.inner
+	}
+	if t.turn == nil {
+		t.turn = u.turn
+	}
+	t.traced, t.acted = t.traced || u.traced, t.acted || u.acted
+	return t
+}
+
+// kinderWaits returns the waits that tell more, with the jitter of either.
+func kinderWaits(a, b []wait) []wait {
+	if len(b) == 0 || len(a) == len(b) && &a[0] == &b[0] {
+		return a
+	}
+	if len(a) == 0 {
+		return b
+	}
+	x, y := totalOf(a), totalOf(b)
+	if y.weight() > x.weight() || y.weight() == x.weight() && y.hi > x.hi {
+		a, x, y = b, y, x
+	}
+	if x.sym == y.sym {
+		return a
+	}
+	a = slices.Clone(a)
+	last := &a[len(a)-1]
+	last.length = last.length.tagged(y.from & (fromRandom | fromHook | fromFailure))
+	if x.from.has(fromCounter) {
+		last.length = last.length.tagged(fromCap)
+	}
+	if gapOf(nil, a).Immediate() && !y.known {
+		last.length = y
+	}
+	return a
+}
+
+// totalOf adds waits up.
+func totalOf(waits []wait) *value {
+	if len(waits) == 1 {
+		return waits[0].length
+	}
+	total := &value{kind: number, known: true}
+	for _, w := range waits {
+		total.absorb(w.length)
+		total.known = total.known && w.length.known
+		total.lo, total.hi = total.lo+w.length.lo, total.hi+w.length.hi
+	}
+	return total
+}
+
+// merge joins the states that differ in nothing decisive, and then as many
+// more as it takes to leave at most limit of each attempt.
+func (m *machine) merge(states []*state, limit int) []*state {
+	if len(states) < 2 {
+		return states
+	}
+	merged := states[:0]
+	for _, st := range states {
+		var peers int
+		var into, last *state
+		for _, other := range merged {
+			if other.attempts != st.attempts || (other.inRound > 0) != (st.inRound > 0) {
+				continue
+			}
+			if peers, last = peers+1, other; !m.apart(other, st) {
+				into = other
+				break
+			}
+		}
+		switch {
+		case into != nil:
+			m.joinInto(into, st)
+		case peers >= limit:
+			m.joinInto(last, st)
+		default:
+			merged = append(merged, st)
+		}
+	}
+	return merged
+}
+
+func (m *machine) apart(a, b *state) bool {
+	m.spend(1)
+	for c := range a.heap.differences(&b.heap) {
+		if !m.live(c) {
+			continue
+		}
+		x, y := m.load(a, c), m.load(b, c)
+		if x.value != nil && y.value != nil && distinct(x.value, y.value) ||
+			x.record != nil && y.record != nil && distinctRecords(x.record, y.record) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *machine) joinInto(a, b *state) {
+	for c := range a.heap.differences(&b.heap) {
+		x, y := m.load(a, c), m.load(b, c)
+		switch {
+		case !m.live(c):
+			continue
+		case x.value != nil && y.value != nil:
+			x.value = join(x.value, y.value)
+		case x.record != nil && y.record != nil:
+			x.record = joinRecords(x.record, y.record)
+		case x.record != nil && x.record.rest != nil:
+			x.record = joinRecords(x.record, &record{rest: x.record.rest})
+		case y.record != nil && y.record.rest != nil:
+			x.record = joinRecords(y.record, &record{rest: y.record.rest})
+		case x == content{}:
+			x = y
+		}
+		a.heap.set(c, x)
+	}
+	if !slices.Equal(a.assumed, b.assumed) {
+		a.assumed = slices.DeleteFunc(slices.Clone(a.assumed), func(x assumption) bool { return !slices.Contains(b.assumed, x) })
+	}
+	if a.cause != b.cause {
+		a.cause = nil
+	}
+	a.inRound = max(a.inRound, b.inRound)
+	a.trail = a.trail.join(b.trail)
+}

@@ -1,0 +1,350 @@
+package explore
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// A scenario is what happens to the operation, in every attempt alike.
+type scenario struct {
+	succeeds  bool
+	status    int  // 0 for an error
+	dated     bool // Retry-After holds a date
+	cancelled bool // every context ends after the first attempt
+
+	// The failure passes these tests, and no others.
+	traits []trait
+}
+
+// A trait is a test that a failure may pass: it is a timeout, its code is 429.
+type trait struct {
+	sym   sym
+	code  *value // the number that sym has, if the test is of a number
+	exact bool   // the test names that number
+	label string
+	at    spot
+	hook  bool // a function that callers can set decides
+}
+
+// A trial follows the attempts of one operation under one scenario. Its note
+// methods do nothing on a nil trial.
+type trial struct {
+	scenario
+	loop *loop      // the site's own
+	op   *operation // nil while the operations are being discovered
+	free bool       // tests of counters go both ways
+
+	// attempts[i] tells what leads up to attempt i+1.
+	attempts     []attempt
+	hits         int
+	ended        bool     // no state is left
+	leftAtOnce   bool     // some state left before any attempt
+	states       []*state // at the head of the loop
+	outline      sym      // its course, once that is settled
+	hasContext   bool
+	final        trail // after the last attempt
+	idle         []mark
+	exits        []mark // the forks that made states leave
+	distances    map[spot]map[int]float64
+	variesWithin bool   // the attempts of an inner loop differ
+	context      *value // the end of the operation's context
+
+	offered     []trait // the tests that the failure did not pass
+	statusTests []statusTest
+	branches    map[branchKey]ways // in the site's own code
+	own         func(*frame) bool
+
+	advice   string
+	adviceAt spot
+	unparsed *spot
+	handedOn bool
+
+	slips   []slip
+	updates map[cell][]update
+
+	found   []*operation
+	entries map[*loop][]*state
+}
+
+type attempt struct {
+	trail
+	change change
+	sent   *sending
+}
+
+type statusTest struct {
+	at      spot
+	op      token.Token
+	against int
+	swapped bool // the status is on the right
+}
+
+func (s statusTest) passes(status int) bool {
+	if s.swapped {
+		return holds(s.op, float64(s.against), float64(status))
+	}
+	return holds(s.op, float64(status), float64(s.against))
+}
+
+type branchKey struct {
+	frame *frame
+	pc    int32
+}
+
+// names reports whether the test is for this very status.
+func (s statusTest) names(status int) bool { return s.op == token.EQL && s.against == status }
+
+// advance runs the site's loop until it has ended or made so many attempts.
+func (m *machine) advance(t *trial, attempts int) {
+	const mostIdleRounds = 3
+	m.trial, m.loops = t, nil
+	defer func() { m.trial = nil }()
+	states := t.states
+	for idle := 0; len(states) > 0 && len(t.attempts) < attempts && idle < mostIdleRounds; {
+		m.now++
+		before := states[0].clone()
+		again, out := m.round(t.loop, states)
+		t.noteLeaving(out.states())
+		if slices.ContainsFunc(again, func(st *state) bool { return st.inRound > 0 }) {
+			again, idle = t.withoutIdlers(again), 0
+		} else {
+			idle++
+		}
+		for _, st := range again {
+			st.inRound = 0
+		}
+		states = m.turn(t.loop, before, again)
+	}
+	t.states, t.ended = states, len(states) == 0
+}
+
+// withoutIdlers drops the states that go round without an attempt. What they
+// tested is no bound, and a wait for the clock is one before the attempt.
+func (t *trial) withoutIdlers(again []*state) []*state {
+	var waits []wait
+	again = slices.DeleteFunc(again, func(st *state) bool {
+		if st.inRound == 0 {
+			t.idle = joinMarks(t.idle, st.trail.marks)
+			if st.cause != nil && st.cause.test.from.has(fromClock) && st.cause.test.kind == boolean {
+				waits = kinderWaits(waits, st.trail.waits)
+			}
+		}
+		return st.inRound == 0
+	})
+	for _, st := range again {
+		if len(st.trail.waits) == 0 {
+			st.trail.waits = waits
+		}
+	}
+	return again
+}
+
+func (t *trial) record(i int, a attempt) {
+	if i >= len(t.attempts) {
+		t.attempts = append(t.attempts, a)
+		return
+	}
+	old := &t.attempts[i]
+	old.trail = old.trail.join(a.trail)
+	old.change = change{old.change.from | a.change.from, old.change.some || a.change.some, old.change.headers || a.change.headers}
+	if old.sent != nil && a.sent != nil {
+		old.sent.drained, old.sent.closed = old.sent.drained && a.sent.drained, old.sent.closed && a.sent.closed
+		old.sent.headers, old.sent.parts = addParts(old.sent.headers, a.sent.headers), addParts(old.sent.parts, a.sent.parts)
+	}
+}
+
+func (t *trial) goesRound() bool { return len(t.attempts) > 1 }
+
+// decide tells whether the failure passes a test.
+func (t *trial) decide(test *value, at spot) bool {
+	if slices.ContainsFunc(t.traits, func(tr trait) bool { return tr.sym == test.sym }) {
+		return true
+	}
+	t.offer(trait{sym: test.sym, label: test.name, at: at, hook: test.from.has(fromHook)})
+	return false
+}
+
+func (t *trial) offer(tr trait) {
+	if !slices.ContainsFunc(t.offered, tr.equals) {
+		t.offered = append(t.offered, tr)
+	}
+}
+
+func (tr trait) equals(other trait) bool {
+	return tr.sym == other.sym && (tr.code == nil || other.code != nil && tr.code.lo == other.code.lo)
+}
+
+// compareCode compares a number that comes with the failure to a constant.
+// Unless the scenario gives it a value, it is a code that no test names.
+func (t *trial) compareCode(at spot, op token.Token, x, y *value) (truth, ok bool) {
+	code, constant := x, y
+	if x.known {
+		code, constant = y, x
+	}
+	if code.from.has(fromAdvice|fromCounter) || !constant.exact() {
+		return false, false
+	}
+	n, isStatus := -1.0, 100 <= constant.lo && constant.lo < 600
+	if i := slices.IndexFunc(t.traits, func(tr trait) bool { return tr.sym == code.sym && tr.code != nil }); i >= 0 {
+		n = t.traits[i].code.lo
+	}
+	switch {
+	case constant.lo <= 0:
+		n = max(n, 1)
+	case op != token.EQL && !isStatus:
+		return false, false
+	default:
+		tr := trait{sym: code.sym, code: constant, exact: op == token.EQL, label: code.name, at: at}
+		if op == token.LSS && constant == x {
+			tr.code = numberOf(constant.lo + 1)
+		}
+		if constant.typeName() == "syscall.Errno" {
+			tr.label = known.Errno(int64(constant.lo))
+		}
+		t.offer(tr)
+	}
+	if code == x {
+		return holds(op, n, constant.lo), true
+	}
+	return holds(op, constant.lo, n), true
+}
+
+func (t *trial) noteStatusTest(at spot, op token.Token, x, y *value) {
+	if t == nil {
+		return
+	}
+	test := statusTest{at, op, int(y.lo), false}
+	if !x.from.has(fromStatus) {
+		test.against, test.swapped = int(x.lo), true
+	}
+	if !slices.Contains(t.statusTests, test) {
+		t.statusTests = append(t.statusTests, test)
+	}
+}
+
+func (t *trial) noteAdvice(header string, at spot) {
+	if t != nil && t.advice == "" {
+		t.advice, t.adviceAt = header, at
+	}
+}
+
+func (t *trial) noteSlip(s slip) {
+	if t != nil && !t.free {
+		t.slips = append(t.slips, s)
+	}
+}
+
+// noteCount notes how far a counter is from its limit.
+func (t *trial) noteCount(at spot, attempts int, distance float64) {
+	if t == nil {
+		return
+	}
+	if t.distances == nil {
+		t.distances = map[spot]map[int]float64{}
+	}
+	if t.distances[at] == nil {
+		t.distances[at] = map[int]float64{}
+	}
+	t.distances[at][attempts] = distance
+}
+
+func (t *trial) noteBranch(fr *frame, yes, no bool) {
+	if t == nil || t.branches == nil || !t.own(fr) {
+		return
+	}
+	key := branchKey{fr, fr.pc}
+	if yes {
+		t.branches[key] |= whenTrue
+	}
+	if no {
+		t.branches[key] |= whenFalse
+	}
+}
+
+func (t *trial) noteLeaving(states []*state) {
+	if t == nil {
+		return
+	}
+	for _, st := range states {
+		if st.cause != nil {
+			t.exits = addMark(t.exits, *st.cause)
+		} else if st.attempts == len(t.attempts) {
+			t.final.waits = kinderWaits(t.final.waits, st.trail.waits)
+		}
+	}
+	t.leftAtOnce = t.leftAtOnce || len(states) > 0 && t.hits == 0 || slices.ContainsFunc(states, func(st *state) bool { return st.attempts == 0 })
+}
+
+// noteInner notes that the states come from a loop which repeated the operation.
+func (t *trial) noteInner(inner innerSite, states []*state) {
+	if t == nil || t.variesWithin || t.succeeds {
+		return
+	}
+	for _, st := range states {
+		others := slices.DeleteFunc(slices.Clone(st.trail.inner), func(s innerSite) bool { return s.loop == inner.loop })
+		st.trail.inner = slices.Insert(others, 0, inner)
+	}
+}
+
+// noteEntry keeps the states that enter a loop, which may turn out to be the site's.
+func (t *trial) noteEntry(l *loop, states []*state) {
+	if t != nil && t.entries != nil && t.entries[l] == nil {
+		t.entries[l] = cloneAll(states)
+	}
+}
+
+func (t *trial) discover(op *operation, loops []*loop) {
+	if !slices.Contains(t.found, op) {
+		op.loops = slices.Clone(loops)
+		t.found = append(t.found, op)
+	}
+}
+
+// isBystander reports whether op is a local operation that is not on trial.
+// It is then a call like any other.
+func (t *trial) isBystander(op *operation) bool { return t.op != nil && t.op != op && !op.remote }
+
+func (t *trial) isSubject(fr *frame) bool { return t != nil && t.loop != nil && t.loop.frame == fr }
+
+func (t *trial) hitCount() int {
+	if t == nil {
+		return 0
+	}
+	return t.hits
+}
+
+// An update is an assignment that multiplies a variable.
+type update struct {
+	attempts int
+	old, new *value
+}
+
+func (m *machine) noteUpdate(st *state, fr *frame, in *sketch.Instr, v *value) {
+	t, dst, src := m.trial, in.Dst[0], in.Src[0]
+	if dst.Op != sketch.Local || t.free || len(m.loops) != 1 || !multiplies(src) {
+		return
+	}
+	if t.updates == nil {
+		t.updates = map[cell][]update{}
+	}
+	c := m.slotOf(fr, dst)
+	t.updates[c] = append(t.updates[c], update{st.attempts, m.eval(st, fr, dst), v})
+}
+
+// multiplies reports whether e multiplies by a small constant.
+func multiplies(e *sketch.Expr) bool {
+	const largest = 10
+	small := func(e *sketch.Expr) bool { return e.Op == sketch.Float || e.Op == sketch.Int && e.N <= largest }
+	switch e.Op {
+	case sketch.Convert:
+		return multiplies(e.X)
+	case sketch.Min:
+		return slices.ContainsFunc(e.Args, multiplies)
+	case sketch.Binary:
+		return tokenOf(e) == token.SHL && small(e.Y) || tokenOf(e) == token.MUL && (small(e.X) || small(e.Y))
+	}
+	return false
+}

@@ -1,0 +1,398 @@
+package explore
+
+import (
+	"hash/maphash"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// A value is what is known of a Go value. It never changes once it is made.
+type value struct {
+	kind kind
+	from origin
+
+	// known means that a number lies between lo and hi, or that a boolean or
+	// a text is exact. An unknown number still has a lo and a hi: a guess,
+	// which shows how it grows from round to round.
+	known  bool
+	not    bool // an unknown boolean is the opposite of sym
+	lo, hi float64
+
+	sym  sym
+	typ  *sketch.Type // the concrete type, if it is certain
+	text string       // the visible part of a string, with gap for the rest
+	name string       // what a setting is called, or what a test looks at
+
+	items []*value // of a list
+	inner *value   // a wrapped error or reader, a timer's length, a deadline
+	fn    *function
+
+	parts []part // the named fields that went into a document
+	made  *spot  // where a random value was drawn
+	slip  *slip
+	born  int32 // the round of the oldest clock reading in it
+	via   cell  // the self-updating variable that a number was read from
+}
+
+// gap stands for the unknown parts of a text.
+const gap = "…"
+
+// longAgo is a round before any other.
+const longAgo = 1
+
+type kind uint8
+
+const (
+	unknown kind = iota // has fields, all unknown, in a record keyed by sym
+	null
+	boolean
+	number
+	text
+	list
+	object  // a struct or a map that was seen being made
+	pointer // to the cell keyed by sym
+	callable
+	errorValue // not nil; it wraps inner, if that is set
+	failure    // the error of the failing operation
+	context
+	done  // the Done channel of the context inner
+	timer // a channel that fires after inner
+)
+
+// An origin is a set of things that a value derives from.
+type origin uint32
+
+const (
+	fromSetting origin = 1 << iota // a parameter, or a field that nothing changes
+	fromShared                     // something that another goroutine may change
+	fromHook                       // code that is out of sight
+	fromRandom
+	fromClock
+	fromCancel  // a context that someone can cancel
+	fromAdvice  // a header that says when to come back
+	fromEpoch   // such a header that holds a time, not yet set against the clock
+	fromStatus  // the status of the response
+	fromFailure // anything else that the failing operation returned
+	fromAnswer  // what an operation returned that succeeded
+	fromCounter // a number that changes in each round
+	fromItem    // the next element of a sequence
+	fromPick    // a choice among servers or connections
+	fromUnit    // a duration with its unit, as opposed to a bare number
+	fromTable   // an element of a list of numbers
+	fromCap     // the lesser of two numbers
+	fromOverflow
+
+	// These describe a value itself, and pass to nothing derived from it.
+	isLiteral
+	isPending // the result of a failed operation that has yet to yield its error
+	isTicker
+	isHeader    // of a request
+	isParameter // of the function that a site is in
+	isSeeded    // a random source with a constant seed
+
+	inherited = isLiteral - 1
+)
+
+func (o origin) has(some origin) bool { return o&some != 0 }
+
+// A sym names a value by the way in which it was computed, so that two
+// unknown values with one sym are equal.
+type sym uint64
+
+var seed = maphash.MakeSeed()
+
+func symOf(s string) sym { return sym(maphash.String(seed, s)) }
+
+func (s sym) with(t sym) sym {
+	h := (uint64(s)<<7 | uint64(s)>>57 ^ uint64(t)) * 0x9e3779b97f4a7c15
+	return sym(h ^ h>>29 + 1)
+}
+
+// A function is a value that can be called.
+type function struct {
+	code   *sketch.Func // a closure, or nil
+	env    *frame
+	callee *sketch.Callee // a declared function, or nil
+	pkg    *sketch.Package
+	recv   *value
+	yield  func([]*state) []*state // the body of a range over a function
+}
+
+// A part is a named field of a request.
+type part struct {
+	name  string
+	value *value // nil if only the name is known
+}
+
+// A slip is an arithmetic mistake, which counts once it reaches a wait.
+type slip struct {
+	kind  retry.SlipKind
+	at    spot
+	value time.Duration
+}
+
+var (
+	nilValue   = &value{kind: null, sym: 1}
+	falseValue = &value{kind: boolean, known: true, sym: 2}
+	trueValue  = &value{kind: boolean, known: true, lo: 1, hi: 1, sym: 3}
+	emptyText  = textOf("")
+)
+
+func boolOf(b bool) *value {
+	if b {
+		return trueValue
+	}
+	return falseValue
+}
+
+func numberOf(x float64) *value {
+	return &value{kind: number, known: true, lo: x, hi: x, sym: sym(4).with(sym(math.Float64bits(x)))}
+}
+
+func textOf(s string) *value { return &value{kind: text, known: true, text: s, sym: symOf(s)} }
+
+func listOf(items ...*value) *value {
+	v := &value{kind: list, items: items, sym: 5}
+	for _, item := range items {
+		v.sym = v.sym.with(item.sym)
+	}
+	return v
+}
+
+// unknownOf returns a value of which only the type is known.
+func unknownOf(t *sketch.Type, s sym, from origin) *value {
+	v := &value{sym: s, from: from}
+	guess := func(x float64) { v.kind, v.lo, v.hi = number, x, x }
+	switch t.Shape {
+	case sketch.BoolShape:
+		v.kind = boolean
+	case sketch.IntShape, sketch.UintShape:
+		guess(3)
+	case sketch.FloatShape:
+		guess(2)
+	case sketch.DurationShape:
+		guess(float64(time.Second))
+	case sketch.TimeShape:
+		guess(0)
+		v.born = longAgo
+	case sketch.StringShape:
+		v.kind, v.text = text, gap
+	case sketch.ContextShape:
+		v.kind, v.from = context, fromCancel
+	}
+	if !t.Shape.Abstract() {
+		v.typ = t
+	}
+	return v
+}
+
+// derive returns an unknown value that is some function of the operands.
+func derive(t *sketch.Type, s sym, operands ...*value) *value {
+	v := unknownOf(t, s, 0)
+	v.born = 0
+	for _, x := range operands {
+		v.absorb(x)
+	}
+	return v
+}
+
+// absorb makes a value that is under construction depend on x.
+func (v *value) absorb(x *value) {
+	v.sym = v.sym.with(x.sym)
+	for _, item := range x.items {
+		v.absorb(item)
+	}
+	if x.kind == context {
+		return
+	}
+	v.from |= x.from & inherited
+	if v.name == "" {
+		v.name = x.name
+	}
+	if v.made == nil {
+		v.made = x.made
+	}
+	if v.slip == nil {
+		v.slip = x.slip
+	}
+	if v.via == 0 {
+		v.via = x.via
+	}
+	if x.born != 0 && (v.born == 0 || x.born < v.born) {
+		v.born = x.born
+	}
+	v.parts = addParts(v.parts, x.parts)
+}
+
+func addParts(a, b []part) []part {
+	const most = 128
+	if len(a) == 0 {
+		return b
+	}
+	for _, p := range b {
+		if len(a) < most && !slices.ContainsFunc(a, func(q part) bool { return q.name == p.name }) {
+			a = append(slices.Clip(a), p)
+		}
+	}
+	return a
+}
+
+// edit returns a copy of v to change.
+func (v *value) edit() *value {
+	c := *v
+	return &c
+}
+
+func (v *value) tagged(from origin) *value {
+	if v.from&from == from {
+		return v
+	}
+	c := v.edit()
+	c.from |= from
+	return c
+}
+
+func (v *value) exact() bool { return v.known && v.lo == v.hi }
+
+func (v *value) isTrue() bool { return v.known && v.lo != 0 }
+
+// present reports whether v is certainly not nil.
+func (v *value) present() bool { return v.kind != unknown && v.kind != null }
+
+func (v *value) isError() bool {
+	return v.kind == errorValue || v.kind == failure || v.inner != nil && v.inner.kind == failure
+}
+
+func (v *value) typeName() string {
+	if v.typ == nil {
+		return ""
+	}
+	return v.typ.Name
+}
+
+func (v *value) negated() *value {
+	if v.known {
+		return boolOf(!v.isTrue()).tagged(v.from & inherited)
+	}
+	c := v.edit()
+	c.not = !c.not
+	return c
+}
+
+func same(a, b *value) bool {
+	return a == b || a.sym == b.sym && a.kind == b.kind && a.not == b.not && a.from == b.from
+}
+
+// distinct reports whether joining a and b would lose a decision that later
+// code is likely to test.
+func distinct(a, b *value) bool {
+	switch {
+	case a.sym == b.sym && a.not == b.not:
+		return false
+	case a.kind == boolean:
+		return a.known || b.known
+	case a.kind == number && b.kind == number:
+		return a.from.has(isLiteral) && (a.lo <= 0 || b.from.has(isLiteral)) || b.from.has(isLiteral) && b.lo <= 0
+	case a.kind == null || b.kind == null:
+		return true
+	}
+	return a.kind == object || b.kind == object || a.kind == callable || b.kind == callable
+}
+
+// join returns a value that stands for both a and b.
+func join(a, b *value) *value {
+	if same(a, b) {
+		return a
+	}
+	if a.sym == b.sym && a.kind == b.kind && a.not == b.not {
+		return a.tagged(b.from & inherited)
+	}
+	if b.weight() > a.weight() || b.weight() == a.weight() && b.hi > a.hi {
+		a, b = b, a
+	}
+	switch {
+	case a.kind == object && (b.kind == null || a.typeName() == readerType.Name && a.typ == b.typ):
+		// What is done to the object is done only where there is one.
+		return a
+	case a.kind == b.kind && a.kind == list && len(a.items) > len(b.items):
+		return a
+	case a.kind == b.kind && a.kind == list:
+		return b
+	}
+	v := &value{sym: a.sym}
+	v.absorb(a)
+	v.absorb(b)
+	if a.typ == b.typ {
+		v.typ = a.typ
+	}
+	switch {
+	case a.kind == number && b.kind == number:
+		v.kind, v.lo, v.hi = number, a.lo, a.hi
+		if a.from.has(fromRandom) && a.known && b.known && b.from.has(fromRandom|isLiteral) && a.lo <= b.lo && b.hi <= a.hi {
+			v.known = true // jitter, cut to a limit
+		}
+		if a.from.has(fromCounter) {
+			v.from |= fromCap
+		}
+	case a.kind == text && b.kind == text:
+		v.kind, v.text = text, commonText(a.text, b.text)
+	case a.isError() && b.isError():
+		v.kind, v.inner = errorValue, a
+	case a.kind == context || b.kind == context:
+		v.kind, v.from, v.inner = context, a.from|b.from, a.inner
+	case a.kind == timer && b.kind == timer:
+		v.kind, v.inner, v.from = timer, join(a.inner, b.inner), a.from|b.from
+	case a.kind == timer || a.kind == done:
+		return a
+	case a.kind == boolean:
+		v.kind = boolean
+	case a.kind == callable || b.kind == callable:
+		v.from |= fromSetting
+	}
+	return v
+}
+
+// weight ranks values by how much they tell. A join keeps the guess of the
+// heavier one, which makes a fallback or a cap give way to the real formula.
+func (v *value) weight() int {
+	switch {
+	case v.kind == null:
+		return 0
+	case v.kind == failure || v.from.has(fromAdvice):
+		return 6
+	case v.from.has(fromCounter):
+		return 5
+	case v.from.has(isLiteral):
+		return 3
+	case v.kind == unknown:
+		return 1
+	case v.from&inherited&^fromUnit == fromSetting && v.via == 0:
+		return 2
+	}
+	return 4
+}
+
+// commonText keeps the start that two texts share.
+func commonText(a, b string) string {
+	x, y := []rune(a), []rune(b)
+	n := 0
+	for n < len(x) && n < len(y) && x[n] == y[n] {
+		n++
+	}
+	return concat(string(x[:n]), gap)
+}
+
+func concat(a, b string) string {
+	const longest = 300
+	if len(a) > longest {
+		b = gap
+	}
+	if len(a) >= len(gap) && a[len(a)-len(gap):] == gap && len(b) >= len(gap) && b[:len(gap)] == gap {
+		b = b[len(gap):]
+	}
+	return a + b
+}
