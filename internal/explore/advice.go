@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -42,7 +43,19 @@ func advisedWaitOf(t *trial) *wait {
 	return nil
 }
 
+// noteScale notes what the advice amounts to when it is set against a duration,
+// after which it can no longer be told from that.
+func (t *trial) noteScale(x, y *value) {
+	if y.from.has(fromAdvice) {
+		x, y = y, x
+	}
+	if t != nil && t.advised == nil && x.from.has(fromAdvice) && x.exact() && isDuration(x) && y.from.has(fromUnit|fromSetting) {
+		t.advised = x
+	}
+}
+
 func (q *inquiry) useOf(length *value, p *retry.Path, t *trial) retry.AdviceUse {
+	length = cmp.Or(t.advised, length)
 	unit, _ := known.AdviceHeader(t.advice)
 	seconds := float64(advisedWait / time.Second)
 	toGitHub := slices.ContainsFunc(p.Op.Requests, func(r retry.Request) bool { return strings.Contains(r.URL, "api.github.com") })

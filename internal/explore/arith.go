@@ -22,6 +22,9 @@ func (m *machine) binary(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *
 	if t.Shape == sketch.StringShape {
 		return joinedText(x, y)
 	}
+	if op == token.ADD {
+		m.trial.noteScale(x, y)
+	}
 	v := arithmetic(op, t, x, y)
 	switch {
 	case v.slip != nil:
@@ -209,6 +212,7 @@ func convert(at spot, to, from *sketch.Type, x *value) *value {
 func (m *machine) extreme(least bool, t *sketch.Type, operands []*value) *value {
 	x := operands[0]
 	for _, y := range operands[1:] {
+		m.trial.noteScale(x, y)
 		var v *value
 		switch {
 		case x.kind != number || y.kind != number:

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/known"
@@ -90,8 +91,15 @@ func (m *machine) call(fr *frame, in *sketch.Instr, states []*state) []*state {
 		}
 		calls[i] = c
 	}
+	earlier := m.advanced
+	m.advanced = 0
+	defer func() { m.advanced = cmp.Or(m.advanced, earlier) }()
 	back := m.perform(calls)
 	for _, st := range back {
+		if m.advanced != 0 && len(st.results) > 0 && st.results[0].kind == number {
+			st.results[0] = st.results[0].edit()
+			st.results[0].via = m.advanced
+		}
 		// A model may declare fewer results than its library; the error is last.
 		for i, dst := range in.Dst {
 			if j := i + len(st.results) - len(in.Dst); j >= 0 {

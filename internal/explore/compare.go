@@ -119,6 +119,7 @@ func (m *machine) compareNumbers(at spot, op token.Token, x, y *value) *value {
 		return boolOf(holds(op, x.hi, y.hi))
 	case from.has(fromAdvice):
 		// The server may name any delay, so a threshold goes both ways.
+		m.trial.noteScale(x, y)
 		from &^= fromFailure | fromClock
 	case negative && !from.has(fromHook|fromShared) && (x.known && y.known || isDuration(x) || isDuration(y)):
 		return boolOf(holds(op, x.lo, y.lo))

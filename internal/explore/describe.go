@@ -109,7 +109,8 @@ func (s *study) discover() []*operation {
 	fr, t := s.frame, &trial{scenario: scenario{succeeds: true}}
 	fr.pc = s.pc
 	if s.client == nil && (s.in == nil || s.in.Kind == sketch.Loop && (s.in.X == nil || !s.isVisibleIterator(s.state, fr, s.in))) {
-		s.loop, s.entry = s.loopAt(fr, s.in), s.state
+		s.loop = s.loopAt(fr, s.in)
+		s.startFrom(s.state.clone())
 		t.loop, s.trial = s.loop, t
 		s.now++
 		again, _ := s.round(s.loop, []*state{s.entry.clone()})
@@ -143,17 +144,42 @@ func (s *study) discover() []*operation {
 	}
 	s.loop.frame.pc = s.loop.pc
 	entries := t.entries[s.loop]
-	s.entry = entries[0]
 	for _, other := range entries[1:] {
-		s.joinInto(s.entry, other)
+		s.joinInto(entries[0], other)
 	}
-	s.entry.trail, s.entry.cause = trail{}, nil
+	s.startFrom(entries[0])
 	if pkg := s.loop.frame.pkg; pkg.Model() {
 		if s.d.Library = pkg.Path; pkg.Path == models.Unlisted {
 			s.d.Library = s.loop.frame.caller.pkg.Callees[s.loop.frame.call.Callee].Path
 		}
 	}
 	return ranked(ops)
+}
+
+// startFrom makes st the state in which the site's loop is entered. What
+// earlier loops have counted stands still from here on.
+func (s *study) startFrom(st *state) {
+	still := func(v *value) *value {
+		if v.from.has(fromCounter | fromItem | fromAnswer) {
+			v = v.edit()
+			v.from = v.from&^(fromCounter|fromItem|fromAnswer) | fromSetting
+		}
+		return v
+	}
+	for c := range st.heap.differences(new(heap)) {
+		got := st.heap.get(c)
+		if got.value != nil {
+			got.value = still(got.value)
+		} else {
+			got.record = &record{slices.Clone(got.record.entries), got.record.rest}
+			for i, e := range got.record.entries {
+				got.record.entries[i].value = still(e.value)
+			}
+		}
+		st.heap.set(c, got)
+	}
+	st.trail, st.cause = trail{}, nil
+	s.entry = st
 }
 
 // isElsewhere reports whether op belongs to another function of a recursion,

@@ -53,6 +53,16 @@ func (m *machine) errorRole(c *call) bool {
 	return true
 }
 
+// cannotReturn reports whether the failing operation knows nothing of an error
+// type: it is a retry library's mark, or the project's while the operation is not.
+func (m *machine) cannotReturn(t *sketch.Type) bool {
+	if m.isModelled(t.Name) {
+		return true
+	}
+	callee := m.trial.op.callee
+	return !t.Shape.Abstract() && m.hasCode(sketch.PathOf(t.Name)) && !callee.Abstract && callee.Path != "" && !m.hasCode(callee.Path)
+}
+
 func isSentinel(v *value) bool { return v.kind == errorValue && v.name != "" }
 
 // wrapped returns the error that err wraps, or nil.
@@ -100,7 +110,7 @@ func (m *machine) errorIs(c *call, err, target *value) *value {
 			return boolOf(link.typeName() == target.typeName())
 		case link.kind == object && m.method(link.typ, "Is") != nil:
 			return undecided(token.EQL, failureValue, target)
-		case link.kind == failure && target.kind == object && m.isModelled(target.typeName()):
+		case link.kind == failure && target.kind == object && m.cannotReturn(target.typ):
 		case link.kind == failure || link.kind == unknown:
 			if target.kind == number || target.name == "" {
 				target = target.edit()

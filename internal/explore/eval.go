@@ -77,7 +77,7 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 		return convert(spot{fr, e.At}, t, fr.typeOf(e.X.Type), m.eval(st, fr, e.X))
 	case sketch.Copy:
 		x := m.eval(st, fr, e.X)
-		c := m.newObject(st, t, fr.here().with(x.sym), m.recordOf(st, x))
+		c := m.newObject(st, t, fr.here().with(x.essence()), m.recordOf(st, x))
 		c.from, c.parts, c.inner = x.from, x.parts, x.inner
 		return c
 	case sketch.Struct, sketch.Map:
@@ -182,6 +182,7 @@ func (m *machine) store(st *state, fr *frame, dst *sketch.Expr, v *value) {
 		st.heap.set(m.cellOf(symOf(dst.S).with(8)), content{value: v})
 	case sketch.FieldOf:
 		x := m.eval(st, fr, dst.X)
+		m.noteFieldUpdate(st, fr, dst, v)
 		m.poke(st, x, fr.pkg.Fields[dst.N].Name, v)
 		st.trail.acted = st.trail.acted || x.kind == unknown && v.kind != number && !v.isError()
 	case sketch.Index:
@@ -209,7 +210,7 @@ func (m *machine) deref(st *state, p *value, t *sketch.Type) *value {
 }
 
 func (m *machine) newCell(st *state, id sym, v *value) *value {
-	p := &value{kind: pointer, sym: id.with(m.tick)}
+	p := &value{kind: pointer, sym: id.with(m.tick), site: id}
 	st.heap.set(m.target(p), content{value: v})
 	return p
 }
@@ -320,7 +321,7 @@ func (m *machine) isType(x *value, t *sketch.Type) *value {
 		return falseValue
 	case t.Shape.Abstract() && (len(t.Methods) == 0 || x.isError() && slices.Equal(t.Methods, []string{"Error"})):
 		return trueValue
-	case x.kind == failure && m.isModelled(t.Name):
+	case x.kind == failure && m.cannotReturn(t):
 		return falseValue
 	case x.kind == errorValue:
 		return falseValue

@@ -29,6 +29,7 @@ type explorer struct {
 	constants map[*sketch.Expr]*value
 	described map[*sketch.Func][]*description
 	handOvers []*handOver
+	unjudged  []*retry.Site
 }
 
 // A description is a site, with what it takes to run it again.
@@ -63,12 +64,20 @@ func Package(prog *sketch.Program, pkg *sketch.Lowered) ([]*retry.Site, []retry.
 	}
 	for _, f := range pkg.Failures {
 		if f.Func.Traits.Has(sketch.Remote|sketch.Repeats) || strings.HasPrefix(f.Reason, internalError) {
-			extent := f.Func.Extent()
-			sites = append(sites, &retry.Site{Pos: extent.Pos, End: extent.End, Func: declName(f.Func), Unjudged: f.Reason})
+			x.giveUp(f.Func, f.Reason)
 		}
 	}
+	refusals := x.refusals(pkg.Funcs)
+	sites = append(sites, x.unjudged...)
 	slices.SortStableFunc(sites, func(a, b *retry.Site) int { return cmp.Compare(a.Pos, b.Pos) })
-	return sites, x.refusals(pkg.Funcs)
+	return sites, refusals
+}
+
+// giveUp records that a whole function has not been judged.
+func (x *explorer) giveUp(fn *sketch.Func, reason string) {
+	if extent := fn.Extent(); fn.Package() == x.own {
+		x.unjudged = append(x.unjudged, &retry.Site{Pos: extent.Pos, End: extent.End, Func: declName(fn), Unjudged: reason})
+	}
 }
 
 // sitesOf describes the sites in a declaration of any package, as they behave

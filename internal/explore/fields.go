@@ -20,7 +20,11 @@ func (m *machine) field(st *state, fr *frame, x *value, f *sketch.Field, t *sket
 	}
 	id := symOf(f.Name)
 	if r.rest == nil {
-		return zeroOf(t, x.sym.with(id))
+		v := zeroOf(t, x.sym.with(id))
+		if t.Shape == sketch.StructShape {
+			v.site = x.essence().with(id)
+		}
+		return v
 	}
 	from := r.rest.from & inherited
 	switch {
@@ -123,7 +127,8 @@ func (m *machine) global(st *state, name string, t *sketch.Type) *value {
 	from := fromSetting
 	if init := m.prog.Func(sketch.PathOf(name), name); init != nil {
 		settable := token.IsExported(short) && t.Shape < sketch.StructShape && !init.Package().Model()
-		if init.Traits.Has(sketch.Reassigned) {
+		// What refuses a caller is often a stub that a deployment replaces.
+		if init.Traits.Has(sketch.Reassigned) || m.reply != nil && t.Shape == sketch.FuncShape {
 			from |= fromShared
 		} else if !settable {
 			v := m.once(id.with(15), init, func(st *state) *value { return st.results[0] })
@@ -165,7 +170,7 @@ func (m *machine) escape(st *state, v *value) {
 		if r := m.recordOf(st, v); v.typ != readerType && !m.isModelled(v.typeName()) && !known.Standard(sketch.PathOf(v.typeName())) {
 			// Flags and counts are what other goroutines set.
 			kept := slices.DeleteFunc(slices.Clone(r.entries), func(e entry) bool { return e.value.kind == boolean || e.key != nil })
-			m.setRecord(st, v, &record{kept, &value{sym: v.sym, from: fromShared}})
+			m.setRecord(st, v, &record{kept, &value{sym: v.essence(), from: fromShared}})
 		}
 	}
 }
@@ -175,7 +180,7 @@ func (m *machine) overwrite(st *state, p, source *value) {
 	switch p.kind {
 	case pointer:
 		old := m.load(st, m.target(p)).value
-		v := derive(anyType, p.sym, source)
+		v := derive(anyType, p.essence(), source)
 		if old != nil && old.kind >= boolean && old.kind <= text {
 			v.kind, v.text, v.lo, v.hi = old.kind, gap, 3, 3
 		}

@@ -175,7 +175,7 @@ func (m *machine) poke(st *state, v *value, name string, to *value) {
 // newObject returns an object whose identity is its place and the present
 // round, so that states that run side by side make the same one.
 func (m *machine) newObject(st *state, t *sketch.Type, id sym, r *record) *value {
-	v := &value{kind: object, typ: t, sym: id.with(m.tick)}
+	v := &value{kind: object, typ: t, sym: id.with(m.tick), site: id}
 	m.setRecord(st, v, r)
 	return v
 }

@@ -83,7 +83,7 @@ func (m *machine) httpRole(c *call) bool {
 		if x.kind == null {
 			c.returns(x)
 		} else {
-			c.returns(&value{kind: object, typ: anyType, sym: x.sym.with(52), from: x.from & inherited, inner: x})
+			c.returns(&value{kind: object, typ: anyType, sym: x.sym.with(52), site: x.essence(), from: x.from & inherited, inner: x})
 		}
 	case known.WriteStatus, known.SetReplyHeader, known.ReplyHeader:
 		return m.reply != nil && m.answer(c)

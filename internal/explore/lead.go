@@ -108,10 +108,14 @@ func (m *machine) approach(decl *sketch.Func, candidates []*candidate) []*candid
 		}
 		for _, depth := range []int{deepestRoutine, 0} {
 			l.last = nil
-			if m.within(leadBudget+4*len(start.fn.Code), depth, func() {
+			reason := m.within(leadBudget+4*len(start.fn.Code), depth, func() {
 				m.lead = l
 				m.body(start.frame, []*state{start.state.clone()})
-			}) != tooComplex {
+			})
+			if strings.HasPrefix(reason, internalError) {
+				m.giveUp(start.fn, reason)
+			}
+			if reason != tooComplex {
 				break
 			}
 		}
@@ -161,7 +165,6 @@ func (m *machine) visit(fr *frame, in *sketch.Instr, states []*state) {
 			m.joinInto(all[0], st)
 		}
 		c.frame, c.state, c.tried = fr, all[0], slices.Clip(l.tried)
-		c.state.trail, c.state.cause = trail{}, nil
 		c.state.forget()
 	}
 	if in.Kind == sketch.Return || in.Kind == sketch.Exit || in.Kind == sketch.Loop {
@@ -231,7 +234,6 @@ func (m *machine) noteClient(c *candidate, last *state) {
 	made := m.load(last, m.slotOf(c.frame, c.in.Dst[0])).value
 	if made != nil && made.typ != nil && !callee.Method && m.isModelled(callee.Name) && m.method(made.typ, sampleMethod) != nil {
 		c.client, c.state = made, last.clone()
-		c.state.trail, c.state.cause = trail{}, nil
 	}
 }
 

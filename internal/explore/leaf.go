@@ -204,7 +204,7 @@ func (m *machine) fill(c *call, source *value, pure bool) {
 		case receiver && known.Rewinds(c.callee.Short), !receiver && !known.Standard(c.callee.Path):
 			m.rewind(c.state, arg)
 		}
-		if receiver && known.Writes(c.callee.Short) || i == 0 && c.callee.Name == "fmt.Fprintf" {
+		if receiver && len(c.args) > 1 && known.Writes(c.callee.Short) || i == 0 && c.callee.Name == "fmt.Fprintf" {
 			for w := arg; w != nil && w.kind != null; w = w.inner {
 				m.poke(c.state, w, "content", m.written(c, w))
 				m.rewind(c.state, w)

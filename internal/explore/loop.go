@@ -120,9 +120,15 @@ func (m *machine) turn(l *loop, before *state, again []*state) []*state {
 	again = m.merge(again, mostStates)
 	for _, st := range again {
 		st.forget()
-		m.eachChange(before, st, func(old, v *value) *value {
+		m.eachChange(before, st, func(c cell, v *value) *value {
+			if (m.trial == nil || m.trial.loop != l) && m.slots[c].frame != l.frame {
+				return v // it is being set up, as by a list of options
+			}
 			if v.kind != number || v.from.has(fromClock|fromStatus|fromFailure|fromAnswer) {
 				return v
+			}
+			if m.trial != nil && m.trial.loop == l && st.attempts < glance {
+				m.trial.counters += numberOf(v.hi).sym
 			}
 			return v.tagged(fromCounter)
 		})
@@ -131,15 +137,15 @@ func (m *machine) turn(l *loop, before *state, again []*state) []*state {
 }
 
 // eachChange replaces each live variable and field whose value differs from
-// its value in an earlier state. The old value may be nil.
-func (m *machine) eachChange(before, st *state, replace func(old, v *value) *value) {
-	changed := func(old, v *value) *value {
-		if old != nil && old.sym == v.sym {
-			return v
-		}
-		return replace(old, v)
-	}
+// its value in an earlier state.
+func (m *machine) eachChange(before, st *state, replace func(cell, *value) *value) {
 	for c := range st.heap.differences(&before.heap) {
+		changed := func(old, v *value) *value {
+			if old != nil && old.sym == v.sym {
+				return v
+			}
+			return replace(c, v)
+		}
 		old, now := m.load(before, c), m.load(st, c)
 		switch {
 		case !m.live(c):
@@ -162,7 +168,7 @@ func (m *machine) eachChange(before, st *state, replace func(old, v *value) *val
 // widen makes unknown the numbers and lists that a loop changes, so that one
 // more round stands for all the rest.
 func (m *machine) widen(before, st *state) {
-	m.eachChange(before, st, func(_, v *value) *value {
+	m.eachChange(before, st, func(_ cell, v *value) *value {
 		if v.kind != number && v.kind != list && v.kind != text {
 			return v
 		}

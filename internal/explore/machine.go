@@ -21,6 +21,8 @@ type machine struct {
 	tick    sym   // changes with each round of any loop
 	now     int32 // counts the rounds of sites
 
+	advanced cell // names a field that the running call has increased
+
 	allLoops   map[loopKey]*loop
 	operations map[operationKey]*operation
 

@@ -207,7 +207,7 @@ func (t *trial) course() sym {
 	if t.outline != 0 {
 		return t.outline
 	}
-	s := sym(min(len(t.attempts), glance))
+	s := t.counters.with(sym(min(len(t.attempts), glance)))
 	for _, a := range t.attempts[1:min(len(t.attempts), glance)] {
 		s = s.with(sym(a.change.kind())).with(sym(len(a.others))).with(sym(len(a.inner))).with(sym(len(a.marks))).with(a.waitsSym())
 	}

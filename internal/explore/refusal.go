@@ -57,11 +57,12 @@ func (x *explorer) runHandlers(decl *sketch.Func) *reply {
 	var run func(fn *sketch.Func)
 	run = func(fn *sketch.Func) {
 		before := len(r.order)
-		if m.within(siteBudget/4+4*len(fn.Code), deepestRoutine, func() {
+		if reason := m.within(siteBudget/4+4*len(fn.Code), deepestRoutine, func() {
 			m.reply = r
 			m.body(m.frameFor(frameKey{fn: fn}), []*state{{}})
-		}) != "" {
+		}); reason != "" {
 			r.order = r.order[:before]
+			x.giveUp(fn, reason)
 		}
 		for _, closure := range fn.Closures {
 			run(closure)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/known"
-	"github.com/retrylint/retrylint/internal/sketch"
 )
 
 // A scenario is what happens to the operation, in every attempt alike.
@@ -44,6 +43,7 @@ type trial struct {
 	leftAtOnce   bool     // some state left before any attempt
 	states       []*state // at the head of the loop
 	outline      sym      // its course, once that is settled
+	counters     sym      // what the first rounds count up to
 	hasContext   bool
 	final        trail // after the last attempt
 	idle         []mark
@@ -59,6 +59,7 @@ type trial struct {
 
 	advice   string
 	adviceAt spot
+	advised  *value // as a duration
 	unparsed *spot
 	handedOn bool
 
@@ -314,37 +315,4 @@ func (t *trial) hitCount() int {
 		return 0
 	}
 	return t.hits
-}
-
-// An update is an assignment that multiplies a variable.
-type update struct {
-	attempts int
-	old, new *value
-}
-
-func (m *machine) noteUpdate(st *state, fr *frame, in *sketch.Instr, v *value) {
-	t, dst, src := m.trial, in.Dst[0], in.Src[0]
-	if dst.Op != sketch.Local || t.free || len(m.loops) != 1 || !multiplies(src) {
-		return
-	}
-	if t.updates == nil {
-		t.updates = map[cell][]update{}
-	}
-	c := m.slotOf(fr, dst)
-	t.updates[c] = append(t.updates[c], update{st.attempts, m.eval(st, fr, dst), v})
-}
-
-// multiplies reports whether e multiplies by a small constant.
-func multiplies(e *sketch.Expr) bool {
-	const largest = 10
-	small := func(e *sketch.Expr) bool { return e.Op == sketch.Float || e.Op == sketch.Int && e.N <= largest }
-	switch e.Op {
-	case sketch.Convert:
-		return multiplies(e.X)
-	case sketch.Min:
-		return slices.ContainsFunc(e.Args, multiplies)
-	case sketch.Binary:
-		return tokenOf(e) == token.SHL && small(e.Y) || tokenOf(e) == token.MUL && (small(e.X) || small(e.Y))
-	}
-	return false
 }

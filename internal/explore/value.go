@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"hash/maphash"
 	"math"
 	"slices"
@@ -23,6 +24,7 @@ type value struct {
 	lo, hi float64
 
 	sym  sym
+	site sym          // where an object is made, which is the same in each round
 	typ  *sketch.Type // the concrete type, if it is certain
 	text string       // the visible part of a string, with gap for the rest
 	name string       // what a setting is called, or what a test looks at
@@ -158,7 +160,7 @@ func textOf(s string) *value { return &value{kind: text, known: true, text: s, s
 func listOf(items ...*value) *value {
 	v := &value{kind: list, items: items, sym: 5}
 	for _, item := range items {
-		v.sym = v.sym.with(item.sym)
+		v.sym = v.sym.with(item.essence())
 	}
 	return v
 }
@@ -202,7 +204,7 @@ func derive(t *sketch.Type, s sym, operands ...*value) *value {
 
 // absorb makes a value that is under construction depend on x.
 func (v *value) absorb(x *value) {
-	v.sym = v.sym.with(x.sym)
+	v.sym = v.sym.with(x.essence())
 	for _, item := range x.items {
 		v.absorb(item)
 	}
@@ -227,6 +229,9 @@ func (v *value) absorb(x *value) {
 	}
 	v.parts = addParts(v.parts, x.parts)
 }
+
+// essence is the sym of v, but for the round in which an object was made.
+func (v *value) essence() sym { return cmp.Or(v.site, v.sym) }
 
 func addParts(a, b []part) []part {
 	const most = 128

@@ -170,7 +170,9 @@ func (b *builder) describeField(v *types.Var) Field {
 		}
 	case len(w.values) == 0:
 		// Such a hook is there for tests to set, but it is nil all the same.
-		field.Value = zero
+		if shape == FuncShape || shape == BoolShape || shape.Numeric() {
+			field.Value = zero
+		}
 	case allConstant:
 		if w.inits > 0 && !w.omitted && alike(w.values, func(e ast.Expr) string { return b.Info.Types[e].Value.ExactString() }) {
 			field.Value, field.Mutable = lower.expr(w.values[0]), false

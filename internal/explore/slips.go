@@ -1,0 +1,98 @@
+package explore
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// findSlips adds the arithmetic mistakes on a path to the site.
+func (q *inquiry) findSlips(p *retry.Path, t *trial) {
+	note := func(s retry.Slip) {
+		if !slices.ContainsFunc(q.d.Slips, func(old retry.Slip) bool { return old.Kind == s.Kind }) {
+			q.d.Slips = append(q.d.Slips, s)
+		}
+	}
+	for _, s := range t.slips {
+		note(retry.Slip{Kind: s.kind, Place: q.place(s.at)})
+	}
+	for i := 1; i < len(t.attempts); i++ {
+		for _, w := range t.attempts[i].ownWaits() {
+			length := w.length
+			if s := length.slip; s != nil {
+				note(retry.Slip{Kind: s.kind, Place: q.place(s.at), Value: s.value})
+			} else if length.from.has(fromOverflow) && length.known && !p.Bounded(retry.Deadline) &&
+				length.hi < totalOf(t.attempts[i-1].waits).lo {
+				note(retry.Slip{Kind: retry.Overflow, Place: q.place(w.at), Attempt: i, Value: duration(length.hi)})
+			}
+			if kind, ok := stuck(t.updates[length.via]); ok && p.Schedule.Growth == retry.Constant {
+				note(retry.Slip{Kind: kind, Place: q.place(w.at)})
+			}
+		}
+	}
+}
+
+// stuck tells why a variable that is multiplied in each round does not grow.
+func stuck(updates []update) (retry.SlipKind, bool) {
+	if len(updates) < 2 {
+		return 0, false
+	}
+	first := updates[0]
+	for i, u := range updates[1:] {
+		if u.old.sym != first.old.sym || u.attempts != updates[i].attempts+1 {
+			return 0, false
+		}
+	}
+	if first.old.exact() && first.old.lo == 0 && first.new.hi == 0 {
+		return retry.StuckAtZero, true
+	}
+	return retry.Reset, first.new.hi > first.old.hi && !first.old.from.has(fromCounter)
+}
+
+// An update is an assignment that multiplies a variable.
+type update struct {
+	attempts int
+	old, new *value
+}
+
+func (m *machine) noteUpdate(st *state, fr *frame, in *sketch.Instr, v *value) {
+	t, dst, src := m.trial, in.Dst[0], in.Src[0]
+	if dst.Op != sketch.Local || t.free || len(m.loops) != 1 || !multiplies(src) {
+		return
+	}
+	t.addUpdate(m.slotOf(fr, dst), update{st.attempts, m.eval(st, fr, dst), v})
+}
+
+// noteFieldUpdate notes that a backoff object moves on to its next wait.
+func (m *machine) noteFieldUpdate(st *state, fr *frame, dst *sketch.Expr, v *value) {
+	if t := m.trial; t != nil && !t.free && len(m.loops) == 1 && v.kind == number && !t.isSubject(fr) {
+		if old := m.eval(st, fr, dst); old.known && v.known && v.hi > old.hi {
+			m.advanced = m.cellOf(fr.here())
+			t.addUpdate(m.advanced, update{st.attempts, old, v})
+		}
+	}
+}
+
+func (t *trial) addUpdate(c cell, u update) {
+	if t.updates == nil {
+		t.updates = map[cell][]update{}
+	}
+	t.updates[c] = append(t.updates[c], u)
+}
+
+// multiplies reports whether e multiplies by a small constant.
+func multiplies(e *sketch.Expr) bool {
+	const largest = 10
+	small := func(e *sketch.Expr) bool { return e.Op == sketch.Float || e.Op == sketch.Int && e.N <= largest }
+	switch e.Op {
+	case sketch.Convert:
+		return multiplies(e.X)
+	case sketch.Min:
+		return slices.ContainsFunc(e.Args, multiplies)
+	case sketch.Binary:
+		return tokenOf(e) == token.SHL && small(e.Y) || tokenOf(e) == token.MUL && (small(e.X) || small(e.Y))
+	}
+	return false
+}
