@@ -315,7 +315,7 @@ func (s *survey) importedTraits(fn *types.Func) Traits {
 	if t.Has(Remote) && sendsRequest(fn.Signature()) {
 		t |= HTTP
 	}
-	if known.Logs(fn.Name()) && fn.Signature().Results().Len() == 0 {
+	if t == 0 && known.Logs(fn.Name()) && fn.Signature().Results().Len() == 0 {
 		return Logs
 	}
 	if s.isStandard(fn) {
