@@ -21,7 +21,7 @@ func (q *inquiry) describeAdvice(p *retry.Path, t *trial) {
 	switch {
 	case advised == nil && t.unparsed != nil:
 		p.Advice.Use, p.Advice.Place = retry.Unparsed, q.place(*t.unparsed)
-	case advised == nil && t.handedOn:
+	case advised == nil && t.handedOn && slices.ContainsFunc(t.attempts[1].waits, isUnseen):
 		p.Advice.Use = retry.HandedOn
 	case advised == nil && t.advice != "":
 		p.Advice.Use = retry.Dropped
@@ -30,6 +30,8 @@ func (q *inquiry) describeAdvice(p *retry.Path, t *trial) {
 		p.Advice.Use = q.useOf(advised.length, p, t)
 	}
 }
+
+func isUnseen(w wait) bool { return w.kind == retry.Event || w.length.from.has(fromHook|fromShared) }
 
 // advisedWaitOf returns a wait of the trial that derives from the server's answer.
 func advisedWaitOf(t *trial) *wait {

@@ -273,7 +273,7 @@ func (m *machine) follows(c *call) bool {
 		return true
 	case c.env != nil:
 		return fn.Traits&^sketch.Logs != 0 || c.frame == c.env || !c.returnsError() || c.isGiven(fromFailure) || callsFallible(fn)
-	case depth > m.depth:
+	case depth > m.depth, c.resultType(0).Shape == sketch.ChanShape && startsGoroutine(fn):
 		return false
 	case m.reply != nil:
 		return fn.Traits.Has(sketch.Answers|sketch.HTTP) && !fn.Traits.Has(sketch.Remote)
@@ -285,6 +285,10 @@ func (m *machine) follows(c *call) bool {
 		return depth <= deepestRelay
 	}
 	return depth <= deepestRoutine && len(fn.Code) <= short && !(c.returnsError() && callsFallible(fn))
+}
+
+func startsGoroutine(fn *sketch.Func) bool {
+	return slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool { return in.Kind == sketch.Escape })
 }
 
 // callsFallible reports whether fn calls something that can fail.
@@ -345,7 +349,7 @@ func (m *machine) withoutUnrelatedErrors(fr *frame, returned []*state) []*state 
 		if st.inRound > 0 {
 			return m.trial.succeeds
 		}
-		return st.cause == nil || !st.cause.at.frame.isUnder(fr) || !st.cause.test.from.has(mayEnd&^fromAnswer)
+		return st.cause == nil || !st.cause.at.frame.isUnder(fr) || !st.cause.test.from.has(mayEnd&^(fromAnswer|fromIndex|fromItem))
 	}
 	if !slices.ContainsFunc(returned, func(st *state) bool { return !unrelated(st) }) {
 		return returned

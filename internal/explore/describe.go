@@ -13,7 +13,7 @@ import (
 
 // The budgets of a site, in steps, besides an allowance for its own length.
 const (
-	discoveryBudget = 3_000
+	discoveryBudget = 10_000
 	siteBudget      = 150_000
 	mostOperations  = 6
 )
@@ -160,9 +160,9 @@ func (s *study) discover() []*operation {
 // earlier loops have counted stands still from here on.
 func (s *study) startFrom(st *state) {
 	still := func(v *value) *value {
-		if v.from.has(fromCounter | fromItem | fromAnswer) {
+		if v.from.has(progress) {
 			v = v.edit()
-			v.from = v.from&^(fromCounter|fromItem|fromAnswer) | fromSetting
+			v.from = v.from&^progress | fromSetting
 		}
 		return v
 	}

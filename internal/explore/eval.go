@@ -272,7 +272,7 @@ func appended(t *sketch.Type, x, more *value) *value {
 		return listOf(slices.Concat(x.items, more.items)...)
 	}
 	v := derive(t, 13, x, more)
-	v.from |= fromCounter // its length is one
+	v.from |= isGrown
 	return v
 }
 
@@ -284,7 +284,7 @@ func slice(t *sketch.Type, x *value, bounds []*value) *value {
 		return listOf(x.items[1:]...).tagged(fromCounter)
 	}
 	v := derive(t, 14, append(bounds, x)...)
-	if v.kind != text || v.from.has(fromCounter) {
+	if v.kind != text && bounds[0].hi != 0 && len(bounds) == 1 || v.from.has(fromCounter) {
 		v.from |= fromItem
 	}
 	return v
@@ -341,7 +341,7 @@ func (m *machine) isType(x *value, t *sketch.Type) *value {
 	test := derive(boolType, symOf(t.Name).with(sym(len(t.Methods))), x)
 	test.name = t.Name[strings.LastIndexByte(t.Name, '/')+1:]
 	if t.Name == "" {
-		test.name = "interface"
+		test.name = strings.Join(t.Methods, " ")
 	}
 	return test
 }

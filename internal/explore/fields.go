@@ -133,7 +133,7 @@ func (m *machine) global(st *state, name string, t *sketch.Type) *value {
 		} else if !settable {
 			v := m.once(id.with(15), init, func(st *state) *value { return st.results[0] })
 			if v != nil && v.kind != unknown && (v.known || v.kind > text) {
-				return m.shareable(v, init)
+				return m.shareable(v, init, token.IsExported(short))
 			}
 		}
 	}
@@ -142,11 +142,20 @@ func (m *machine) global(st *state, name string, t *sketch.Type) *value {
 	return v
 }
 
-// shareable returns the value of a package variable. An empty map is there to
-// be filled, so its entries are unknown.
-func (m *machine) shareable(v *value, init *sketch.Func) *value {
-	if v.kind == object && v.typ.Shape == sketch.MapShape && len(m.recordOf(&state{}, v).entries) == 0 {
-		return unknownOf(v.typ, symOf(init.Name), fromShared)
+// shareable returns the value of a package variable as others may have left
+// it: an empty map is there to be filled, and a configuration to be loaded.
+func (m *machine) shareable(v *value, init *sketch.Func, exported bool) *value {
+	if v.kind != object || v.typ == nil || init.Package().Model() {
+		return v
+	}
+	empty := len(m.recordOf(&state{}, v).entries) == 0
+	switch {
+	case v.typ.Shape == sketch.MapShape:
+		if empty {
+			return unknownOf(v.typ, symOf(init.Name), fromShared)
+		}
+	case m.hasCode(sketch.PathOf(v.typ.Name)) && !m.isModelled(v.typ.Name) && (empty || exported):
+		return unknownOf(v.typ, symOf(init.Name), fromSetting)
 	}
 	return v
 }

@@ -108,6 +108,7 @@ func (m *machine) sourceOf(c *call, pure bool) *value {
 	case callee.Traits.Has(sketch.Random) && !aboutFailure:
 		fresh, source.made = fromRandom, c.spot()
 	case source.from.has(fromFailure | fromAnswer):
+	case callee.Short == "ReadAll" || callee.Short == "ReadFile" || callee.Short == "ReadFrom" || callee.Path == "sync":
 	case known.Draws(callee.Short) && !(len(c.resultTypes()) == 1 && c.resultType(0).Shape.Numeric()):
 		fresh = fromItem
 	case known.Picks(callee.Short) && len(c.args) <= 2 && c.resultType(0).Shape >= sketch.PointerShape:
@@ -238,7 +239,7 @@ func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *v
 	if callee.Method && m.isModelled(callee.Path+".") && t.Name != "" && t.Name == c.arg(0).typeName() {
 		return c.arg(0) // a builder's method that the model leaves out
 	}
-	if length := c.operand(isDurationLike); length != nil && !known.Standard(callee.Path) && known.StartsTimer(callee.Short) {
+	if length := c.operand(isDurationLike); length != nil && !known.Standard(callee.Path) && (known.StartsTimer(callee.Short) || t.Shape == sketch.ChanShape && len(c.args) <= 2) {
 		return m.newTimer(c, t, length, strings.Contains(callee.Short, "Tick"))
 	}
 	if t.Shape == sketch.ChanShape && callee.Method {
@@ -254,6 +255,8 @@ func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *v
 	v := derive(t, sym(i), source)
 	v.from |= c.arg(0).from & isPending
 	switch {
+	case t.Shape == sketch.BoolShape && c.hook != nil:
+		v.from |= isVerdict
 	case t.Shape == sketch.TimeShape && callee.Abstract && !source.from.has(fromFailure):
 		return m.clockReading()
 	case t.Shape == sketch.DurationShape && callee.Abstract && c.operand(isDurationLike) == nil && c.isGiven(fromClock):

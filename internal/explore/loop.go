@@ -120,14 +120,23 @@ func (m *machine) turn(l *loop, before *state, again []*state) []*state {
 	again = m.merge(again, mostStates)
 	for _, st := range again {
 		st.forget()
-		m.eachChange(before, st, func(c cell, v *value) *value {
-			if (m.trial == nil || m.trial.loop != l) && m.slots[c].frame != l.frame {
-				return v // it is being set up, as by a list of options
+		m.eachChange(before, st, func(c cell, old, v *value) *value {
+			if old == nil || old.hi == v.hi && len(old.items) == len(v.items) && !v.from.has(isGrown) {
+				return v
+			}
+			if m.trial == nil || m.trial.loop != l {
+				if v.kind == number && m.slots[c].frame == l.frame {
+					return v.tagged(fromIndex)
+				}
+				return v
+			}
+			if v.kind == list || v.from.has(isGrown) {
+				return v.tagged(fromCounter) // its length is one
 			}
 			if v.kind != number || v.from.has(fromClock|fromStatus|fromFailure|fromAnswer) {
 				return v
 			}
-			if m.trial != nil && m.trial.loop == l && st.attempts < glance {
+			if st.attempts < glance {
 				m.trial.counters += numberOf(v.hi).sym
 			}
 			return v.tagged(fromCounter)
@@ -138,13 +147,13 @@ func (m *machine) turn(l *loop, before *state, again []*state) []*state {
 
 // eachChange replaces each live variable and field whose value differs from
 // its value in an earlier state.
-func (m *machine) eachChange(before, st *state, replace func(cell, *value) *value) {
+func (m *machine) eachChange(before, st *state, replace func(c cell, old, v *value) *value) {
 	for c := range st.heap.differences(&before.heap) {
 		changed := func(old, v *value) *value {
 			if old != nil && old.sym == v.sym {
 				return v
 			}
-			return replace(c, v)
+			return replace(c, old, v)
 		}
 		old, now := m.load(before, c), m.load(st, c)
 		switch {
@@ -168,7 +177,7 @@ func (m *machine) eachChange(before, st *state, replace func(cell, *value) *valu
 // widen makes unknown the numbers and lists that a loop changes, so that one
 // more round stands for all the rest.
 func (m *machine) widen(before, st *state) {
-	m.eachChange(before, st, func(_ cell, v *value) *value {
+	m.eachChange(before, st, func(_ cell, _, v *value) *value {
 		if v.kind != number && v.kind != list && v.kind != text {
 			return v
 		}
@@ -213,7 +222,7 @@ func (m *machine) iterate(l *loop, states []*state) *flow {
 		if widened {
 			break
 		}
-		uncertain := slices.IndexFunc(left, func(st *state) bool { return st.cause != nil && st.cause.test.from.has(fromCounter) })
+		uncertain := slices.IndexFunc(left, func(st *state) bool { return st.cause != nil && st.cause.test.from.has(fromIndex) })
 		if attempted && uncertain >= 0 && len(again) > 0 {
 			count.Setting = left[uncertain].cause.test.name
 		}

@@ -222,7 +222,7 @@ func (m *machine) step(f *flow, in *sketch.Instr, states []*state) []*state {
 		return nil
 	case sketch.Escape:
 		for _, st := range states {
-			st.trail.acted, st.trail.traced = true, true
+			st.trail.traced = true
 			for _, v := range m.evalAll(st, fr, in.Src) {
 				m.escape(st, v)
 			}
@@ -253,7 +253,7 @@ func (m *machine) assign(st *state, fr *frame, in *sketch.Instr) {
 }
 
 // mayEnd are the origins of the tests that can come out differently in time.
-const mayEnd = fromCounter | fromClock | fromCancel | fromShared | fromHook | fromAnswer | fromItem | fromRandom
+const mayEnd = fromCounter | fromIndex | fromClock | fromCancel | fromShared | fromHook | fromAnswer | fromItem | fromRandom
 
 // branch returns the states in which a test holds and fails. Either may be nil.
 func (m *machine) branch(st *state, at spot, test *value) (yes, no *state) {

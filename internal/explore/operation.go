@@ -128,7 +128,7 @@ func (m *machine) attempt(c *call, sent *sending) {
 	t, st := m.trial, c.state
 	t.hits++
 	inputs := m.inputsOf(c, sent)
-	change := changeBetween(st.inputs, inputs)
+	change := changeBetween(st.inputs, inputs, st.inRound > 0)
 	st.inputs = inputs
 	if st.inRound++; st.inRound > 1 {
 		t.variesWithin = t.variesWithin || change.kind() != sameAttempt
@@ -148,20 +148,21 @@ func (m *machine) attempt(c *call, sent *sending) {
 	st.trail, st.cause = trail{}, nil
 }
 
+const mostInputs = 64
+
 // inputsOf lists the values that tell one attempt from another.
 func (m *machine) inputsOf(c *call, sent *sending) []*value {
 	var inputs []*value
 	var gather func(v *value, depth int)
 	gather = func(v *value, depth int) {
-		const most = 64
-		if len(inputs) >= most || v.kind >= callable || v.typeName() == requestType.Name && sent != nil {
+		if len(inputs) >= mostInputs || v.kind >= callable || v.typeName() == requestType.Name && sent != nil {
 			return
 		}
 		r := m.recordOf(c.state, v)
 		switch {
 		case v.kind == pointer:
 			inputs = append(inputs, &value{from: v.from &^ fromShared})
-		case v.kind == number && v.from.has(fromCounter) && (depth > 1 || c.hook != nil || c.code != nil):
+		case v.kind == number && v.from.has(fromCounter|fromIndex) && (depth > 1 || c.hook != nil || c.code != nil):
 			// The number of the attempt is handed on to be logged.
 		case v.kind != object && v.kind != list:
 			inputs = append(inputs, v)
@@ -193,12 +194,15 @@ func (m *machine) inputsOf(c *call, sent *sending) []*value {
 		}
 	}
 	if sent != nil {
-		inputs = append(inputs, sent.method, sent.url, sent.body)
+		inputs = append(inputs, sent.method, sent.url)
+		if sent.body.from.has(fromItem|fromAnswer|fromFailure|fromCounter) || c.inRound > 0 {
+			inputs = append(inputs, sent.body)
+		}
 		for _, h := range sent.headers {
 			if h.value.from.has(fromItem | fromFailure) {
 				inputs = append(inputs, h.value)
 			} else if !h.value.from.has(fromCounter | fromRandom | fromClock) {
-				inputs = append(inputs, &value{sym: h.value.sym, from: isHeader})
+				inputs = append(inputs, &value{sym: h.value.sym, from: isHeader | h.value.from&(fromJoin|fromAnswer)})
 			}
 		}
 	}
@@ -213,13 +217,20 @@ type change struct {
 	headers bool   // a header is new, such as a token
 }
 
-func changeBetween(before, after []*value) (c change) {
+// progress are the origins by which an input can come to differ.
+const progress = fromCounter | fromItem | fromPick | fromAnswer | fromFailure
+
+func changeBetween(before, after []*value, withinRound bool) (c change) {
 	if before == nil {
 		return c
 	}
 	for _, v := range after {
 		switch {
 		case slices.ContainsFunc(before, func(old *value) bool { return old.sym == v.sym }):
+		case withinRound && v.from.has(fromIndex):
+			c.from, c.some = c.from|fromItem, true
+		case v.from.has(fromJoin|fromShared|fromHook|fromIndex) && !v.from.has(progress|fromRandom):
+			// It may differ, but nothing in the round has made it so.
 		case v.from.has(isHeader):
 			c.headers = true
 		default:

@@ -78,11 +78,11 @@ func (q *inquiry) findKind() {
 	switch {
 	case len(t.attempts) == 0:
 		q.kind = retry.Other
-	case leaves(t), q.op.hook != nil && answerEnds && !advances && q.op.yieldsVerdict():
+	case leaves(t), answerEnds && t.goesRound() && !advances && isLeftToHook(t), q.op.hook != nil && answerEnds && !advances && q.op.yieldsVerdict():
 		q.kind = retry.Retry
 	case advances && answerEnds:
 		q.kind = retry.Paging
-	case !answerEnds && slices.ContainsFunc(q.boundsOf(q.try(t.scenario, true, 4)), isCounted):
+	case !answerEnds && slices.ContainsFunc(q.boundsOf(q.try(t.scenario, true, 4)), countsEveryRound):
 		if q.kind = retry.Other; advances {
 			q.kind = retry.Paging
 		}
@@ -90,6 +90,17 @@ func (q *inquiry) findKind() {
 		q.kind = retry.Loop
 	}
 }
+
+// isLeftToHook reports whether success goes round only if a function that
+// callers set takes the answer for a failure.
+func isLeftToHook(t *trial) bool {
+	return slices.ContainsFunc(t.attempts[1].marks, func(k mark) bool {
+		return k.test.from.has(isVerdict) && k.test.from.has(fromAnswer) && k.ways != bothWays
+	})
+}
+
+// countsEveryRound reports whether b is a count that nothing sets back.
+func countsEveryRound(b bound) bool { return isCounted(b) && !b.test.from.has(fromCap) }
 
 func isCounted(b bound) bool { return b.Kind == retry.Counted }
 
@@ -258,7 +269,7 @@ func (q *inquiry) isRetry(t *trial, f retry.Failure) bool {
 		return false // it walks through something
 	case last.from.has(fromRandom) && (!q.op.remote || f.Class == retry.Conflict && !last.from.has(fromAnswer)):
 		return false // it draws another name
-	case t.status != 0 && len(t.statusTests) == 0 && !f.Delegated:
+	case t.status != 0 && len(t.statusTests) == 0 && !f.Delegated && !f.Named:
 		return false
 	case q.kind == retry.Retry:
 		return true
@@ -285,13 +296,18 @@ func (q *inquiry) describeChanges(p *retry.Path, t *trial) {
 	})
 	p.Rereads = gap.change.kind() == rereadAttempt || specific && len(gap.others) > 0 && !extra
 	p.Corrective = gap.change.kind() == correctedAttempt || extra && !p.LooksUp && (specific || f.Status == 0 || q.kind != retry.Retry) ||
-		specific && (gap.acted || gap.change.headers) || q.kind != retry.Retry && len(gap.others) > 0 && len(lead.others) > 0
+		specific && (gap.acted && !lead.acted || gap.change.headers) || q.kind != retry.Retry && len(gap.others) > 0 && len(lead.others) > 0
 }
 
 func (q *inquiry) failureOf(t *trial) retry.Failure {
 	f := retry.Failure{Status: t.status, Class: classOf(t.traits)}
 	for _, tr := range t.traits {
 		f.Delegated = f.Delegated || tr.hook
+		if t.status != 0 && tr.exact && int(tr.code.lo) == t.status {
+			// The body repeats the status.
+			f.Named, f.Test, f.Own = true, q.place(tr.at), q.isOwnTest(tr.at)
+			continue
+		}
 		f.Narrowed = f.Narrowed || t.status != 0 || f.Named
 		if !tr.exact || t.status != 0 {
 			continue

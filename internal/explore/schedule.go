@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/sketch"
 )
 
 // How many attempts are followed: to see how waits grow, to see a count run
@@ -51,6 +52,9 @@ func (q *inquiry) boundsOf(t *trial) (bounds []bound) {
 		if i := slices.IndexFunc(t.idle, at); i >= 0 {
 			k.ways |= t.idle[i].ways
 		}
+		if q.isIncidental(k) {
+			continue
+		}
 		// The end of a context or a timer is a bound only if it leaves.
 		if k.test.kind == boolean && (k.ways != bothWays || slices.ContainsFunc(t.exits, at)) || k.ways == whenFalse {
 			b := boundOf(k.test)
@@ -59,6 +63,26 @@ func (q *inquiry) boundsOf(t *trial) (bounds []bound) {
 		}
 	}
 	return bounds
+}
+
+// isIncidental reports whether a test only steers an inner loop, or the
+// workings of the operation.
+func (q *inquiry) isIncidental(k mark) bool {
+	from := k.test.from
+	if from.has(fromCounter | fromClock | fromCancel) {
+		return false
+	}
+	top := q.ownCall(k.at.frame)
+	return from.has(fromIndex) || top != nil && top == q.ownCall(q.op.frame)
+}
+
+// ownCall returns the call in the site's own code that leads to a frame, or
+// nil if the frame is the site's own.
+func (q *inquiry) ownCall(fr *frame) (in *sketch.Instr) {
+	for ; fr != nil && !q.isOwn(fr); fr = fr.caller {
+		in = fr.call
+	}
+	return in
 }
 
 // describeSchedule works out the bounds, the count and the waits of a path,

@@ -274,6 +274,11 @@ func (m *machine) joinInto(a, b *state) {
 	if a.cause != b.cause {
 		a.cause = nil
 	}
+	for _, v := range b.inputs {
+		if !slices.ContainsFunc(a.inputs, func(old *value) bool { return old.sym == v.sym }) && len(a.inputs) < 2*mostInputs {
+			a.inputs = add(a.inputs, v)
+		}
+	}
 	a.inRound = max(a.inRound, b.inRound)
 	a.trail = a.trail.join(b.trail)
 }

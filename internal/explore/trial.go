@@ -106,10 +106,10 @@ func (m *machine) advance(t *trial, attempts int) {
 	states := t.states
 	for idle := 0; len(states) > 0 && len(t.attempts) < attempts && idle < mostIdleRounds; {
 		m.now++
-		before := states[0].clone()
+		before, hits := states[0].clone(), t.hits
 		again, out := m.round(t.loop, states)
 		t.noteLeaving(out.states())
-		if slices.ContainsFunc(again, func(st *state) bool { return st.inRound > 0 }) {
+		if t.hits > hits {
 			again, idle = t.withoutIdlers(again), 0
 		} else {
 			idle++

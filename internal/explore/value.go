@@ -81,17 +81,21 @@ const (
 	fromFailure // anything else that the failing operation returned
 	fromAnswer  // what an operation returned that succeeded
 	fromCounter // a number that changes in each round
+	fromIndex   // the same, in a loop other than the site's
 	fromItem    // the next element of a sequence
 	fromPick    // a choice among servers or connections
 	fromUnit    // a duration with its unit, as opposed to a bare number
 	fromTable   // an element of a list of numbers
 	fromCap     // the lesser of two numbers
 	fromOverflow
+	fromJoin // one of several values, by the way that a test went
 
 	// These describe a value itself, and pass to nothing derived from it.
 	isLiteral
 	isPending // the result of a failed operation that has yet to yield its error
 	isTicker
+	isVerdict   // of a function value on a response
+	isGrown     // by append
 	isHeader    // of a request
 	isParameter // of the function that a site is in
 	isSeeded    // a random source with a constant seed
@@ -328,7 +332,7 @@ func join(a, b *value) *value {
 	case a.kind == b.kind && a.kind == list:
 		return b
 	}
-	v := &value{sym: a.sym}
+	v := &value{sym: a.sym, from: fromJoin}
 	v.absorb(a)
 	v.absorb(b)
 	if a.typ == b.typ {
@@ -375,7 +379,7 @@ func (v *value) weight() int {
 		return 3
 	case v.kind == unknown:
 		return 1
-	case v.from&inherited&^fromUnit == fromSetting && v.via == 0:
+	case v.from&inherited&^(fromUnit|fromJoin) == fromSetting && v.via == 0:
 		return 2
 	}
 	return 4

@@ -188,7 +188,11 @@ func (f *funcBuilder) valueCalleeID(obj types.Object, sig *types.Signature) Call
 	if obj != nil {
 		name = obj.Name()
 	}
-	return f.internCallee(calleeKey{obj, Hooks | abstractTraits(sig, nil, name), sig.Results()}, func() Callee {
+	traits := Hooks | abstractTraits(sig, nil, name)
+	if held := f.held[obj]; len(held) == 1 {
+		traits |= f.traitsOf(held[0], nil)
+	}
+	return f.internCallee(calleeKey{obj, traits, sig.Results()}, func() Callee {
 		return Callee{Name: name, Short: name, Abstract: true}
 	})
 }

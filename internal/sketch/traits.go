@@ -47,6 +47,8 @@ type survey struct {
 	byName map[string]*decl
 	names  map[*types.Func]string
 	traits map[*types.Func]Traits // of imported functions
+
+	held map[types.Object][]*types.Func // the functions that unexported fields are given
 }
 
 // A decl is a function declaration, as a node of the package's call graph.
@@ -81,6 +83,9 @@ func newSurvey(src Source, prog *Program, project bool) *survey {
 			}
 		}
 	}
+	if project {
+		s.findHeldFuncs()
+	}
 	for _, d := range s.decls {
 		ast.Walk(&traitWalk{survey: s, decl: d}, d.syntax.Body)
 	}
@@ -102,6 +107,27 @@ func newSurvey(src Source, prog *Program, project bool) *survey {
 		}
 	}
 	return s
+}
+
+func (s *survey) findHeldFuncs() {
+	s.held = map[types.Object][]*types.Func{}
+	note := func(holder, value ast.Expr) {
+		if fn, ok := s.used(value).(*types.Func); ok && !s.isTest(value.Pos()) {
+			if field := s.used(holder); field != nil && !field.Exported() && !slices.Contains(s.held[field], fn) {
+				s.held[field] = append(s.held[field], fn)
+			}
+		}
+	}
+	for _, d := range s.decls {
+		for n := range ast.Preorder(d.syntax.Body) {
+			switch n := n.(type) {
+			case *ast.KeyValueExpr:
+				note(n.Key, n.Value)
+			case *ast.AssignStmt:
+				note(n.Lhs[0], n.Rhs[0])
+			}
+		}
+	}
 }
 
 // passes returns the traits that the caller has for calling such a callee.
@@ -210,6 +236,9 @@ func (w *traitWalk) call(call *ast.CallExpr) {
 	case *types.Var:
 		if sig, ok := obj.Type().Underlying().(*types.Signature); ok {
 			w.add(Hooks | abstractTraits(sig, nil, ""))
+			if held := w.held[obj]; len(held) == 1 {
+				w.reach(held[0], call.Fun, false)
+			}
 			if w.place.inLoop && !w.place.inGo && w.isCallback(call.Fun) {
 				w.decl.traits |= Retries
 			}

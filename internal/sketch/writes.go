@@ -38,8 +38,8 @@ func (b *builder) surveyWrites() {
 	}
 }
 
-func (b *builder) isTest(pos token.Pos) bool {
-	file := b.Fset.File(pos)
+func (s *survey) isTest(pos token.Pos) bool {
+	file := s.Fset.File(pos)
 	return file != nil && strings.HasSuffix(file.Name(), "_test.go")
 }
 
