@@ -178,7 +178,12 @@ func (fr *frame) bind(st *state, args []*value) {
 func (m *machine) resolve(c *call) {
 	callee := c.callee
 	switch {
-	case c.code != nil || c.hook != nil || c.yield != nil:
+	case c.hook != nil:
+		c.passThrough()
+		if c.hook == nil {
+			m.resolve(c)
+		}
+	case c.code != nil || c.yield != nil:
 	case sends(callee.Role):
 		m.resolveTransport(c)
 	case callee.Abstract && callee.Method:
@@ -190,6 +195,20 @@ func (m *machine) resolve(c *call) {
 			m.resolveUnlisted(c)
 		}
 	}
+}
+
+// passThrough takes a hook that is handed one function, and fails as that does,
+// for a wrapper that calls it.
+func (c *call) passThrough() {
+	isFunc := func(e *sketch.Expr) bool { return c.frame.typeOf(e.Type).Shape == sketch.FuncShape }
+	i := slices.IndexFunc(c.in.Src, isFunc)
+	if i < 0 || c.in.Kind != sketch.Call || len(c.args) != len(c.in.Src) || c.in.X == nil || c.in.X.Op != sketch.FieldOf ||
+		!c.returnsError() || c.callee.Traits.Has(sketch.Remote) || slices.ContainsFunc(c.in.Src[i+1:], isFunc) {
+		return
+	}
+	f := c.args[i]
+	c.hook, c.args = nil, nil
+	c.through(f)
 }
 
 // resolveUnlisted lets a model stand in for a function that is known only to

@@ -39,6 +39,9 @@ func (m *machine) judge(c *candidate) *description {
 			break
 		}
 	}
+	if reason == "" && len(s.d.Paths) == 0 && c.hasXor() {
+		reason = m.within(discoveryBudget+4*c.size(), deepestRelay, s.findXor)
+	}
 	if reason != "" {
 		s.d = c.blank()
 		s.d.Unjudged = reason

@@ -59,8 +59,9 @@ func (m *machine) cannotReturn(t *sketch.Type) bool {
 	if m.isModelled(t.Name) {
 		return true
 	}
-	callee := m.trial.op.callee
-	return !t.Shape.Abstract() && m.hasCode(sketch.PathOf(t.Name)) && !callee.Abstract && callee.Path != "" && !m.hasCode(callee.Path)
+	op := m.trial.op
+	foreign := !op.callee.Abstract && op.callee.Path != "" && !m.hasCode(op.callee.Path) || op.callee.Abstract && op.http
+	return foreign && !t.Shape.Abstract() && m.hasCode(sketch.PathOf(t.Name))
 }
 
 func isSentinel(v *value) bool { return v.kind == errorValue && v.name != "" }

@@ -29,7 +29,7 @@ func (x *explorer) candidatesIn(fn *sketch.Func, found []*candidate) []*candidat
 	}
 	for pc := range fn.Code {
 		in := &fn.Code[pc]
-		if in.Kind == sketch.Loop && in.Mark&sketch.OverItems == 0 && mayOperate(fn, fn.Code[pc:in.Target]) ||
+		if in.Kind == sketch.Loop && in.Mark&sketch.OverItems == 0 && (mayOperate(fn, fn.Code[pc:in.Target]) || hasXor(fn.Code[pc:in.Target])) ||
 			in.Kind == sketch.Call && x.mayRepeat(fn, in) {
 			found = append(found, &candidate{fn: fn, in: in, pc: int32(pc)})
 		}

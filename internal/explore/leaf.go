@@ -160,10 +160,10 @@ func (m *machine) actUnseen(c *call) {
 	handed := callee.Abstract && !standard && (length != nil && !known.Measures(callee.Short) || c.hook != nil && c.operand(isCount) != nil)
 	yieldsWait := results > 0 && (c.resultType(0).Shape != sketch.BoolShape && c.resultType(0).Shape != sketch.ErrorShape)
 	switch {
-	case standard, yieldsWait && !callee.Traits.Has(sketch.Waits), results > 0 && c.resultType(0).Shape == sketch.ChanShape:
+	case standard, yieldsWait && !callee.Traits.Has(sketch.Waits), c.resultType(0).Shape == sketch.ChanShape, c.resultType(0).Shape == sketch.DurationShape:
 	case length != nil && known.Pauses(callee.Short):
 		c.wait(retry.Timer, c.at(), length)
-	case handed, callee.Traits.Has(sketch.Waits) && c.resultType(0).Shape != sketch.DurationShape, known.Pauses(callee.Short):
+	case handed, callee.Traits.Has(sketch.Waits), known.Pauses(callee.Short):
 		unseen := derive(durationType, c.frame.here(), c.args...)
 		unseen.from, unseen.slip = unseen.from&(fromAdvice|fromFailure)|fromHook, nil
 		if !c.isGiven(fromStatus|fromAdvice) && c.operand(isResponse) == nil {

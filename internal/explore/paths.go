@@ -64,7 +64,7 @@ func (q *inquiry) try(sc scenario, free bool, attempts int) *trial {
 // findKind sees what the site does when the operation succeeds.
 func (q *inquiry) findKind() {
 	t := q.try(scenario{succeeds: true}, false, glance)
-	leaves := func(t *trial) bool { return t.ended && !t.goesRound() }
+	leaves := func(t *trial) bool { return t.ended && !t.goesRound() && t.finishes }
 	for _, status := range slices.Clone(q.named) {
 		if !leaves(t) && q.op.http && status > 200 && status < 400 && status != 300 {
 			if other := q.try(scenario{succeeds: true, status: status}, false, glance); leaves(other) {
@@ -324,7 +324,7 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 	if t.status == 0 {
 		return f
 	}
-	if f.Class != retry.Conflict && f.Class != retry.Stale {
+	if f.Class == retry.Particular || f.Class == retry.Transient {
 		f.Class = retry.AnyError
 	}
 	success := max(q.success.status, http.StatusOK)

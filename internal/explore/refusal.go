@@ -73,16 +73,31 @@ func (x *explorer) runHandlers(decl *sketch.Func) *reply {
 }
 
 // addHeadersOfCallers adds the headers that the package's other functions may
-// set before they call decl, by name or as the next handler.
+// set before they call decl, by name or through a field.
 func (x *explorer) addHeadersOfCallers(refusal *retry.Refusal, decl *sketch.Func, funcs []*sketch.Func) {
+	stored := slices.ContainsFunc(funcs, func(fn *sketch.Func) bool { return refersTo(fn, decl) })
 	for _, caller := range funcs {
-		calls := func(fn *sketch.Func, in *sketch.Instr) bool { return fn.Package().Callees[in.Callee].Name == decl.Name }
+		calls := func(fn *sketch.Func, in *sketch.Instr) bool {
+			return fn.Package().Callees[in.Callee].Name == decl.Name || stored && in.X != nil && in.X.Op == sketch.FieldOf
+		}
 		if caller != decl && caller.Traits.Has(sketch.HTTP) && anyCall(caller, calls) {
 			sets := x.runHandlers(caller).sets
 			refusal.Headers = append(refusal.Headers, sets.Headers...)
 			refusal.OpenHeaders = refusal.OpenHeaders || sets.OpenHeaders
 		}
 	}
+}
+
+// refersTo reports whether fn uses decl as a value.
+func refersTo(fn, decl *sketch.Func) bool {
+	for i := range fn.Code {
+		for e := range fn.Code[i].Exprs() {
+			if e.Op == sketch.FuncRef && fn.Package().Callees[e.N].Name == decl.Name {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(fn.Closures, func(closure *sketch.Func) bool { return refersTo(closure, decl) })
 }
 
 // answer makes a call that writes a reply.

@@ -139,8 +139,9 @@ func (m *machine) draw(c *call) {
 		v.absorb(limit)
 		v.kind, v.known, v.lo, v.hi = number, limit.known, 0, max(limit.hi-1, 0)
 		if limit.known && limit.hi <= 0 && !limit.from.has(fromOverflow) {
-			m.trial.noteSlip(slip{kind: retry.EmptyRange, at: c.at()})
-			v.known = false
+			if v.known = false; !m.runsFree() && !limit.from.has(fromJoin) {
+				v.slip = &slip{kind: retry.EmptyRange, at: c.at()}
+			}
 		} else if v.exact() && limit.from.has(isLiteral) {
 			v.slip = &slip{kind: retry.Truncated, at: c.at()}
 			v.settled()

@@ -15,20 +15,50 @@ func (q *inquiry) findSlips(p *retry.Path, t *trial) {
 			q.d.Slips = append(q.d.Slips, s)
 		}
 	}
-	for _, s := range t.slips {
-		note(retry.Slip{Kind: s.kind, Place: q.place(s.at)})
-	}
-	for i := 1; i < len(t.attempts); i++ {
+	for i := range t.attempts {
 		for _, w := range t.attempts[i].ownWaits() {
 			length := w.length
 			if s := length.slip; s != nil {
 				note(retry.Slip{Kind: s.kind, Place: q.place(s.at), Value: s.value})
-			} else if length.from.has(fromOverflow) && length.known && p.Schedule.Capped && !p.Bounded(retry.Deadline) &&
+			} else if i > 0 && length.from.has(fromOverflow) && length.known && p.Schedule.Capped && !p.Bounded(retry.Deadline) &&
 				length.hi < totalOf(t.attempts[i-1].waits).lo {
 				note(retry.Slip{Kind: retry.Overflow, Place: q.place(w.at), Attempt: i, Value: duration(length.hi)})
 			}
 			if kind, ok := stuck(t.updates[length.via]); ok && p.Schedule.Growth == retry.Constant {
 				note(retry.Slip{Kind: kind, Place: q.place(w.at)})
+			}
+		}
+	}
+}
+
+// hasXor reports whether the code has a ^ that may be meant for a power.
+func hasXor(code []sketch.Instr) bool {
+	for i := range code {
+		for e := range code[i].Exprs() {
+			if e.Op == sketch.Binary && tokenOf(e) == token.XOR && (e.X.Op == sketch.Int || e.Y.Op == sketch.Int) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *candidate) hasXor() bool {
+	return c.in != nil && c.in.Kind == sketch.Loop && c.in.X == nil && hasXor(c.fn.Code[c.pc:c.in.Target])
+}
+
+// findXor looks for a power written as XOR in the waits of a loop that need
+// not be a retry at all.
+func (s *study) findXor() {
+	s.d.Kind, s.trial = retry.Other, &trial{scenario: scenario{succeeds: true}, loop: s.loop}
+	states := []*state{s.entry.clone()}
+	for range 2 {
+		states, _ = s.round(s.loop, states)
+		for _, st := range states {
+			for _, w := range st.trail.waits {
+				if slip := w.length.slip; slip != nil && slip.kind == retry.Xor {
+					s.d.Slips = []retry.Slip{{Kind: retry.Xor, Place: s.place(slip.at)}}
+				}
 			}
 		}
 	}

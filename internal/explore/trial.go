@@ -40,6 +40,7 @@ type trial struct {
 	attempts     []attempt
 	hits         int
 	ended        bool     // no state is left
+	finishes     bool     // some state left after an attempt, and not for being stopped
 	leftAtOnce   bool     // some state left before any attempt
 	states       []*state // at the head of the loop
 	outline      sym      // its course, once that is settled
@@ -63,7 +64,6 @@ type trial struct {
 	unparsed *spot
 	handedOn bool
 
-	slips   []slip
 	updates map[cell][]update
 
 	found   []*operation
@@ -232,12 +232,6 @@ func (t *trial) noteAdvice(header string, at spot) {
 	}
 }
 
-func (t *trial) noteSlip(s slip) {
-	if t != nil && !t.free {
-		t.slips = append(t.slips, s)
-	}
-}
-
 // noteCount notes how far a counter is from its limit.
 func (t *trial) noteCount(at spot, attempts int, distance float64) {
 	if t == nil {
@@ -270,6 +264,8 @@ func (t *trial) noteLeaving(states []*state) {
 		return
 	}
 	for _, st := range states {
+		stopped := st.cause != nil && st.cause.test.kind == done && st.cause.ways == whenTrue
+		t.finishes = t.finishes || st.attempts > 0 && !stopped
 		if st.cause != nil {
 			t.exits = addMark(t.exits, *st.cause)
 		} else if st.attempts == len(t.attempts) {
