@@ -194,10 +194,8 @@ func (m *machine) inputsOf(c *call, sent *sending) []*value {
 		}
 	}
 	if sent != nil {
-		inputs = append(inputs, sent.method, sent.url)
-		if sent.body.from.has(fromItem|fromAnswer|fromFailure|fromCounter) || c.inRound > 0 {
-			inputs = append(inputs, sent.body)
-		}
+		// A body is often rebuilt from a copy, which is no change.
+		inputs = append(inputs, sent.method, sent.url, &value{sym: sent.body.sym, from: sent.body.from&^fromPick | fromJoin})
 		for _, h := range sent.headers {
 			if h.value.from.has(fromItem | fromFailure) {
 				inputs = append(inputs, h.value)
