@@ -56,7 +56,7 @@ func refused(f retry.Failure) bool {
 	case retry.Unsent, retry.Conflict, retry.NotYet, retry.Stale:
 		return true
 	}
-	return f.Status != 0 && f.Status < http.StatusInternalServerError
+	return f.Status >= http.StatusMultipleChoices && f.Status < http.StatusInternalServerError
 }
 
 // unprotected reports whether repeating the request may repeat its effect.

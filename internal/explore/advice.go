@@ -31,7 +31,7 @@ func (q *inquiry) describeAdvice(p *retry.Path, t *trial) {
 	}
 }
 
-func isUnseen(w wait) bool { return w.kind == retry.Event || w.length.from.has(fromHook|fromShared) }
+func isUnseen(w wait) bool { return w.length == indefinite || w.length.from.has(fromHook|fromShared) }
 
 // advisedWaitOf returns a wait of the trial that derives from the server's answer.
 func advisedWaitOf(t *trial) *wait {

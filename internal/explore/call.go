@@ -288,14 +288,18 @@ func (m *machine) follows(c *call) bool {
 			(fn.Package().Model() || depth <= min(m.depth, deepestRoutine) && len(fn.Code) <= short)
 	}
 	switch {
-	case fn.Package().Model():
+	case fn.Package().Model(), m.trial.leadsTo(c):
 		return true
+	case m.trial.isOperation(c):
+		return false
 	case c.env != nil:
 		return fn.Traits&^sketch.Logs != 0 || c.frame == c.env || !c.returnsError() || c.isGiven(fromFailure) || callsFallible(fn)
 	case depth > m.depth, c.resultType(0).Shape == sketch.ChanShape && startsGoroutine(fn):
 		return false
 	case m.reply != nil:
 		return fn.Traits.Has(sketch.Answers|sketch.HTTP) && !fn.Traits.Has(sketch.Remote)
+	case fn.Traits.Has(sketch.Remote) && !givenCode && m.trial.hasEnough() && !c.isGiven(fromFailure) && c.resultType(0).Name != requestType.Name:
+		return false
 	case fn.Traits.Has(essential), givenCode && fn.Traits.Has(sketch.Hooks):
 		return true
 	case c.isGiven(fromFailure | fromStatus | fromAdvice):

@@ -57,6 +57,9 @@ func undecided(op token.Token, x, y *value) *value {
 		x, y = y, x
 	}
 	test := &value{kind: boolean, sym: sym(op).with(x.sym).with(y.sym), from: (x.from | y.from) & inherited}
+	if isSentinel(x) || isSentinel(y) {
+		test.from &^= fromHook
+	}
 	if test.from.has(fromFailure) {
 		labels := []string{label(x), label(y)}
 		test.name = strings.TrimSpace(min(labels[0], labels[1]) + " " + max(labels[0], labels[1]))

@@ -26,6 +26,8 @@ type study struct {
 
 	loop  *loop
 	entry *state
+
+	enteredLoop bool // a callback went to a loop, where nothing seemed to fail
 }
 
 // judge describes a candidate, or returns nil if it is no site. If that takes
@@ -79,7 +81,10 @@ func (c *candidate) blank() *description {
 }
 
 func (s *study) describe() {
-	ops := s.discover()
+	ops := s.discover(false)
+	if len(ops) == 0 && s.d.Form == retry.Callback && s.enteredLoop {
+		ops = s.discover(true)
+	}
 	if len(ops) == 0 {
 		return
 	}
@@ -108,8 +113,8 @@ func (s *study) describe() {
 
 // discover runs the candidate with every operation succeeding. It settles
 // which loop is the site's, and returns the operations in it.
-func (s *study) discover() []*operation {
-	fr, t := s.frame, &trial{scenario: scenario{succeeds: true}}
+func (s *study) discover(lenient bool) []*operation {
+	fr, t := s.frame, &trial{scenario: scenario{succeeds: true}, lenient: lenient}
 	fr.pc = s.pc
 	if s.client == nil && (s.in == nil || s.in.Kind == sketch.Loop && (s.in.X == nil || !s.isVisibleIterator(s.state, fr, s.in))) {
 		s.loop = s.loopAt(fr, s.in)
@@ -142,6 +147,7 @@ func (s *study) discover() []*operation {
 		s.call(fr, s.in, []*state{st})
 	}
 	ops := s.narrow(t.found, handed)
+	s.enteredLoop = len(t.found) == 0 && len(handed) > 0 && len(t.entries) > 0
 	if len(ops) == 0 {
 		return nil
 	}
@@ -205,7 +211,7 @@ func (s *study) narrow(found []*operation, handed []*value) (ops []*operation) {
 	// around returns the outermost loop of op that fr is in, or is called from.
 	around := func(op *operation, fr *frame) *loop {
 		for _, l := range op.loops {
-			if l.frame != s.frame && fr.isUnder(l.frame) && (l.head == nil || l.head.Mark&sketch.OverItems == 0) {
+			if l.frame != s.frame && fr.isUnder(l.frame) && !l.isOverItems() {
 				return l
 			}
 		}

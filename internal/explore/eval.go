@@ -339,6 +339,9 @@ func (m *machine) isType(x *value, t *sketch.Type) *value {
 		return boolOf(!slices.ContainsFunc(t.Methods, func(name string) bool { return m.method(x.typ, name) == nil }))
 	}
 	test := derive(boolType, symOf(t.Name).with(sym(len(t.Methods))), x)
+	if test.from.has(fromFailure) {
+		test.from &^= fromHook
+	}
 	test.name = t.Name[strings.LastIndexByte(t.Name, '/')+1:]
 	if t.Name == "" {
 		test.name = strings.Join(t.Methods, " ")

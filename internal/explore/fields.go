@@ -234,10 +234,11 @@ func (m *machine) index(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *v
 	case !from.has(fromCounter | fromRandom | fromItem):
 	case t.Shape.Numeric():
 		v = v.tagged(from&(fromCounter|fromRandom) | fromTable)
-	case from.has(fromPick | fromRandom):
+	case i.from.has(fromRandom):
 		v = v.tagged(fromPick)
 	default:
 		v = v.tagged(fromItem)
+		st.trail.movedOn = st.trail.movedOn || i.from.has(fromCounter) && m.trial.isSubject(fr) && t.Shape != sketch.ErrorShape
 	}
 	return v
 }

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/known"
@@ -20,6 +21,7 @@ func (m *machine) leaf(c *call) []*state {
 	case role != known.NoRole && (m.timeRole(c) || m.numberRole(c) || m.errorRole(c) || m.contextRole(c) || m.httpRole(c)):
 	case m.isOperation(c):
 		m.operate(c)
+		return m.untilEOF(c)
 	default:
 		m.opaque(c)
 		// What waits or watches a context fails when that context ends.
@@ -28,8 +30,25 @@ func (m *machine) leaf(c *call) []*state {
 		if ctx != nil && watches && len(c.results) == 1 && c.returnsError() {
 			return m.untilEnded(c, ctx)
 		}
+		return m.untilEOF(c)
 	}
 	return []*state{c.state}
+}
+
+var endOfStream = &value{kind: errorValue, sym: symOf("io.EOF"), name: "io.EOF"}
+
+// untilEOF lets a stream that an inner loop reads come to its end.
+func (m *machine) untilEOF(c *call) []*state {
+	reads := known.Draws(c.callee.Short) && c.callee.Short != "ReadAll" || c.callee.Short == "Decode"
+	if !reads || m.trial == nil || len(m.loops) == 0 || !c.returnsError() || m.trial.isOperation(c) {
+		return []*state{c.state}
+	}
+	if l := m.loops[len(m.loops)-1]; l == m.trial.loop || l.frame != c.frame || l.isOverItems() {
+		return []*state{c.state}
+	}
+	ended := c.state.clone()
+	ended.results = append(slices.Clone(c.results[:len(c.results)-1]), endOfStream)
+	return []*state{c.state, ended}
 }
 
 // untilEnded returns nil from a call until a context ends, and then its error.
@@ -160,9 +179,13 @@ func (m *machine) actUnseen(c *call) {
 	handed := callee.Abstract && !standard && (length != nil && !known.Measures(callee.Short) || c.hook != nil && c.operand(isCount) != nil)
 	yieldsWait := results > 0 && (c.resultType(0).Shape != sketch.BoolShape && c.resultType(0).Shape != sketch.ErrorShape)
 	switch {
-	case standard, yieldsWait && !callee.Traits.Has(sketch.Waits), c.resultType(0).Shape == sketch.ChanShape, c.resultType(0).Shape == sketch.DurationShape:
+	case standard, yieldsWait && !known.Pauses(callee.Short) && c.code == nil, yieldsWait && !callee.Traits.Has(sketch.Waits), c.resultType(0).Shape == sketch.ChanShape, c.resultType(0).Shape == sketch.DurationShape:
 	case length != nil && known.Pauses(callee.Short):
 		c.wait(retry.Timer, c.at(), length)
+	case !handed && !callee.Abstract && !callee.Traits.Has(sketch.Random) && !known.Pauses(callee.Short):
+		if callee.Traits.Has(sketch.Waits) {
+			c.wait(retry.Opaque, c.at(), indefinite)
+		}
 	case handed, callee.Traits.Has(sketch.Waits), known.Pauses(callee.Short):
 		unseen := derive(durationType, c.frame.here(), c.args...)
 		unseen.from, unseen.slip = unseen.from&(fromAdvice|fromFailure)|fromHook, nil
@@ -282,7 +305,9 @@ func opaqueError(c *call, source *value) *value {
 		return failureValue
 	case cause != nil && c.hook == nil && !known.Logs(c.callee.Short):
 		return &value{kind: errorValue, sym: source.sym, from: cause.from, inner: cause}
-	case cause != nil, verdict && (c.operand(isCount) != nil || c.operand(isResponse) != nil || c.callee.Traits.Has(sketch.Waits)):
+	case cause == nil && c.operand(isResponse) != nil && len(c.resultTypes()) == 1 && c.callee.Abstract && !known.Standard(c.callee.Path):
+		return &value{sym: source.sym, from: fromFailure}
+	case cause != nil, verdict && (c.operand(isCount) != nil || c.callee.Traits.Has(sketch.Waits)):
 		return derive(anyType, 35, source)
 	case len(c.resultTypes()) == 1 && known.MakesError(c.callee.Short) && !c.callee.Method:
 		return &value{kind: errorValue, sym: c.frame.here(), from: source.from & (fromFailure | fromStatus), name: source.name}

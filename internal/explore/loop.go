@@ -33,6 +33,8 @@ func (m *machine) loopAt(fr *frame, head *sketch.Instr) *loop {
 	return l
 }
 
+func (l *loop) isOverItems() bool { return l.head != nil && l.head.Mark&sketch.OverItems != 0 }
+
 func (l *loop) at() spot {
 	if l.head == nil {
 		return spot{l.frame, l.frame.fn.Code[0].At}
@@ -102,11 +104,25 @@ func (m *machine) loopBody(f *flow, l *loop, states []*state) (again []*state) {
 func (m *machine) recurses(c *call) bool {
 	for _, l := range slices.Backward(m.loops) {
 		if l.head == nil && l.frame.fn == c.code && l.frame.env == c.env {
-			l.frame.bind(c.state, c.args)
 			if m.trial.isSubject(l.frame) {
+				c.trail.movedOn = c.trail.movedOn || m.passesOther(l.frame, c)
 				c.trail.turn = c.spot()
 			}
+			l.frame.bind(c.state, c.args)
 			l.again = append(l.again, c.state)
+			return true
+		}
+	}
+	return false
+}
+
+// passesOther reports whether a recursive call is about something else than
+// the running one, and not because of the failure.
+func (m *machine) passesOther(fr *frame, c *call) bool {
+	for i, arg := range c.args[:min(len(c.args), fr.fn.Params)] {
+		own := m.load(c.state, fr.base+cell(i)).value
+		if own != nil && own.sym != arg.sym && (arg.kind == text || arg.kind == unknown) && own.kind != null &&
+			!arg.known && !arg.from.has(fromFailure|fromAnswer|fromRandom|isGrown) && fr.typeOf(fr.fn.Vars[i].Type).Shape <= sketch.PointerShape {
 			return true
 		}
 	}

@@ -213,7 +213,9 @@ func (m *machine) step(f *flow, in *sketch.Instr, states []*state) []*state {
 		f.returned = append(f.returned, states...)
 		return nil
 	case sketch.Exit:
-		m.trial.noteLeaving(states)
+		if m.trial.isSubject(fr) {
+			m.trial.noteLeaving(states)
+		}
 		return nil
 	case sketch.Select:
 		for _, st := range states {

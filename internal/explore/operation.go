@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
 
@@ -33,6 +34,10 @@ func (m *machine) isOperation(c *call) bool {
 		traits |= c.code.Traits
 	}
 	switch {
+	case m.trial.isOperation(c):
+		return true
+	case m.trial != nil && m.trial.lenient && c.frame.env != nil && c.callee.Abstract && !known.Standard(c.callee.Path):
+		return len(c.resultTypes()) == 1 && c.resultType(0).Shape == sketch.BoolShape
 	case c.isGiven(isPending), c.callee.Method && c.arg(0).from.has(fromFailure):
 		return false
 	case c.callee.Method && c.arg(0).from.has(fromAnswer) && !c.returnsError():
@@ -52,7 +57,7 @@ func (m *machine) operationAt(c *call) *operation {
 		op = &operation{operationKey: key, callee: c.callee, hook: c.hook}
 		op.http = c.resultType(0).Name == responseType.Name && c.returnsError()
 		op.remote = c.callee.Traits.Has(sketch.Remote) || c.code != nil && c.code.Traits.Has(sketch.Remote) ||
-			c.hook != nil && c.hook.from.has(isParameter)
+			c.hook != nil && c.hook.from.has(isParameter) || m.trial.lenient
 		m.operations[key] = op
 	}
 	return op
@@ -86,6 +91,9 @@ func (m *machine) operate(c *call) {
 		t.discover(op, m.loops)
 	case op.remote && !slices.Contains(c.trail.others, op):
 		c.trail.others = add(c.trail.others, op)
+	}
+	if op != t.op && c.code != nil && c.code.Traits.Has(sketch.Waits) {
+		c.wait(retry.Opaque, c.at(), indefinite)
 	}
 
 	answer := &value{sym: symOf(op.callee.Name), from: from}
@@ -129,9 +137,11 @@ func (m *machine) attempt(c *call, sent *sending) {
 	t.hits++
 	inputs := m.inputsOf(c, sent)
 	change := changeBetween(st.inputs, inputs, st.inRound > 0)
-	st.inputs = inputs
+	if st.inputs = inputs; st.trail.movedOn && st.attempts > 0 {
+		change.from, change.some = fromItem, true
+	}
 	if st.inRound++; st.inRound > 1 {
-		t.variesWithin = t.variesWithin || change.kind() != sameAttempt
+		t.variesWithin = t.variesWithin || change.kind() != sameAttempt || len(st.trail.others) > 0
 		st.trail.waits = slices.Clone(st.trail.waits)
 		for i := range st.trail.waits {
 			st.trail.waits[i].inner = true

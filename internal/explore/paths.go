@@ -1,12 +1,14 @@
 package explore
 
 import (
+	"go/token"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/sketch"
 )
 
 // statuses are those that the rules ask about. The code may name more.
@@ -26,6 +28,8 @@ type inquiry struct {
 	routes []route
 	named  []int         // the statuses that the code compares with
 	ends   []retry.Bound // that the operation's own error brings about
+	cases  []statusCase
+	tests  []statusTest // of the status being tried
 	long   map[sym]*trial
 }
 
@@ -53,6 +57,12 @@ func (q *inquiry) try(sc scenario, free bool, attempts int) *trial {
 		t.branches = map[branchKey]ways{}
 	}
 	q.advance(t, attempts)
+	q.tests = append(q.tests, t.statusTests...)
+	for _, tr := range t.offered {
+		if tr.code != nil {
+			q.tests = append(q.tests, statusTest{op: token.EQL, against: int(tr.code.lo)}) // the body may repeat the status
+		}
+	}
 	for _, test := range t.statusTests {
 		if 200 <= test.against && test.against < 600 && !slices.Contains(q.named, test.against) {
 			q.named = append(q.named, test.against)
@@ -116,9 +126,9 @@ func (q *inquiry) findPaths() {
 	if q.op.http {
 		all := slices.Clone(statuses)
 		for i := 0; i < len(all); i++ {
-			q.branchOut(scenario{status: all[i]}, 8)
+			q.tryStatus(all[i])
 			for _, status := range q.named {
-				if status >= 400 && !slices.Contains(all, status) && len(all) < 24 {
+				if (status >= 400 || status == http.StatusAccepted && q.kind == retry.Retry && q.success.status == 0) && !slices.Contains(all, status) && len(all) < 24 {
 					all = append(all, status)
 				}
 			}
@@ -132,6 +142,39 @@ func (q *inquiry) findPaths() {
 		}
 	}
 	shareAdvice(q.paths)
+}
+
+// A statusCase is what came of trying one status.
+type statusCase struct {
+	status   int
+	tests    []statusTest
+	from, to int // its paths
+}
+
+// tryStatus finds the paths of a status. If no test tells it from one that has
+// been tried, they are copies of that one's.
+func (q *inquiry) tryStatus(status int) {
+	advises := func(status int) bool {
+		return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
+	}
+	for _, tried := range q.cases {
+		differs := func(test statusTest) bool { return test.derived || test.passes(status) != test.passes(tried.status) }
+		if advises(status) || advises(tried.status) || status/100 != tried.status/100 || slices.ContainsFunc(tried.tests, differs) {
+			continue
+		}
+		for i := tried.from; i < tried.to; i++ {
+			if p, r := *q.paths[i], q.routes[i]; !p.Cancelled {
+				p.Failure.Status, r.status = status, status
+				p.Bounds, p.Op.Requests = slices.Clip(p.Bounds), slices.Clip(p.Op.Requests)
+				q.paths, q.routes = append(q.paths, &p), append(q.routes, r)
+			}
+		}
+		return
+	}
+	q.tests = nil
+	from := len(q.paths)
+	q.branchOut(scenario{status: status}, 8)
+	q.cases = append(q.cases, statusCase{status, q.tests, from, len(q.paths)})
 }
 
 // branchOut tries a scenario, and those in which the failure passes the tests
@@ -271,8 +314,12 @@ func (q *inquiry) isRetry(t *trial, f retry.Failure) bool {
 		return false // it draws another name
 	case t.status != 0 && len(t.statusTests) == 0 && !f.Delegated && !f.Named:
 		return false
+	case f.Delegated && isIterator(q.fn):
+		return false // it goes on if its consumer does
 	case q.kind == retry.Retry:
 		return true
+	case first.some && first.from.has(fromFailure):
+		return false // it takes the failure for an answer
 	}
 	for key, taken := range t.branches {
 		if taken&^q.success.branches[key] != 0 {
@@ -282,10 +329,15 @@ func (q *inquiry) isRetry(t *trial, f retry.Failure) bool {
 	return false
 }
 
+func isIterator(fn *sketch.Func) bool {
+	return fn.Parent() != nil && fn.Params == 1 && fn.Package().Types[fn.Vars[0].Type].Shape == sketch.FuncShape &&
+		!slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool { return in.Kind == sketch.Return && len(in.Src) > 0 })
+}
+
 func (q *inquiry) describeChanges(p *retry.Path, t *trial) {
 	lead, gap := t.attempts[0], t.attempts[1]
 	f := p.Failure
-	refused := f.Status != 0 && f.Status < http.StatusInternalServerError && f.Status != http.StatusTooManyRequests
+	refused := f.Status >= http.StatusMultipleChoices && f.Status < http.StatusInternalServerError && f.Status != http.StatusTooManyRequests
 	specific := refused && f.Named || f.Status == 0 && (f.Class == retry.Particular && f.Code == "" || f.Class == retry.Stale) ||
 		f.Code == "Unauthenticated"
 	extra := slices.ContainsFunc(gap.others, func(op *operation) bool { return !slices.Contains(lead.others, op) })
@@ -295,7 +347,8 @@ func (q *inquiry) describeChanges(p *retry.Path, t *trial) {
 		return k.test.from.has(fromAnswer) && k.ways != bothWays && q.isOwn(k.at.frame)
 	})
 	p.Rereads = gap.change.kind() == rereadAttempt || specific && len(gap.others) > 0 && !extra
-	p.Corrective = gap.change.kind() == correctedAttempt || extra && !p.LooksUp && (specific || f.Status == 0 || q.kind != retry.Retry) ||
+	batch := slices.ContainsFunc(q.op.loops, func(l *loop) bool { return l.isOverItems() && l.frame == q.frame })
+	p.Corrective = batch || gap.change.kind() == correctedAttempt || extra && !p.LooksUp && (specific || f.Status == 0 || q.kind != retry.Retry) ||
 		specific && (gap.acted && !lead.acted || gap.change.headers) || q.kind != retry.Retry && len(gap.others) > 0 && len(lead.others) > 0
 }
 

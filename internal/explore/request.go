@@ -35,7 +35,7 @@ func (m *machine) send(st *state, req *value) *sending {
 	s.body = m.bodyContent(st, body)
 	s.parts = addParts(addParts(s.body.parts, s.url.parts), partsIn(s.url, s.url))
 	// A request that is out of sight may have no body, and an empty one loses nothing.
-	if reader := source(body); m.peek(st, req, "Body") != nil && s.body.kind != null {
+	if reader := source(body); m.peek(st, req, "Body") != nil && s.body.kind != null && !reader.from.has(isEither) {
 		spent := m.peek(st, reader, spentField)
 		s.closed = m.peek(st, reader, closedField) != nil && spent != nil && reader.typeName() == "os.File"
 		s.drained = spent != nil && spent.isTrue()

@@ -245,12 +245,9 @@ func growthOf(t *trial) (growth retry.Growth, capped bool) {
 	var lengths []float64
 	var from origin
 	for _, a := range t.attempts[min(1, len(t.attempts)):] {
-		if waits := a.ownWaits(); len(waits) > 0 {
+		if waits := slices.DeleteFunc(a.ownWaits(), func(w wait) bool { return w.length.kind != number }); len(waits) > 0 {
 			total := totalOf(waits)
 			lengths, from = append(lengths, total.hi), from|total.from
-			if slices.ContainsFunc(waits, func(w wait) bool { return w.kind == retry.Event }) {
-				from |= fromHook
-			}
 		}
 	}
 	capped = from.has(fromCap | fromTable)

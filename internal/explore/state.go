@@ -31,13 +31,14 @@ type assumption struct {
 
 // A trail is what happens between two attempts.
 type trail struct {
-	waits  []wait
-	marks  []mark
-	others []*operation // the other remote operations
-	inner  []innerSite
-	turn   *spot
-	traced bool
-	acted  bool // something was changed that is out of sight
+	waits   []wait
+	marks   []mark
+	others  []*operation // the other remote operations
+	inner   []innerSite
+	turn    *spot
+	traced  bool
+	movedOn bool // the site has taken up another item
+	acted   bool // something was changed that is out of sight
 }
 
 type wait struct {
@@ -158,7 +159,7 @@ func (t trail) join(u trail) trail {
 	if t.turn == nil {
 		t.turn = u.turn
 	}
-	t.traced, t.acted = t.traced || u.traced, t.acted || u.acted
+	t.traced, t.acted, t.movedOn = t.traced || u.traced, t.acted || u.acted, t.movedOn || u.movedOn
 	return t
 }
 

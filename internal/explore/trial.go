@@ -66,6 +66,7 @@ type trial struct {
 
 	updates map[cell][]update
 
+	lenient bool // a call that is out of sight and yields a boolean is an operation
 	found   []*operation
 	entries map[*loop][]*state
 }
@@ -78,12 +79,16 @@ type attempt struct {
 
 type statusTest struct {
 	at      spot
-	op      token.Token
+	op      token.Token // EQL, LSS, or QUO for a test of the hundred
 	against int
 	swapped bool // the status is on the right
+	derived bool // it is of something computed from the status
 }
 
 func (s statusTest) passes(status int) bool {
+	if s.op == token.QUO {
+		return status/100 == s.against
+	}
 	if s.swapped {
 		return holds(s.op, float64(s.against), float64(status))
 	}
@@ -217,9 +222,13 @@ func (t *trial) noteStatusTest(at spot, op token.Token, x, y *value) {
 	if t == nil {
 		return
 	}
-	test := statusTest{at, op, int(y.lo), false}
-	if !x.from.has(fromStatus) {
-		test.against, test.swapped = int(x.lo), true
+	swapped := !x.from.has(fromStatus)
+	if swapped {
+		x, y = y, x
+	}
+	test := statusTest{at, op, int(y.lo), swapped, x.lo < 100}
+	if test.derived && op == token.EQL {
+		test.op, test.against, test.swapped = token.QUO, int(y.lo), false
 	}
 	if !slices.Contains(t.statusTests, test) {
 		t.statusTests = append(t.statusTests, test)
@@ -277,7 +286,7 @@ func (t *trial) noteLeaving(states []*state) {
 
 // noteInner notes that the states come from a loop which repeated the operation.
 func (t *trial) noteInner(inner innerSite, states []*state) {
-	if t == nil || t.variesWithin || t.succeeds {
+	if t == nil || t.variesWithin || t.succeeds || inner.loop.isOverItems() {
 		return
 	}
 	for _, st := range states {
@@ -298,6 +307,36 @@ func (t *trial) discover(op *operation, loops []*loop) {
 		op.loops = slices.Clone(loops)
 		t.found = append(t.found, op)
 	}
+}
+
+// leadsTo reports whether a call is on the way to the operation on trial.
+func (t *trial) leadsTo(c *call) bool {
+	if t == nil || t.op == nil {
+		return false
+	}
+	for fr := t.op.frame; fr != nil; fr = fr.caller {
+		if fr.call == c.in && fr.caller == c.frame && fr.fn == c.code {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *trial) isOperation(c *call) bool {
+	return t != nil && t.op != nil && t.op.operationKey == operationKey{c.frame, c.in}
+}
+
+// hasEnough reports whether the trial has no use for more remote operations,
+// so that a helper which leads to some need not be run.
+func (t *trial) hasEnough() bool {
+	const enough = 3
+	remote := 0
+	for _, op := range t.found {
+		if op.remote {
+			remote++
+		}
+	}
+	return t.op != nil || remote >= enough
 }
 
 // isBystander reports whether op is a local operation that is not on trial.

@@ -94,6 +94,7 @@ const (
 	isLiteral
 	isPending // the result of a failed operation that has yet to yield its error
 	isTicker
+	isEither    // the join of two values
 	isVerdict   // of a function value on a response
 	isGrown     // by append
 	isHeader    // of a request
@@ -324,7 +325,7 @@ func join(a, b *value) *value {
 		a, b = b, a
 	}
 	switch {
-	case a.kind == object && (b.kind == null || a.typeName() == readerType.Name && a.typ == b.typ):
+	case a.kind == object && b.kind == null:
 		// What is done to the object is done only where there is one.
 		return a
 	case a.kind == b.kind && a.kind == list && len(a.items) > len(b.items):
@@ -332,7 +333,7 @@ func join(a, b *value) *value {
 	case a.kind == b.kind && a.kind == list:
 		return b
 	}
-	v := &value{sym: a.sym, from: fromJoin}
+	v := &value{sym: a.sym, from: fromJoin | isEither}
 	v.absorb(a)
 	v.absorb(b)
 	if a.typ == b.typ {

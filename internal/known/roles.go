@@ -213,6 +213,7 @@ func init() {
 	assign(Remote, "net/rpc", "Dial DialHTTP DialHTTPPath")
 	assign(Remote, "net/rpc.Client", "Call")
 	assign(Remote, "google.golang.org/grpc.ClientConn google.golang.org/grpc.ClientConnInterface", "Invoke NewStream")
+	assign(Remote, "github.com/gorilla/websocket.Conn", "WriteJSON WriteMessage")
 	assign(Remote, "net/smtp", "Dial SendMail")
 	assign(Remote, "net/http.Transport net/http.RoundTripper", "RoundTrip")
 	assign(Remote, "database/sql.DB database/sql.Conn database/sql.Tx database/sql.Stmt",
