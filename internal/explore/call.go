@@ -154,7 +154,7 @@ func (m *machine) perform(calls []*call) (back []*state) {
 		followed = slices.DeleteFunc(followed, func(c *call) bool {
 			together := c.code == callee.fn && c.env == callee.env
 			if together {
-				callee.bind(c.state, c.args)
+				c.results = c.args
 				states = append(states, c.state)
 			}
 			return together
@@ -170,7 +170,7 @@ func (fr *frame) bind(st *state, args []*value) {
 		if i < len(args) {
 			v = args[i]
 		}
-		st.heap.set(fr.base+cell(i), content{value: v})
+		st.heap.set(fr.cell(i), content{value: v})
 	}
 }
 
@@ -307,7 +307,16 @@ func (m *machine) follows(c *call) bool {
 	case fn.Traits.Has(sketch.Remote):
 		return depth <= deepestRelay
 	}
-	return depth <= deepestRoutine && len(fn.Code) <= short && !(c.returnsError() && callsFallible(fn))
+	return depth <= deepestRoutine && len(fn.Code) <= short && c.mayDecide() && !(c.returnsError() && callsFallible(fn))
+}
+
+// mayDecide reports whether a function with no traits of note may compute a
+// wait, a verdict or a request, or is too short to be worth leaving out.
+func (c *call) mayDecide() bool {
+	const tiny = 16 // instructions
+	t := c.resultType(0)
+	return len(c.code.Code) <= tiny || t.Shape == sketch.DurationShape || t.Shape == sketch.FloatShape ||
+		c.frame.depth < 2 && (t.Shape != sketch.ErrorShape || c.isGiven(fromCounter))
 }
 
 func startsGoroutine(fn *sketch.Func) bool {
@@ -335,9 +344,17 @@ func canFail(pkg *sketch.Package, callee *sketch.Callee) bool {
 		!known.Pauses(callee.Short) && !known.Logs(callee.Short) && !(n == 1 && known.MakesError(callee.Short))
 }
 
-// activate runs a function whose parameters are set, and returns the states
-// that come back from it.
+// activate runs a function on the arguments that the states hold as results,
+// and returns the states that come back from it.
 func (m *machine) activate(fr *frame, states []*state) []*state {
+	below := m.top
+	m.push(fr)
+	for _, st := range states {
+		m.top = below
+		m.unwind(st)
+		fr.bind(st, st.results)
+	}
+	m.top = fr.top
 	var f *flow
 	if fr.fn.Recursive && fr.caller != nil && !fr.pkg.Model() {
 		f = m.iterate(m.loopAt(fr, nil), states)
@@ -345,6 +362,10 @@ func (m *machine) activate(fr *frame, states []*state) []*state {
 		f = m.body(fr, states)
 	}
 	fr.pc = int32(len(fr.fn.Code)) + 1 // so that its variables are dead
+	m.top = below
+	for _, st := range f.returned {
+		m.unwind(st)
+	}
 	return m.withoutUnrelatedErrors(fr, f.returned)
 }
 

@@ -14,7 +14,7 @@ import (
 // The budgets of a site, in steps, besides an allowance for its own length.
 const (
 	discoveryBudget = 10_000
-	siteBudget      = 150_000
+	siteBudget      = 60_000
 	mostOperations  = 6
 )
 
@@ -24,8 +24,9 @@ type study struct {
 	*candidate
 	d *description
 
-	loop  *loop
-	entry *state
+	loop      *loop
+	entry     *state
+	firstTick sym // all trials start from it, and so make the same objects
 
 	enteredLoop bool // a callback went to a loop, where nothing seemed to fail
 }
@@ -115,7 +116,7 @@ func (s *study) describe() {
 // which loop is the site's, and returns the operations in it.
 func (s *study) discover(lenient bool) []*operation {
 	fr, t := s.frame, &trial{scenario: scenario{succeeds: true}, lenient: lenient}
-	fr.pc = s.pc
+	fr.pc, s.top = s.pc, 0
 	if s.client == nil && (s.in == nil || s.in.Kind == sketch.Loop && (s.in.X == nil || !s.isVisibleIterator(s.state, fr, s.in))) {
 		s.loop = s.loopAt(fr, s.in)
 		s.startFrom(s.state.clone())
@@ -134,7 +135,7 @@ func (s *study) discover(lenient bool) []*operation {
 	switch {
 	case s.client != nil:
 		sample := s.frameFor(frameKey{s.method(s.client.typ, sampleMethod), nil, fr, s.in})
-		sample.bind(st, []*value{s.client})
+		st.results = []*value{s.client}
 		s.activate(sample, []*state{st})
 	case s.in.Kind == sketch.Loop:
 		s.enterLoop(&flow{frame: fr}, s.in, []*state{st})
@@ -151,6 +152,7 @@ func (s *study) discover(lenient bool) []*operation {
 	if len(ops) == 0 {
 		return nil
 	}
+	s.resume(s.loop.frame)
 	s.loop.frame.pc = s.loop.pc
 	entries := t.entries[s.loop]
 	for _, other := range entries[1:] {
@@ -188,7 +190,7 @@ func (s *study) startFrom(st *state) {
 		st.heap.set(c, got)
 	}
 	st.trail, st.cause = trail{}, nil
-	s.entry = st
+	s.entry, s.firstTick = st, s.tick
 }
 
 // isElsewhere reports whether op belongs to another function of a recursion,

@@ -153,7 +153,7 @@ func (m *machine) slotOf(fr *frame, e *sketch.Expr) cell {
 		}
 		fr = fr.env
 	}
-	return fr.base + cell(e.N)
+	return fr.cell(int(e.N))
 }
 
 func (m *machine) local(st *state, fr *frame, e *sketch.Expr) *value {
@@ -161,7 +161,7 @@ func (m *machine) local(st *state, fr *frame, e *sketch.Expr) *value {
 	v := m.load(st, c).value
 	s := m.slots[c]
 	if v == nil {
-		v = unknownOf(fr.typeOf(e.Type), s.frame.id.with(sym(c)).with(7), fromSetting)
+		v = unknownOf(fr.typeOf(e.Type), s.frame.id.with(sym(e.N)).with(7), fromSetting)
 		if v.name = s.v.Name; s.v.First < 0 {
 			v.from |= isParameter
 		}

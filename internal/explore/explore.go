@@ -26,10 +26,11 @@ type explorer struct {
 	prog *sketch.Program
 	own  *sketch.Package
 
-	constants map[*sketch.Expr]*value
-	described map[*sketch.Func][]*description
-	handOvers []*handOver
-	unjudged  []*retry.Site
+	constants     map[*sketch.Expr]*value
+	described     map[*sketch.Func][]*description
+	writesThrough map[string]int // how many calls may hand each function a POST
+	handOvers     []*handOver
+	unjudged      []*retry.Site
 }
 
 // A description is a site, with what it takes to run it again.
@@ -52,7 +53,10 @@ type route struct {
 // Package returns the retry sites of a package that has been added to prog,
 // and its answers with status 429.
 func Package(prog *sketch.Program, pkg *sketch.Lowered) ([]*retry.Site, []retry.Refusal) {
-	x := &explorer{prog: prog, own: pkg.Package, constants: map[*sketch.Expr]*value{}, described: map[*sketch.Func][]*description{}}
+	x := &explorer{
+		prog: prog, own: pkg.Package,
+		constants: map[*sketch.Expr]*value{}, described: map[*sketch.Func][]*description{}, writesThrough: map[string]int{},
+	}
 	var all []*description
 	for _, fn := range pkg.Funcs {
 		all = append(all, x.sitesOf(fn)...)
@@ -120,7 +124,7 @@ const internalError = "internal error"
 
 // within runs f on a budget of steps, and returns the reason if it fails.
 func (m *machine) within(steps, depth int, f func()) (reason string) {
-	m.steps, m.depth = steps, depth
+	m.steps, m.depth, m.top = steps, depth, 0
 	defer func() {
 		m.trial, m.lead, m.reply, m.loops = nil, nil, nil, nil
 		switch r := recover().(type) {

@@ -100,7 +100,7 @@ func (m *machine) once(id sym, fn *sketch.Func, pick func(*state) *value) *value
 	end := m.merge(ends, 1)[0]
 	v := pick(end)
 	for c := range end.heap.differences(&m.initial) {
-		if got := end.heap.get(c); got != (content{}) && m.initial.get(c) == (content{}) {
+		if got := end.heap.get(c); got != (content{}) && m.initial.get(c) == (content{}) && c/chunkSize%2 == lasting {
 			m.initial.set(c, got)
 		}
 	}

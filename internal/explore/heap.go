@@ -7,8 +7,20 @@ import (
 	"github.com/retrylint/retrylint/internal/sketch"
 )
 
-// A cell is the address of a variable, or of the record of an object.
+// A cell is the address of a variable, or of the record of an object. Chunks
+// of cells alternate between two regions: the even ones last, and the odd ones
+// are a stack for the variables of functions that share none.
 type cell int32
+
+const (
+	lasting = iota
+	stacked
+)
+
+// cellIn returns cell number i of a region.
+func cellIn(region, i int) cell {
+	return cell((i/chunkSize*2+region)*chunkSize + i%chunkSize)
+}
 
 // A content is what a cell holds: a variable's value or an object's record.
 type content struct {
@@ -49,7 +61,7 @@ func (r *record) with(e entry) *record {
 	return c
 }
 
-const chunkSize = 16
+const chunkSize = 8
 
 // A heap maps cells to contents. Copies share their chunks until they write.
 type heap struct {
@@ -123,6 +135,9 @@ type slot struct {
 // live reports whether the cell can still matter.
 func (m *machine) live(c cell) bool {
 	s := m.slots[c]
+	if s.frame != nil && s.frame.region == stacked && c >= cellIn(stacked, m.top) {
+		return false
+	}
 	return s.frame == nil || s.v.Shared || s.v.First < s.frame.pc && s.frame.pc <= s.v.Last
 }
 
@@ -130,11 +145,53 @@ func (m *machine) live(c cell) bool {
 func (m *machine) cellOf(s sym) cell {
 	c, ok := m.cells[s]
 	if !ok {
-		c = cell(len(m.slots))
-		m.slots = append(m.slots, slot{})
+		c = cellIn(lasting, m.allocated)
+		m.allocated++
+		m.setSlot(c, slot{})
 		m.cells[s] = c
 	}
 	return c
+}
+
+func (m *machine) setSlot(c cell, s slot) {
+	if missing := int(c) + 1 - len(m.slots); missing > 0 {
+		m.slots = append(m.slots, make([]slot, missing)...)
+	}
+	m.slots[c] = s
+}
+
+// push puts the variables of a frame on the stack, unless they last.
+func (m *machine) push(fr *frame) {
+	if fr.region == stacked {
+		fr.base = m.top
+		m.claim(fr)
+	}
+	fr.top = m.top
+}
+
+// claim gives a frame the cells from its base on.
+func (m *machine) claim(fr *frame) {
+	for i := range fr.fn.Vars {
+		m.setSlot(fr.cell(i), slot{fr, &fr.fn.Vars[i]})
+	}
+	if fr.region == stacked {
+		m.top = fr.base + (len(fr.fn.Vars)+chunkSize-1)/chunkSize*chunkSize
+	}
+}
+
+// resume makes the stack what it was while a frame ran.
+func (m *machine) resume(fr *frame) {
+	for f := fr; f != nil; f = f.caller {
+		m.claim(f)
+	}
+	m.top = fr.top
+}
+
+// unwind empties the stack of a state above its top.
+func (m *machine) unwind(st *state) {
+	for i := int(cellIn(stacked, m.top) / chunkSize); i < len(st.heap.chunks); i += 2 {
+		st.heap.chunks[i] = nil
+	}
 }
 
 // load returns the content of a cell, or else what package initializers left there.

@@ -120,7 +120,7 @@ func (m *machine) recurses(c *call) bool {
 // the running one, and not because of the failure.
 func (m *machine) passesOther(fr *frame, c *call) bool {
 	for i, arg := range c.args[:min(len(c.args), fr.fn.Params)] {
-		own := m.load(c.state, fr.base+cell(i)).value
+		own := m.load(c.state, fr.cell(i)).value
 		if own != nil && own.sym != arg.sym && (arg.kind == text || arg.kind == unknown) && own.kind != null &&
 			!arg.known && !arg.from.has(fromFailure|fromAnswer|fromRandom|isGrown) && fr.typeOf(fr.fn.Vars[i].Type).Shape <= sketch.PointerShape {
 			return true
@@ -210,13 +210,12 @@ func (m *machine) widen(before, st *state) {
 // as long as its course is certain, or while it repeats the operation.
 func (m *machine) iterate(l *loop, states []*state) *flow {
 	const (
-		mostRounds   = 40
-		mostAttempts = 12
-		tiny         = 10 // instructions
+		mostRounds = 40
+		tiny       = 10 // instructions
 	)
 	m.trial.noteEntry(l, states)
 	out := &flow{frame: l.frame}
-	patience := 1
+	patience, mostAttempts := 1, m.trial.innerAttempts()
 	if l.head != nil && l.head.Target-l.pc <= tiny && l.head.Mark&sketch.OverItems == 0 {
 		patience = 8 // it may be computing a wait
 	}
@@ -246,7 +245,7 @@ func (m *machine) iterate(l *loop, states []*state) *flow {
 			patience--
 		}
 		states = m.turn(l, before, again)
-		if widened = len(states) > 0 && (patience <= 0 || n >= mostRounds || attempts >= mostAttempts); widened {
+		if widened = len(states) > 0 && (patience <= 0 || n >= mostRounds || attempts > mostAttempts); widened {
 			for _, st := range states {
 				m.widen(before, st)
 			}
@@ -292,7 +291,7 @@ func (m *machine) rangeOverFunc(f *flow, l *loop, states []*state) {
 		c.through(m.eval(st, fr, l.head.X))
 		if m.resolve(c); c.code != nil {
 			callee := m.frameFor(frameKey{c.code, c.env, fr, l.head})
-			callee.bind(st, c.args)
+			st.results = c.args
 			f.send(l.head.Target, m.activate(callee, []*state{st})...)
 		}
 	}

@@ -8,18 +8,20 @@ import (
 )
 
 // mostStates is how many states go on side by side from one instruction.
-const mostStates = 6
+const mostStates = 4
 
 // A machine runs the sketch of one declaration, and of what that calls.
 type machine struct {
 	*explorer
 
-	slots   []slot
-	cells   map[sym]cell
-	frames  map[frameKey]*frame
-	initial heap  // the values of package variables, and what they point to
-	tick    sym   // changes with each round of any loop
-	now     int32 // counts the rounds of sites
+	slots     []slot
+	allocated int // lasting cells
+	top       int // of the stack
+	cells     map[sym]cell
+	frames    map[frameKey]*frame
+	initial   heap  // the values of package variables, and what they point to
+	tick      sym   // changes with each round of any loop
+	now       int32 // counts the rounds of sites
 
 	advanced cell // names a field that the running call has increased
 
@@ -40,7 +42,7 @@ type errBudget struct{}
 
 func (x *explorer) newMachine() *machine {
 	return &machine{
-		explorer: x, now: longAgo, slots: make([]slot, 1), cells: map[sym]cell{}, frames: map[frameKey]*frame{},
+		explorer: x, now: longAgo, allocated: 1, cells: map[sym]cell{}, frames: map[frameKey]*frame{},
 		allLoops: map[loopKey]*loop{}, operations: map[operationKey]*operation{},
 	}
 }
@@ -52,12 +54,14 @@ func (m *machine) spend(steps int) {
 }
 
 // A frame is a function as it is called from one place. Its variables have
-// the same cells in every state, and in every round.
+// the same cells in every state.
 type frame struct {
 	frameKey
-	pkg   *sketch.Package
-	id    sym
-	base  cell
+	pkg *sketch.Package
+	id  sym
+
+	region, base, top int // of its cells
+
 	depth int   // the project's functions above it
 	pc    int32 // where its states are
 }
@@ -72,20 +76,24 @@ type frameKey struct {
 func (m *machine) frameFor(key frameKey) *frame {
 	fr := m.frames[key]
 	if fr == nil {
-		fr = &frame{frameKey: key, pkg: key.fn.Package(), id: sym(len(m.frames)).with(6), base: cell(len(m.slots))}
+		fr = &frame{frameKey: key, pkg: key.fn.Package(), id: sym(len(m.frames)).with(6), region: stacked}
 		if key.caller != nil {
 			fr.depth = key.caller.depth
 			if !fr.pkg.Model() && key.env == nil {
 				fr.depth++
 			}
 		}
-		for i := range key.fn.Vars {
-			m.slots = append(m.slots, slot{fr, &key.fn.Vars[i]})
+		if key.caller == nil || slices.ContainsFunc(key.fn.Vars, func(v sketch.Var) bool { return v.Shared }) {
+			fr.region, fr.base = lasting, m.allocated
+			m.allocated += len(key.fn.Vars)
+			m.claim(fr)
 		}
 		m.frames[key] = fr
 	}
 	return fr
 }
+
+func (fr *frame) cell(i int) cell { return cellIn(fr.region, fr.base+i) }
 
 func (fr *frame) typeOf(id sketch.TypeID) *sketch.Type { return &fr.pkg.Types[id] }
 
@@ -132,6 +140,16 @@ func (f *flow) take(from, to int32) (arrival, bool) {
 	return arrival{}, false
 }
 
+// isAwaited reports whether states wait at an instruction between from and pc.
+func (f *flow) isAwaited(from, pc int32) bool {
+	for _, a := range slices.Backward(f.waiting) {
+		if a.pc >= from {
+			return a.pc <= pc
+		}
+	}
+	return false
+}
+
 // include moves the states of g to f.
 func (f *flow) include(g *flow) {
 	for _, a := range g.waiting {
@@ -161,10 +179,10 @@ func (m *machine) run(f *flow, from, to int32) {
 		states := m.merge(a.states, mostStates)
 		for len(states) > 0 {
 			m.spend(len(states))
-			pc := fr.pc
+			pc, before := fr.pc, len(states)
 			states = m.step(f, &fr.fn.Code[pc], states)
 			fr.pc = pc + 1
-			if len(states) > 1 || len(f.waiting) > 0 || fr.pc >= to {
+			if len(states) > before || fr.pc >= to || f.isAwaited(from, fr.pc) {
 				f.send(fr.pc, states...)
 				break
 			}
@@ -271,12 +289,16 @@ func (m *machine) branch(st *state, at spot, test *value) (yes, no *state) {
 		m.trial.noteCount(at, st.attempts, test.inner.lo)
 	case !decided:
 		yes, no = st, st.clone()
-		lasting := !test.from.has(mayEnd)
-		yes.assume(test.sym, !test.not, lasting)
-		no.assume(test.sym, test.not, lasting)
-		if !lasting {
+		stays := !test.from.has(mayEnd)
+		yes.assume(test.sym, !test.not, stays)
+		no.assume(test.sym, test.not, stays)
+		switch {
+		case stays || m.trial == nil:
+		case test.from.has(fromCounter|fromClock|fromCancel) || !test.from.has(fromIndex) && m.trial.isNear(at.frame):
 			yes.mark(at, test, true)
 			no.mark(at, test, false)
+		default:
+			yes.cause, no.cause = &mark{at, test, whenTrue}, &mark{at, test, whenFalse}
 		}
 		return yes, no
 	}

@@ -36,7 +36,7 @@ type inquiry struct {
 func (s *study) describeOperations(ops []*operation) {
 	for _, op := range ops {
 		q := &inquiry{study: s, op: op, long: map[sym]*trial{}}
-		if q.findKind(); q.kind == retry.Other || q.kind != retry.Retry && !op.remote {
+		if q.findKind(); q.kind == retry.Other {
 			continue
 		}
 		q.findPaths()
@@ -52,7 +52,7 @@ func (s *study) describeOperations(ops []*operation) {
 }
 
 func (q *inquiry) try(sc scenario, free bool, attempts int) *trial {
-	t := &trial{scenario: sc, loop: q.loop, op: q.op, free: free, own: q.isOwn, states: []*state{q.entry.clone()}}
+	t := &trial{scenario: sc, loop: q.loop, op: q.op, free: free, tick: q.firstTick, own: q.isOwn, states: []*state{q.entry.clone()}}
 	if !free {
 		t.branches = map[branchKey]ways{}
 	}
@@ -73,11 +73,11 @@ func (q *inquiry) try(sc scenario, free bool, attempts int) *trial {
 
 // findKind sees what the site does when the operation succeeds.
 func (q *inquiry) findKind() {
-	t := q.try(scenario{succeeds: true}, false, glance)
+	t := q.try(scenario{succeeds: true}, false, 2)
 	leaves := func(t *trial) bool { return t.ended && !t.goesRound() && t.finishes }
 	for _, status := range slices.Clone(q.named) {
 		if !leaves(t) && q.op.http && status > 200 && status < 400 && status != 300 {
-			if other := q.try(scenario{succeeds: true, status: status}, false, glance); leaves(other) {
+			if other := q.try(scenario{succeeds: true, status: status}, false, 2); leaves(other) {
 				t = other
 			}
 		}
@@ -90,9 +90,11 @@ func (q *inquiry) findKind() {
 		q.kind = retry.Other
 	case leaves(t), answerEnds && t.goesRound() && !advances && isLeftToHook(t), q.op.hook != nil && answerEnds && !advances && q.op.yieldsVerdict():
 		q.kind = retry.Retry
+	case !q.op.remote:
+		q.kind = retry.Other
 	case advances && answerEnds:
 		q.kind = retry.Paging
-	case !answerEnds && slices.ContainsFunc(q.boundsOf(q.try(t.scenario, true, 4)), countsEveryRound):
+	case !answerEnds && t.counters != 0 && slices.ContainsFunc(q.boundsOf(q.try(t.scenario, true, glance)), countsEveryRound):
 		if q.kind = retry.Other; advances {
 			q.kind = retry.Paging
 		}
@@ -312,6 +314,8 @@ func (q *inquiry) isRetry(t *trial, f retry.Failure) bool {
 		return false // it walks through something
 	case last.from.has(fromRandom) && (!q.op.remote || f.Class == retry.Conflict && !last.from.has(fromAnswer)):
 		return false // it draws another name
+	case t.status == http.StatusAccepted && t.attempts[0].sent != nil && t.attempts[0].sent.method.text == http.MethodGet:
+		return false // it polls
 	case t.status != 0 && len(t.statusTests) == 0 && !f.Delegated && !f.Named:
 		return false
 	case f.Delegated && isIterator(q.fn):

@@ -65,15 +65,14 @@ func (q *inquiry) boundsOf(t *trial) (bounds []bound) {
 	return bounds
 }
 
-// isIncidental reports whether a test only steers an inner loop, or the
-// workings of the operation.
+// isIncidental reports whether a test only steers the workings of the operation.
 func (q *inquiry) isIncidental(k mark) bool {
 	from := k.test.from
 	if from.has(fromCounter | fromClock | fromCancel) {
 		return false
 	}
 	top := q.ownCall(k.at.frame)
-	return from.has(fromIndex) || top != nil && top == q.ownCall(q.op.frame)
+	return top != nil && top == q.ownCall(q.op.frame)
 }
 
 // ownCall returns the call in the site's own code that leads to a frame, or

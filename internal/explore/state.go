@@ -24,9 +24,9 @@ type state struct {
 
 // An assumption is the way that a fork took.
 type assumption struct {
-	sym     sym
-	truth   bool
-	lasting bool // it holds in later rounds too
+	sym   sym
+	truth bool
+	stays bool // it holds in later rounds too
 }
 
 // A trail is what happens between two attempts.
@@ -103,14 +103,14 @@ func (st *state) assumption(s sym) (truth, ok bool) {
 	return false, false
 }
 
-func (st *state) assume(s sym, truth, lasting bool) {
+func (st *state) assume(s sym, truth, stays bool) {
 	const most = 32
-	st.assumed = add(st.assumed[max(len(st.assumed)-most, 0):], assumption{s, truth, lasting})
+	st.assumed = add(st.assumed[max(len(st.assumed)-most, 0):], assumption{s, truth, stays})
 }
 
 // forget drops the assumptions about things that can change.
 func (st *state) forget() {
-	fleeting := func(a assumption) bool { return !a.lasting }
+	fleeting := func(a assumption) bool { return !a.stays }
 	if slices.ContainsFunc(st.assumed, fleeting) {
 		st.assumed = slices.DeleteFunc(slices.Clone(st.assumed), fleeting)
 	}
@@ -138,8 +138,10 @@ func addMark(marks []mark, k mark) []mark {
 }
 
 func joinMarks(a, b []mark) []mark {
-	for _, k := range b {
-		a = addMark(a, k)
+	for i, k := range b {
+		if i >= len(a) || a[i] != k {
+			a = addMark(a, k)
+		}
 	}
 	return a
 }

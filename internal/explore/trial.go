@@ -39,8 +39,9 @@ type trial struct {
 	// attempts[i] tells what leads up to attempt i+1.
 	attempts     []attempt
 	hits         int
-	ended        bool     // no state is left
-	finishes     bool     // some state left after an attempt, and not for being stopped
+	ended        bool // no state is left
+	finishes     bool // some state left after an attempt, and not for being stopped
+	tick         sym
 	leftAtOnce   bool     // some state left before any attempt
 	states       []*state // at the head of the loop
 	outline      sym      // its course, once that is settled
@@ -106,8 +107,8 @@ func (s statusTest) names(status int) bool { return s.op == token.EQL && s.again
 // advance runs the site's loop until it has ended or made so many attempts.
 func (m *machine) advance(t *trial, attempts int) {
 	const mostIdleRounds = 3
-	m.trial, m.loops = t, nil
-	defer func() { m.trial = nil }()
+	m.trial, m.loops, m.tick = t, nil, t.tick
+	defer func() { m.trial, t.tick = nil, m.tick }()
 	states := t.states
 	for idle := 0; len(states) > 0 && len(t.attempts) < attempts && idle < mostIdleRounds; {
 		m.now++
@@ -343,7 +344,19 @@ func (t *trial) hasEnough() bool {
 // It is then a call like any other.
 func (t *trial) isBystander(op *operation) bool { return t.op != nil && t.op != op && !op.remote }
 
+// isNear reports whether a frame is close enough to the loop to steer it.
+func (t *trial) isNear(fr *frame) bool { return t.loop != nil && fr.depth <= t.loop.frame.depth+2 }
+
 func (t *trial) isSubject(fr *frame) bool { return t != nil && t.loop != nil && t.loop.frame == fr }
+
+// innerAttempts returns how far to follow an inner site. Its count is taken
+// from the first round alone.
+func (t *trial) innerAttempts() int {
+	if t != nil && len(t.attempts) == 0 && !t.free && !t.succeeds {
+		return someAttempts
+	}
+	return 1
+}
 
 func (t *trial) hitCount() int {
 	if t == nil {
