@@ -102,7 +102,7 @@ func arithmetic(op token.Token, t *sketch.Type, x, y *value) *value {
 		v.from = v.from&^fromClock | fromRandom
 		v.sym = x.sym.with(y.sym)
 	case op == token.REM:
-		v.from |= fromCap
+		v.from |= fromCap | fromPick
 	case op == token.MUL && (x.exact() && x.lo == 0 || y.exact() && y.lo == 0), op == token.SHL && x.exact() && x.lo == 0:
 		v.lo, v.hi, v.known = 0, 0, true
 		v.settled()

@@ -13,8 +13,9 @@ import (
 
 // The budgets of a site, in steps, besides an allowance for its own length.
 const (
-	discoveryBudget = 10_000
-	siteBudget      = 60_000
+	discoveryBudget = 6_000
+	thoroughBudget  = 12_000
+	siteBudget      = 40_000
 	mostOperations  = 6
 )
 
@@ -25,6 +26,7 @@ type study struct {
 	d *description
 
 	loop      *loop
+	hurry     int // the steps left at which it starts
 	entry     *state
 	firstTick sym // all trials start from it, and so make the same objects
 
@@ -36,7 +38,7 @@ type study struct {
 func (m *machine) judge(c *candidate) *description {
 	var s *study
 	var reason string
-	for _, depth := range []int{deepest, 3, 1, 0} {
+	for _, depth := range []int{deepest, 2, 0} {
 		s = &study{machine: m, candidate: c, d: c.blank()}
 		if reason = m.within(discoveryBudget+4*c.size(), depth, s.describe); reason != tooComplex {
 			break
@@ -81,6 +83,10 @@ func (c *candidate) blank() *description {
 	return &description{Site: site, in: c.in, fn: c.fn}
 }
 
+// isHurried reports whether so much of the budget is spent that only the
+// plainest failures are still tried.
+func (s *study) isHurried() bool { return s.steps < s.hurry }
+
 func (s *study) describe() {
 	ops := s.discover(false)
 	if len(ops) == 0 && s.d.Form == retry.Callback && s.enteredLoop {
@@ -90,6 +96,7 @@ func (s *study) describe() {
 		return
 	}
 	s.steps = siteBudget + 400*s.size()
+	s.hurry = s.steps - thoroughBudget
 	if s.d.Form == retry.Through {
 		s.handOver(ops)
 		return

@@ -234,7 +234,7 @@ func (m *machine) index(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *v
 	case !from.has(fromCounter | fromRandom | fromItem):
 	case t.Shape.Numeric():
 		v = v.tagged(from&(fromCounter|fromRandom) | fromTable)
-	case i.from.has(fromRandom):
+	case i.from.has(fromRandom | fromPick):
 		v = v.tagged(fromPick)
 	default:
 		v = v.tagged(fromItem)

@@ -240,6 +240,9 @@ func (m *machine) newObject(st *state, t *sketch.Type, id sym, r *record) *value
 // joinRecords joins two records. A field that only one has was set on one
 // branch only, and the kinder reading is that it is set.
 func joinRecords(a, b *record) *record {
+	if a.rest == b.rest && slices.EqualFunc(a.entries, b.entries, func(x, y entry) bool { return x.name == y.name && same(x.value, y.value) }) {
+		return a
+	}
 	joined := &record{entries: slices.Clone(a.entries), rest: a.rest}
 	if joined.rest == nil {
 		joined.rest = b.rest

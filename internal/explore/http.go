@@ -231,7 +231,7 @@ func (m *machine) newResponse(c *call, status int, from origin, req *value) *val
 	if from == fromFailure {
 		header.typ = replyHeaderType
 	}
-	r := &record{rest: &value{sym: id, from: from}, entries: []entry{{name: "StatusCode", value: code}, {name: "Header", value: header}}}
+	r := &record{rest: &value{sym: id.with(60), from: from}, entries: []entry{{name: "StatusCode", value: code}, {name: "Header", value: header}}}
 	if req != nil {
 		r.entries = append(r.entries, entry{name: "Request", value: req})
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // statuses are those that the rules ask about. The code may name more.
-var statuses = []int{500, 503, 429, 400, 401, 403, 404, 409, 422}
+var statuses = []int{500, 429, 400, 503, 401, 403, 404, 409, 422}
 
 // glance is how many attempts it takes to tell one path from another.
 const glance = 3
@@ -30,12 +30,16 @@ type inquiry struct {
 	ends   []retry.Bound // that the operation's own error brings about
 	cases  []statusCase
 	tests  []statusTest // of the status being tried
-	long   map[sym]*trial
+	inner  map[innerKey][]innerSite
+	alike  map[sym]*retry.Path // the first path of each course
 }
 
 func (s *study) describeOperations(ops []*operation) {
-	for _, op := range ops {
-		q := &inquiry{study: s, op: op, long: map[sym]*trial{}}
+	for i, op := range ops {
+		if i > 0 && s.isHurried() && (len(s.d.Paths) > 0 || s.steps < siteBudget/2) {
+			break
+		}
+		q := &inquiry{study: s, op: op, inner: map[innerKey][]innerSite{}, alike: map[sym]*retry.Path{}}
 		if q.findKind(); q.kind == retry.Other {
 			continue
 		}
@@ -51,9 +55,13 @@ func (s *study) describeOperations(ops []*operation) {
 	}
 }
 
+func (q *inquiry) newTrial(sc scenario) *trial {
+	return &trial{scenario: sc, loop: q.loop, op: q.op, tick: q.firstTick, own: q.isOwn, states: []*state{q.entry.clone()}}
+}
+
 func (q *inquiry) try(sc scenario, free bool, attempts int) *trial {
-	t := &trial{scenario: sc, loop: q.loop, op: q.op, free: free, tick: q.firstTick, own: q.isOwn, states: []*state{q.entry.clone()}}
-	if !free {
+	t := q.newTrial(sc)
+	if t.free = free; !free {
 		t.branches = map[branchKey]ways{}
 	}
 	q.advance(t, attempts)
@@ -124,10 +132,13 @@ func (op *operation) yieldsVerdict() bool {
 }
 
 func (q *inquiry) findPaths() {
-	q.branchOut(scenario{}, 24)
+	q.branchOut(scenario{}, 12)
 	if q.op.http {
 		all := slices.Clone(statuses)
 		for i := 0; i < len(all); i++ {
+			if q.steps < siteBudget/4 {
+				break
+			}
 			q.tryStatus(all[i])
 			for _, status := range q.named {
 				if (status >= 400 || status == http.StatusAccepted && q.kind == retry.Retry && q.success.status == 0) && !slices.Contains(all, status) && len(all) < 24 {
@@ -191,6 +202,10 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 	queue := []node{{scenario: base}}
 	for i := 0; i < len(queue) && i < trials; i++ {
 		n := queue[i]
+		if i > 0 && q.isHurried() && (n.path != nil || i > 2) {
+			q.ends = append(q.ends, retry.Bound{Kind: retry.Undecided})
+			break
+		}
 		t := q.try(n.scenario, false, glance)
 		offered := slices.Clone(t.offered)
 		path := n.path
@@ -205,8 +220,10 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 				q.add(path, t)
 			}
 		}
-		for _, tr := range offered {
-			known := n.parent != nil && slices.ContainsFunc(n.parent.offered, tr.equals)
+		for j, tr := range offered {
+			// Of a list of phrases that one line looks for, the first will do.
+			known := n.parent != nil && slices.ContainsFunc(n.parent.offered, tr.equals) ||
+				j > 0 && offered[j-1].at == tr.at && tr.code == nil && !q.isOwn(tr.at.frame)
 			if !known && len(n.traits) < mostTraits && !slices.ContainsFunc(n.traits, tr.equals) {
 				next := n.scenario
 				next.traits = append(slices.DeleteFunc(slices.Clone(n.traits), func(old trait) bool { return old.sym == tr.sym }), tr)
@@ -290,18 +307,47 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 		p.Op.Probe = q.op.isProbe(r)
 	}
 	q.describeChanges(p, t)
-	for _, inner := range t.attempts[1].inner {
+	for _, inner := range q.innerSitesOf(t) {
 		name := declName(inner.loop.frame.fn)
 		if pkg := inner.loop.frame.pkg; pkg.Model() {
 			name = known.PackageName(pkg.Path)
 		}
 		p.Inner = append(p.Inner, retry.Inner{Name: name, Place: q.place(inner.loop.at()), Attempts: inner.attempts})
 	}
-	if !q.describeSchedule(p, t) {
+	if first := q.alike[t.course()]; first != nil {
+		p.Attempts, p.Bounds, p.Schedule = first.Attempts, slices.Clip(first.Bounds), first.Schedule
+	} else if q.describeSchedule(p, t) {
+		q.alike[t.course()] = p
+	} else {
 		return nil
 	}
 	q.describeAdvice(p, t)
 	return p
+}
+
+// innerSitesOf returns the sites that repeat the operation within one attempt.
+func (q *inquiry) innerSitesOf(t *trial) []innerSite {
+	inner := t.attempts[1].inner
+	if len(inner) == 0 || inner[0].attempts.Setting != "" {
+		return inner
+	}
+	key := innerKey{inner[0].loop, t.status / 100}
+	if q.inner[key] == nil {
+		counting := q.newTrial(t.scenario)
+		counting.countsInner = true
+		if q.advance(counting, 1); len(counting.states) > 0 {
+			q.inner[key] = counting.states[0].trail.inner
+		}
+	}
+	if len(q.inner[key]) == len(inner) {
+		return q.inner[key]
+	}
+	return inner
+}
+
+type innerKey struct {
+	loop    *loop
+	hundred int
 }
 
 // isRetry reports whether a trial repeats the same work because it failed.

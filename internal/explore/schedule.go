@@ -104,7 +104,7 @@ func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
 	}
 	growth, capped := growthOf(free)
 	if open == nil {
-		t = q.extend(t, growth, bounds)
+		q.extend(t, growth, bounds)
 	}
 	switch {
 	case open != nil:
@@ -142,30 +142,23 @@ func (q *inquiry) startsAfterAttempt(t *trial) bool {
 	return top != nil && top != q.in && q.d.Kind == retry.Retry && t.leftAtOnce && slices.Contains(q.tried, q.frame.pkg.Callees[top.Callee].Name)
 }
 
-// extend follows a trial for as long as there is something to see. Paths that
-// start alike share one such trial.
-func (q *inquiry) extend(t *trial, growth retry.Growth, bounds []bound) *trial {
+// extend follows a trial for as long as there is something to see.
+func (q *inquiry) extend(t *trial, growth retry.Growth, bounds []bound) {
 	if t.ended {
-		return t
+		return
 	}
-	key := t.course().with(sym(extrapolate(t, bounds))).with(t.attempts[len(t.attempts)-1].waitsSym())
-	if long := q.long[key]; long != nil {
-		return long
-	}
-	q.long[key] = t
 	n := extrapolate(t, bounds)
-	if n > 0 || !isSteady(t) {
+	if (n > 0 || !isSteady(t)) && !q.isHurried() {
 		q.advance(t, someAttempts+1)
 	}
 	last := t.attempts[len(t.attempts)-1]
 	if len(last.waits) > 0 && len(last.inner) == 0 && totalOf(last.waits).known && (growth == retry.Exponential || n > 0 && !isSteady(t)) {
-		for limit := 2 * someAttempts; !t.ended && limit < manyAttempts+someAttempts && q.steps > siteBudget/2; limit += someAttempts {
+		for limit := 2 * someAttempts; !t.ended && limit < manyAttempts+someAttempts && !q.isHurried(); limit += someAttempts {
 			if q.advance(t, limit); limit > 70 && isSteady(t) {
 				break
 			}
 		}
 	}
-	return t
 }
 
 func isSteady(t *trial) bool {

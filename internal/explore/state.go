@@ -254,6 +254,7 @@ func (m *machine) apart(a, b *state) bool {
 
 func (m *machine) joinInto(a, b *state) {
 	for c := range a.heap.differences(&b.heap) {
+		m.spend(1)
 		x, y := m.load(a, c), m.load(b, c)
 		switch {
 		case !m.live(c):
@@ -262,12 +263,14 @@ func (m *machine) joinInto(a, b *state) {
 			x.value = join(x.value, y.value)
 		case x.record != nil && y.record != nil:
 			x.record = joinRecords(x.record, y.record)
-		case x.record != nil && x.record.rest != nil:
+		case m.isOfUnknown(c, x.record):
 			x.record = joinRecords(x.record, &record{rest: x.record.rest})
-		case y.record != nil && y.record.rest != nil:
+		case m.isOfUnknown(c, y.record):
 			x.record = joinRecords(y.record, &record{rest: y.record.rest})
 		case x == content{}:
 			x = y
+		default:
+			continue
 		}
 		a.heap.set(c, x)
 	}
@@ -284,4 +287,10 @@ func (m *machine) joinInto(a, b *state) {
 	}
 	a.inRound = max(a.inRound, b.inRound)
 	a.trail = a.trail.join(b.trail)
+}
+
+// isOfUnknown reports whether r holds the changes to an object that was not
+// seen being made, and that a state without the record therefore has too.
+func (m *machine) isOfUnknown(c cell, r *record) bool {
+	return r != nil && r.rest != nil && m.cells[r.rest.sym] == c
 }

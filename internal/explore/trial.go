@@ -42,6 +42,7 @@ type trial struct {
 	ended        bool // no state is left
 	finishes     bool // some state left after an attempt, and not for being stopped
 	tick         sym
+	countsInner  bool     // it is run to count the attempts of inner sites
 	leftAtOnce   bool     // some state left before any attempt
 	states       []*state // at the head of the loop
 	outline      sym      // its course, once that is settled
@@ -349,10 +350,9 @@ func (t *trial) isNear(fr *frame) bool { return t.loop != nil && fr.depth <= t.l
 
 func (t *trial) isSubject(fr *frame) bool { return t != nil && t.loop != nil && t.loop.frame == fr }
 
-// innerAttempts returns how far to follow an inner site. Its count is taken
-// from the first round alone.
+// innerAttempts returns how far to follow an inner site.
 func (t *trial) innerAttempts() int {
-	if t != nil && len(t.attempts) == 0 && !t.free && !t.succeeds {
+	if t != nil && t.countsInner {
 		return someAttempts
 	}
 	return 1
