@@ -40,8 +40,11 @@ func checkInvariants(t *testing.T, strict string) {
 	}
 	want := allFindings(t)
 	for _, f := range fixable {
-		i := slices.Index(want, f)
-		want = slices.Delete(want, i, i+1)
+		want = without(want, []string{f})
+		// A fallback that was always taken stops being a constant backoff.
+		if function, ok := strings.CutSuffix(f, "retryafter"); ok {
+			want = without(want, []string{function + "constantbackoff"})
+		}
 	}
 
 	retrylint(t, strict, "-fix", "./...")
@@ -49,7 +52,7 @@ func checkInvariants(t *testing.T, strict string) {
 
 	// Linting fails on code that does not compile.
 	if got := allFindings(t); !slices.Equal(got, want) {
-		t.Errorf("findings after -fix:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+		t.Errorf("unexpected after -fix: %q\nmissing: %q", without(got, want), without(want, got))
 	}
 	for name, src := range fixed {
 		if formatted, err := format.Source([]byte(src)); err != nil || string(formatted) != src {
@@ -63,6 +66,17 @@ func checkInvariants(t *testing.T, strict string) {
 	if !maps.Equal(sources(t), fixed) {
 		t.Error("a second -fix made changes")
 	}
+}
+
+// without returns list less one occurrence of each of the others.
+func without(list, others []string) []string {
+	list = slices.Clone(list)
+	for _, other := range others {
+		if i := slices.Index(list, other); i >= 0 {
+			list = slices.Delete(list, i, i+1)
+		}
+	}
+	return list
 }
 
 // TestOddFiles wants the same repair however a file is stored.

@@ -111,7 +111,7 @@ func (e *editor) dateForm(p parsing, value, errName string) ([]string, bool) {
 	switch t := p.value.Type(); {
 	case isNamed(t, "time", "Duration"):
 	case isBasic(t, types.IsFloat):
-		wait += ".Seconds()"
+		wait += ".Seconds()+1" // the conversion to a duration rounds down
 	case e.predeclared(pos, t.String()):
 		wait = fmt.Sprintf("%s(%s.Seconds())+1", t, wait) // rounded up, so as not to be early
 	default:

@@ -24,7 +24,8 @@ var modules = []string{"current", "old"}
 
 // fixingRules runs the rules that offer fixes as one analyzer, so that
 // analysistest merges their edits as go vet would. A finding stands at its
-// function and is just the rule's name: wording is for the rules to test.
+// function and says just its rule and whether it has a fix: wording is for the
+// rules to test.
 var fixingRules = &analysis.Analyzer{
 	Name:     "fixes",
 	Doc:      "run the rules that offer fixes",
@@ -39,9 +40,9 @@ var fixingRules = &analysis.Analyzer{
 			inner.Report = func(d analysis.Diagnostic) {
 				decls := report.FileOf(pass, d.Pos).Decls
 				decl := decls[slices.IndexFunc(decls, func(decl ast.Decl) bool { return d.Pos < decl.End() })]
-				message := rule.Name
+				message := rule.Name + ", fix"
 				if len(d.SuggestedFixes) == 0 {
-					message += ", no fix"
+					message = rule.Name + ", no fix"
 				}
 				pass.Report(analysis.Diagnostic{Pos: decl.Pos(), Message: message, SuggestedFixes: d.SuggestedFixes})
 			}

@@ -76,7 +76,8 @@ func (e *editor) context(site *retry.Site, fn inspector.Cursor, pos token.Pos) (
 	var contexts, requests, used []*types.Var
 	for c := range decl.Preorder((*ast.Ident)(nil)) {
 		id := c.Node().(*ast.Ident)
-		if v := e.local(id); v != nil && id.Pos() >= site.Pos && id.Pos() < site.End && e.info.Uses[id] != nil {
+		if v := e.local(id); v != nil && id.Pos() >= site.Pos && id.Pos() < site.End && e.info.Uses[id] != nil &&
+			e.callee(parenthesized(c).Parent().Node()) != "context.WithoutCancel" {
 			used = append(used, v)
 		}
 		v, ok := e.info.Defs[id].(*types.Var)
@@ -93,8 +94,8 @@ func (e *editor) context(site *retry.Site, fn inspector.Cursor, pos token.Pos) (
 	if len(contexts) == 0 {
 		candidates, suffix = requests, ".Context()"
 	}
-	// The site's own choice settles it. A local that it does not use may have
-	// been cancelled long ago.
+	// The site's own choice settles it, and to detach from a context is not to
+	// choose it. A local that it does not use may have been cancelled long ago.
 	chosen := slices.DeleteFunc(slices.Clone(candidates), func(v *types.Var) bool { return !slices.Contains(used, v) })
 	if len(chosen) == 0 && !e.detaches(decl) {
 		chosen = slices.DeleteFunc(candidates, func(v *types.Var) bool { return v.Kind() != types.ParamVar })

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-func Newer(addr string) (c net.Conn, err error) { // want "nojitter"
+func Newer(addr string) (c net.Conn, err error) { // want "nojitter, fix"
 	for i := range 5 {
 		if c, err = net.Dial("tcp", addr); err == nil {
 			break

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-func Jitter(addr string) (c net.Conn, err error) { // want "nojitter"
+func Jitter(addr string) (c net.Conn, err error) { // want "nojitter, fix"
 	d := time.Second
 	for i := 0; i < 5; i++ {
 		if c, err = net.Dial("tcp", addr); err == nil {
@@ -18,7 +18,7 @@ func Jitter(addr string) (c net.Conn, err error) { // want "nojitter"
 	return c, err
 }
 
-func Shift(addr string) (c net.Conn, err error) { // want "backoffmath"
+func Shift(addr string) (c net.Conn, err error) { // want "backoffmath, fix"
 	for i := 0; i < 5; i++ {
 		if c, err = net.Dial("tcp", addr); err == nil {
 			break

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-func Swapped(w http.ResponseWriter) { // want "bare429"
+func Swapped(w http.ResponseWriter) { // want "bare429, fix"
 	// Refuse.
 	w.WriteHeader(http.StatusTooManyRequests) // not 503
 	// Advise.
@@ -16,7 +16,7 @@ func Swapped(w http.ResponseWriter) { // want "bare429"
 	io.WriteString(w, "slow down")
 }
 
-func AfterBody(w http.ResponseWriter, seconds int) { // want "bare429"
+func AfterBody(w http.ResponseWriter, seconds int) { // want "bare429, fix"
 	switch {
 	case seconds > 0:
 		http.Error(w, "slow down", http.StatusTooManyRequests)
@@ -24,7 +24,7 @@ func AfterBody(w http.ResponseWriter, seconds int) { // want "bare429"
 	}
 }
 
-func WorkedOutBetween(w http.ResponseWriter, reset time.Time) { // want "bare429"
+func WorkedOutBetween(w http.ResponseWriter, reset time.Time) { // want "bare429, fix"
 	w.WriteHeader(http.StatusTooManyRequests)
 	seconds := int(time.Until(reset).Seconds())
 	seconds++
@@ -32,7 +32,7 @@ func WorkedOutBetween(w http.ResponseWriter, reset time.Time) { // want "bare429
 	io.WriteString(w, "slow down")
 }
 
-func Conditional(w http.ResponseWriter, seconds int) { // want "bare429"
+func Conditional(w http.ResponseWriter, seconds int) { // want "bare429, fix"
 	h := w.Header()
 	w.WriteHeader(http.StatusTooManyRequests)
 	if seconds > 0 {

@@ -9,7 +9,7 @@ import (
 
 var ID = rand.Text()
 
-func Crypto(db *sql.DB) (err error) { // want "nojitter"
+func Crypto(db *sql.DB) (err error) { // want "nojitter, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -19,7 +19,7 @@ func Crypto(db *sql.DB) (err error) { // want "nojitter"
 	return err
 }
 
-func CryptoAgain(db *sql.DB) (err error) { // want "nojitter"
+func CryptoAgain(db *sql.DB) (err error) { // want "nojitter, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break

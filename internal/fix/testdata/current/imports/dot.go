@@ -5,7 +5,7 @@ import (
 	. "time"
 )
 
-func Dotted(db *sql.DB) (err error) { // want "nojitter"
+func Dotted(db *sql.DB) (err error) { // want "nojitter, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-func Plain(db *sql.DB) (err error) { // want "nojitter"
+func Plain(db *sql.DB) (err error) { // want "nojitter, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -15,7 +15,7 @@ func Plain(db *sql.DB) (err error) { // want "nojitter"
 	return err
 }
 
-func Taken(db *sql.DB, rand bool) (err error) { // want "nojitter"
+func Taken(db *sql.DB, rand bool) (err error) { // want "nojitter, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break

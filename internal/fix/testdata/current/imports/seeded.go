@@ -8,7 +8,7 @@ import (
 
 func init() { rand.Seed(1) }
 
-func Seeded(db *sql.DB) (err error) { // want "nojitter"
+func Seeded(db *sql.DB) (err error) { // want "nojitter, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break

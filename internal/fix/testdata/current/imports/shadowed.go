@@ -8,7 +8,7 @@ import (
 
 var Lucky = rand.Int()
 
-func Imported(db *sql.DB) (err error) { // want "nojitter"
+func Imported(db *sql.DB) (err error) { // want "nojitter, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -18,7 +18,7 @@ func Imported(db *sql.DB) (err error) { // want "nojitter"
 	return err
 }
 
-func Shadowed(db *sql.DB, rand, mathrand int) (err error) { // want "nojitter"
+func Shadowed(db *sql.DB, rand, mathrand int) (err error) { // want "nojitter, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break

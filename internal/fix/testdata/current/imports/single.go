@@ -3,7 +3,7 @@ package imports
 import "database/sql"
 import clock "time" // renamed
 
-func Renamed(db *sql.DB) (err error) { // want "nojitter"
+func Renamed(db *sql.DB) (err error) { // want "nojitter, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break

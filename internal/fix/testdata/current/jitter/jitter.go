@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-func Sleep(db *sql.DB, d time.Duration) (err error) { // want "nojitter"
+func Sleep(db *sql.DB, d time.Duration) (err error) { // want "nojitter, fix"
 	for range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -19,7 +19,7 @@ func Sleep(db *sql.DB, d time.Duration) (err error) { // want "nojitter"
 	return err
 }
 
-func After(ctx context.Context, db *sql.DB) (err error) { // want "nojitter"
+func After(ctx context.Context, db *sql.DB) (err error) { // want "nojitter, fix"
 	for n := range 5 {
 		if err = db.PingContext(ctx); err == nil {
 			break
@@ -33,7 +33,7 @@ func After(ctx context.Context, db *sql.DB) (err error) { // want "nojitter"
 	return err
 }
 
-func Timer(ctx context.Context, db *sql.DB) error { // want "nojitter"
+func Timer(ctx context.Context, db *sql.DB) error { // want "nojitter, fix"
 	t := time.NewTimer(0)
 	defer t.Stop()
 	for d := time.Second; ; d = min(2*d, time.Minute) {
@@ -49,7 +49,7 @@ func Timer(ctx context.Context, db *sql.DB) error { // want "nojitter"
 	}
 }
 
-func Channel(db *sql.DB) (err error) { // want "nojitter"
+func Channel(db *sql.DB) (err error) { // want "nojitter, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -61,7 +61,7 @@ func Channel(db *sql.DB) (err error) { // want "nojitter"
 	return err
 }
 
-func TwoPaths(db *sql.DB) error { // want "nojitter"
+func TwoPaths(db *sql.DB) error { // want "nojitter, fix"
 	for n := range 5 {
 		tx, err := db.Begin()
 		if err != nil {
@@ -81,7 +81,7 @@ func TwoPaths(db *sql.DB) error { // want "nojitter"
 	return sql.ErrConnDone
 }
 
-func Untyped(db *sql.DB) (err error) { // want "nojitter"
+func Untyped(db *sql.DB) (err error) { // want "nojitter, fix"
 	const tenth = 100_000_000
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
@@ -92,7 +92,7 @@ func Untyped(db *sql.DB) (err error) { // want "nojitter"
 	return err
 }
 
-func Recursion(db *sql.DB, left int, d time.Duration) error { // want "nojitter"
+func Recursion(db *sql.DB, left int, d time.Duration) error { // want "nojitter, fix"
 	err := db.Ping()
 	if err == nil || left == 0 {
 		return err
@@ -113,7 +113,7 @@ func Pause(ctx context.Context, d time.Duration) error {
 	}
 }
 
-func Argument(ctx context.Context, db *sql.DB) (err error) { // want "nojitter"
+func Argument(ctx context.Context, db *sql.DB) (err error) { // want "nojitter, fix"
 	for n := range 5 {
 		if err = db.PingContext(ctx); err == nil {
 			break
@@ -127,7 +127,7 @@ func Argument(ctx context.Context, db *sql.DB) (err error) { // want "nojitter"
 
 func rest(n int) { time.Sleep(time.Second << n) }
 
-func OwnHelper(db *sql.DB) (err error) { // want "nojitter"
+func OwnHelper(db *sql.DB) (err error) { // want "nojitter, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break

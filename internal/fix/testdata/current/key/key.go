@@ -23,7 +23,7 @@ func post(url, key string) error {
 
 func newKey(kind string) string { return kind + rand.Text() }
 
-func Inline(url string) (resp *http.Response, err error) { // want "nonidempotent"
+func Inline(url string) (resp *http.Response, err error) { // want "nonidempotent, fix"
 	// Three tries are enough.
 	for range 3 {
 		req, _ := http.NewRequest(http.MethodPost, url, nil)
@@ -36,7 +36,7 @@ func Inline(url string) (resp *http.Response, err error) { // want "nonidempoten
 	return resp, err
 }
 
-func Statement(url, shop string) (err error) { // want "nonidempotent"
+func Statement(url, shop string) (err error) { // want "nonidempotent, fix"
 tries:
 	for range 3 {
 		// The server remembers this.
@@ -50,7 +50,7 @@ tries:
 	return err
 }
 
-func TwoLoops(url string) (err error) { // want "nonidempotent" "nonidempotent"
+func TwoLoops(url string) (err error) { // want "nonidempotent, fix" "nonidempotent, fix"
 	for range 3 {
 		key := newKey("reserve")
 		if err = post(url, key); err == nil {
@@ -68,7 +68,7 @@ func TwoLoops(url string) (err error) { // want "nonidempotent" "nonidempotent"
 	return err
 }
 
-func Goto(url string) error { // want "nonidempotent"
+func Goto(url string) error { // want "nonidempotent, fix"
 	tries := 0
 again:
 	err := post(url, rand.Text())
@@ -89,7 +89,7 @@ func thrice(op func() error) (err error) {
 	return err
 }
 
-func Callback(urls []string) error { // want "nonidempotent"
+func Callback(urls []string) error { // want "nonidempotent, fix"
 	for _, url := range urls {
 		if err := thrice(func() error { return post(url, rand.Text()) }); err != nil {
 			return err

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-func Doubling(ctx context.Context, c *http.Client, url string, d time.Duration) (*http.Response, error) { // want "nojitter" "ctxsleep"
+func Doubling(ctx context.Context, c *http.Client, url string, d time.Duration) (*http.Response, error) { // want "nojitter, fix" "ctxsleep, fix"
 	for range 4 {
 		if resp, err := c.Get(url); err == nil {
 			return resp, nil
@@ -20,7 +20,7 @@ func Doubling(ctx context.Context, c *http.Client, url string, d time.Duration) 
 	return nil, http.ErrAbortHandler
 }
 
-func Caret(c *http.Client, url string) (*http.Response, error) { // want "backoffmath"
+func Caret(c *http.Client, url string) (*http.Response, error) { // want "backoffmath, fix"
 	for n := range 4 {
 		if resp, err := c.Get(url); err == nil {
 			return resp, nil
@@ -30,7 +30,7 @@ func Caret(c *http.Client, url string) (*http.Response, error) { // want "backof
 	return nil, http.ErrAbortHandler
 }
 
-func Nanoseconds(c *http.Client, url string) (*http.Response, error) { // want "retryafter"
+func Nanoseconds(c *http.Client, url string) (*http.Response, error) { // want "retryafter, fix"
 	for range 4 {
 		resp, err := c.Get(url)
 		if err != nil || resp.StatusCode != http.StatusTooManyRequests {
@@ -43,7 +43,7 @@ func Nanoseconds(c *http.Client, url string) (*http.Response, error) { // want "
 	return nil, http.ErrAbortHandler
 }
 
-func Milliseconds(c *http.Client, url string) (*http.Response, error) { // want "retryafter"
+func Milliseconds(c *http.Client, url string) (*http.Response, error) { // want "retryafter, fix"
 	for range 4 {
 		resp, err := c.Get(url)
 		if err != nil || resp.StatusCode != http.StatusTooManyRequests {
@@ -59,7 +59,7 @@ func Milliseconds(c *http.Client, url string) (*http.Response, error) { // want 
 	return nil, http.ErrAbortHandler
 }
 
-func Unparsed(c *http.Client, url string) (*http.Response, error) { // want "retryafter"
+func Unparsed(c *http.Client, url string) (*http.Response, error) { // want "retryafter, fix"
 	for range 4 {
 		resp, err := c.Get(url)
 		if err != nil || resp.StatusCode != http.StatusTooManyRequests {
@@ -75,7 +75,7 @@ func Unparsed(c *http.Client, url string) (*http.Response, error) { // want "ret
 	return nil, http.ErrAbortHandler
 }
 
-func Order(c *http.Client, url string) (*http.Response, error) { // want "nonidempotent"
+func Order(c *http.Client, url string) (*http.Response, error) { // want "nonidempotent, fix"
 	for range 4 {
 		req, _ := http.NewRequest(http.MethodPost, url, nil)
 		req.Header.Set("Idempotency-Key", rand.Text())
@@ -87,7 +87,7 @@ func Order(c *http.Client, url string) (*http.Response, error) { // want "nonide
 	return nil, http.ErrAbortHandler
 }
 
-func Refuse(w http.ResponseWriter, _ *http.Request) { // want "bare429"
+func Refuse(w http.ResponseWriter, _ *http.Request) { // want "bare429, fix"
 	w.WriteHeader(http.StatusTooManyRequests)
 	w.Header().Set("Retry-After", "30")
 }

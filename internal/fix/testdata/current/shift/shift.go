@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-func Converted(db *sql.DB) (err error) { // want "backoffmath"
+func Converted(db *sql.DB) (err error) { // want "backoffmath, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -16,7 +16,7 @@ func Converted(db *sql.DB) (err error) { // want "backoffmath"
 	return err
 }
 
-func Jittered(db *sql.DB) (err error) { // want "backoffmath"
+func Jittered(db *sql.DB) (err error) { // want "backoffmath, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -26,7 +26,7 @@ func Jittered(db *sql.DB) (err error) { // want "backoffmath"
 	return err
 }
 
-func UnitAfter(db *sql.DB) (err error) { // want "backoffmath"
+func UnitAfter(db *sql.DB) (err error) { // want "backoffmath, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -36,7 +36,7 @@ func UnitAfter(db *sql.DB) (err error) { // want "backoffmath"
 	return err
 }
 
-func UnitBefore(db *sql.DB) (err error) { // want "backoffmath"
+func UnitBefore(db *sql.DB) (err error) { // want "backoffmath, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -46,7 +46,7 @@ func UnitBefore(db *sql.DB) (err error) { // want "backoffmath"
 	return err
 }
 
-func Float(db *sql.DB) (err error) { // want "backoffmath"
+func Float(db *sql.DB) (err error) { // want "backoffmath, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -56,7 +56,7 @@ func Float(db *sql.DB) (err error) { // want "backoffmath"
 	return err
 }
 
-func Variable(db *sql.DB) (err error) { // want "backoffmath"
+func Variable(db *sql.DB) (err error) { // want "backoffmath, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -67,7 +67,7 @@ func Variable(db *sql.DB) (err error) { // want "backoffmath"
 	return err
 }
 
-func Wide(db *sql.DB) (err error) { // want "backoffmath"
+func Wide(db *sql.DB) (err error) { // want "backoffmath, fix"
 	for n := range int64(5) {
 		if err = db.Ping(); err == nil {
 			break
@@ -78,7 +78,7 @@ func Wide(db *sql.DB) (err error) { // want "backoffmath"
 	return err
 }
 
-func MayBeNegative(db *sql.DB) (err error) { // want "backoffmath"
+func MayBeNegative(db *sql.DB) (err error) { // want "backoffmath, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -88,7 +88,7 @@ func MayBeNegative(db *sql.DB) (err error) { // want "backoffmath"
 	return err
 }
 
-func Setting(db *sql.DB, tries int) (err error) { // want "backoffmath"
+func Setting(db *sql.DB, tries int) (err error) { // want "backoffmath, fix"
 	for n := 0; n < tries; n++ {
 		if err = db.Ping(); err == nil {
 			break
@@ -98,7 +98,7 @@ func Setting(db *sql.DB, tries int) (err error) { // want "backoffmath"
 	return err
 }
 
-func Capped(db *sql.DB) (err error) { // want "backoffmath"
+func Capped(db *sql.DB) (err error) { // want "backoffmath, fix"
 	for n := range 100 {
 		if err = db.Ping(); err == nil {
 			break

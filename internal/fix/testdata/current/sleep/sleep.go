@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-func Plain(ctx context.Context, db *sql.DB) (err error) { // want "ctxsleep"
+func Plain(ctx context.Context, db *sql.DB) (err error) { // want "ctxsleep, fix"
 	for range 5 {
 		if err = db.PingContext(ctx); err == nil {
 			break
@@ -19,7 +19,7 @@ func Plain(ctx context.Context, db *sql.DB) (err error) { // want "ctxsleep"
 	return err
 }
 
-func Zeros[T any](ctx context.Context, db *sql.DB, v T) (T, time.Time, [2]int, []int, string, time.Duration, bool, error) { // want "ctxsleep"
+func Zeros[T any](ctx context.Context, db *sql.DB, v T) (T, time.Time, [2]int, []int, string, time.Duration, bool, error) { // want "ctxsleep, fix"
 	for range 5 {
 		if db.PingContext(ctx) == nil {
 			break
@@ -29,7 +29,7 @@ func Zeros[T any](ctx context.Context, db *sql.DB, v T) (T, time.Time, [2]int, [
 	return v, time.Now(), [2]int{}, nil, "", 0, true, nil
 }
 
-func Named(ctx context.Context, db *sql.DB) (tries int, _ string, err error) { // want "ctxsleep"
+func Named(ctx context.Context, db *sql.DB) (tries int, _ string, err error) { // want "ctxsleep, fix"
 	for ; tries < 5; tries++ {
 		if err := db.PingContext(ctx); err == sql.ErrConnDone {
 			time.Sleep(time.Minute)
@@ -43,7 +43,7 @@ func Named(ctx context.Context, db *sql.DB) (tries int, _ string, err error) { /
 	return
 }
 
-func Request(r *http.Request, db *sql.DB) (err error) { // want "ctxsleep"
+func Request(r *http.Request, db *sql.DB) (err error) { // want "ctxsleep, fix"
 	for range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -53,7 +53,7 @@ func Request(r *http.Request, db *sql.DB) (err error) { // want "ctxsleep"
 	return err
 }
 
-func PerAttempt(parent context.Context, db *sql.DB) (err error) { // want "ctxsleep"
+func PerAttempt(parent context.Context, db *sql.DB) (err error) { // want "ctxsleep, fix"
 	for range 5 {
 		ctx, cancel := context.WithTimeout(parent, time.Second)
 		err = db.PingContext(ctx)
@@ -66,7 +66,7 @@ func PerAttempt(parent context.Context, db *sql.DB) (err error) { // want "ctxsl
 	return err
 }
 
-func Recursion(ctx context.Context, db *sql.DB, left int) error { // want "ctxsleep"
+func Recursion(ctx context.Context, db *sql.DB, left int) error { // want "ctxsleep, fix"
 	err := db.PingContext(ctx)
 	if err == nil || left == 0 {
 		return err

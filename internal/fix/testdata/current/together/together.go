@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-func Jitter(ctx context.Context, db *sql.DB) (err error) { // want "nojitter" "ctxsleep"
+func Jitter(ctx context.Context, db *sql.DB) (err error) { // want "nojitter, fix" "ctxsleep, fix"
 	for n := range 5 {
 		if err = db.PingContext(ctx); err == nil {
 			break
@@ -20,7 +20,7 @@ func Jitter(ctx context.Context, db *sql.DB) (err error) { // want "nojitter" "c
 	return err
 }
 
-func Shift(ctx context.Context, db *sql.DB) (err error) { // want "backoffmath" "ctxsleep"
+func Shift(ctx context.Context, db *sql.DB) (err error) { // want "backoffmath, fix" "ctxsleep, fix"
 	for n := range 5 {
 		if err = db.PingContext(ctx); err == nil {
 			break
@@ -30,7 +30,7 @@ func Shift(ctx context.Context, db *sql.DB) (err error) { // want "backoffmath" 
 	return err
 }
 
-func Everything(ctx context.Context, url string) (*http.Response, error) { // want "nojitter" "retryafter" "nonidempotent" "ctxsleep"
+func Everything(ctx context.Context, url string) (*http.Response, error) { // want "nojitter, fix" "retryafter, fix" "nonidempotent, fix" "ctxsleep, fix"
 	for n := range 5 {
 		// One key.
 		key := rand.Text()
@@ -51,7 +51,7 @@ func Everything(ctx context.Context, url string) (*http.Response, error) { // wa
 	return nil, http.ErrAbortHandler
 }
 
-func Ignored(ctx context.Context, db *sql.DB) (err error) { // want "ctxsleep"
+func Ignored(ctx context.Context, db *sql.DB) (err error) { // want "ctxsleep, fix"
 	for n := range 5 {
 		if err = db.PingContext(ctx); err == nil {
 			break
@@ -62,7 +62,7 @@ func Ignored(ctx context.Context, db *sql.DB) (err error) { // want "ctxsleep"
 	return err
 }
 
-func Refuse(w http.ResponseWriter) { // want "bare429"
+func Refuse(w http.ResponseWriter) { // want "bare429, fix"
 	w.WriteHeader(http.StatusTooManyRequests)
 	// Advise.
 	w.Header().Set("Retry-After", "30") // seconds

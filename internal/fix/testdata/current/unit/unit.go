@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-func Nanoseconds(url string) (*http.Response, error) { // want "retryafter"
+func Nanoseconds(url string) (*http.Response, error) { // want "retryafter, fix"
 	for range 5 {
 		resp, err := http.Get(url)
 		if err != nil || resp.StatusCode != http.StatusTooManyRequests {
@@ -22,7 +22,7 @@ func Nanoseconds(url string) (*http.Response, error) { // want "retryafter"
 	return nil, http.ErrAbortHandler
 }
 
-func ErrorIgnored(url string) (*http.Response, error) { // want "retryafter"
+func ErrorIgnored(url string) (*http.Response, error) { // want "retryafter, fix"
 	for range 5 {
 		resp, err := http.Get(url)
 		if err != nil || resp.StatusCode != http.StatusTooManyRequests {
@@ -36,7 +36,7 @@ func ErrorIgnored(url string) (*http.Response, error) { // want "retryafter"
 	return nil, http.ErrAbortHandler
 }
 
-func Milliseconds(url string) (*http.Response, error) { // want "retryafter"
+func Milliseconds(url string) (*http.Response, error) { // want "retryafter, fix"
 	for range 5 {
 		resp, err := http.Get(url)
 		if err != nil || resp.StatusCode != http.StatusTooManyRequests {
@@ -53,7 +53,7 @@ func Milliseconds(url string) (*http.Response, error) { // want "retryafter"
 	return nil, http.ErrAbortHandler
 }
 
-func Unparsed(url string) (*http.Response, error) { // want "retryafter"
+func Unparsed(url string) (*http.Response, error) { // want "retryafter, fix"
 	for range 5 {
 		resp, err := http.Get(url)
 		if err != nil || resp.StatusCode != http.StatusTooManyRequests {
@@ -69,7 +69,7 @@ func Unparsed(url string) (*http.Response, error) { // want "retryafter"
 	return nil, http.ErrAbortHandler
 }
 
-func UnparsedInIf(url string) (*http.Response, error) { // want "retryafter"
+func UnparsedInIf(url string) (*http.Response, error) { // want "retryafter, fix"
 	for range 5 {
 		resp, err := http.Get(url)
 		if err != nil || resp.StatusCode != http.StatusTooManyRequests {
@@ -87,7 +87,7 @@ func UnparsedInIf(url string) (*http.Response, error) { // want "retryafter"
 	return nil, http.ErrAbortHandler
 }
 
-func KnowsDates(url string) (*http.Response, error) { // want "retryafter"
+func KnowsDates(url string) (*http.Response, error) { // want "retryafter, fix"
 	for range 5 {
 		resp, err := http.Get(url)
 		if err != nil || resp.StatusCode != http.StatusTooManyRequests {
@@ -114,7 +114,7 @@ func advice(h http.Header) time.Duration {
 	return time.Duration(s)
 }
 
-func OwnHelper(url string) (*http.Response, error) { // want "retryafter"
+func OwnHelper(url string) (*http.Response, error) { // want "retryafter, fix"
 	for range 5 {
 		resp, err := http.Get(url)
 		if err != nil || resp.StatusCode != http.StatusTooManyRequests {
