@@ -13,7 +13,7 @@ import (
 
 // The budgets of a site, in steps, besides an allowance for its own length.
 const (
-	discoveryBudget = 3_000
+	discoveryBudget = 10_000
 	siteBudget      = 150_000
 	mostOperations  = 6
 )
@@ -38,6 +38,9 @@ func (m *machine) judge(c *candidate) *description {
 		if reason = m.within(discoveryBudget+4*c.size(), depth, s.describe); reason != tooComplex {
 			break
 		}
+	}
+	if reason == "" && len(s.d.Paths) == 0 && c.hasXor() {
+		reason = m.within(discoveryBudget+4*c.size(), deepestRelay, s.findXor)
 	}
 	if reason != "" {
 		s.d = c.blank()
@@ -160,9 +163,9 @@ func (s *study) discover() []*operation {
 // earlier loops have counted stands still from here on.
 func (s *study) startFrom(st *state) {
 	still := func(v *value) *value {
-		if v.from.has(fromCounter | fromItem | fromAnswer) {
+		if v.from.has(progress) {
 			v = v.edit()
-			v.from = v.from&^(fromCounter|fromItem|fromAnswer) | fromSetting
+			v.from = v.from&^progress | fromSetting
 		}
 		return v
 	}

@@ -108,6 +108,7 @@ func (m *machine) sourceOf(c *call, pure bool) *value {
 	case callee.Traits.Has(sketch.Random) && !aboutFailure:
 		fresh, source.made = fromRandom, c.spot()
 	case source.from.has(fromFailure | fromAnswer):
+	case callee.Short == "ReadAll" || callee.Short == "ReadFile" || callee.Short == "ReadFrom" || callee.Path == "sync":
 	case known.Draws(callee.Short) && !(len(c.resultTypes()) == 1 && c.resultType(0).Shape.Numeric()):
 		fresh = fromItem
 	case known.Picks(callee.Short) && len(c.args) <= 2 && c.resultType(0).Shape >= sketch.PointerShape:
@@ -159,10 +160,10 @@ func (m *machine) actUnseen(c *call) {
 	handed := callee.Abstract && !standard && (length != nil && !known.Measures(callee.Short) || c.hook != nil && c.operand(isCount) != nil)
 	yieldsWait := results > 0 && (c.resultType(0).Shape != sketch.BoolShape && c.resultType(0).Shape != sketch.ErrorShape)
 	switch {
-	case standard, yieldsWait && !callee.Traits.Has(sketch.Waits), results > 0 && c.resultType(0).Shape == sketch.ChanShape:
+	case standard, yieldsWait && !callee.Traits.Has(sketch.Waits), c.resultType(0).Shape == sketch.ChanShape, c.resultType(0).Shape == sketch.DurationShape:
 	case length != nil && known.Pauses(callee.Short):
 		c.wait(retry.Timer, c.at(), length)
-	case handed, callee.Traits.Has(sketch.Waits) && c.resultType(0).Shape != sketch.DurationShape, known.Pauses(callee.Short):
+	case handed, callee.Traits.Has(sketch.Waits), known.Pauses(callee.Short):
 		unseen := derive(durationType, c.frame.here(), c.args...)
 		unseen.from, unseen.slip = unseen.from&(fromAdvice|fromFailure)|fromHook, nil
 		if !c.isGiven(fromStatus|fromAdvice) && c.operand(isResponse) == nil {
@@ -238,7 +239,7 @@ func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *v
 	if callee.Method && m.isModelled(callee.Path+".") && t.Name != "" && t.Name == c.arg(0).typeName() {
 		return c.arg(0) // a builder's method that the model leaves out
 	}
-	if length := c.operand(isDurationLike); length != nil && !known.Standard(callee.Path) && known.StartsTimer(callee.Short) {
+	if length := c.operand(isDurationLike); length != nil && !known.Standard(callee.Path) && (known.StartsTimer(callee.Short) || t.Shape == sketch.ChanShape && len(c.args) <= 2) {
 		return m.newTimer(c, t, length, strings.Contains(callee.Short, "Tick"))
 	}
 	if t.Shape == sketch.ChanShape && callee.Method {
@@ -254,6 +255,8 @@ func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *v
 	v := derive(t, sym(i), source)
 	v.from |= c.arg(0).from & isPending
 	switch {
+	case t.Shape == sketch.BoolShape && c.hook != nil:
+		v.from |= isVerdict
 	case t.Shape == sketch.TimeShape && callee.Abstract && !source.from.has(fromFailure):
 		return m.clockReading()
 	case t.Shape == sketch.DurationShape && callee.Abstract && c.operand(isDurationLike) == nil && c.isGiven(fromClock):
