@@ -73,7 +73,7 @@ func TestPage(t *testing.T) {
 		t.Errorf("the pictures have %v bars, want 3 and many", bars)
 	}
 
-	p.do(chromedp.SendKeys("#filter", "NOJITTER post"))
+	p.do(chromedp.SendKeys(chromedp.CSS("#filter"), "NOJITTER post"))
 	p.wantSites("filtered", "Create")
 	p.wantTexts("#shown", "1 of 5 shown")
 
@@ -169,7 +169,7 @@ func (p page) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func (p page) click(selector string) {
 	p.Helper()
-	p.do(chromedp.Click(selector))
+	p.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
 func (p page) sortBy(column string) {

@@ -25,10 +25,12 @@ func Invoke(ctx context.Context, call APICall, options ...CallOption) error {
 	if settings.timeout == 0 {
 		return invoke(ctx, call, settings)
 	}
-	if _, ok := ctx.Deadline(); ok {
-		return invoke(ctx, call, settings)
+	// The caller's deadline wins, even a later one. Either way there is one.
+	timeout := settings.timeout
+	if deadline, ok := ctx.Deadline(); ok {
+		timeout = time.Until(deadline)
 	}
-	ctx, cancel := context.WithTimeout(ctx, settings.timeout)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	err := invoke(ctx, call, settings)
 	cancel()
 	return err
