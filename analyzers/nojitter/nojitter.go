@@ -9,6 +9,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/evidence"
 	"github.com/retrylint/retrylint/internal/fix"
+	"github.com/retrylint/retrylint/internal/known/models"
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
@@ -46,7 +47,7 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			f.Cause, f.CauseName = slip.Place, "the conversion"
 		} else if wait.Place.Line == 0 {
 			f.Remedy = "give the library a backoff with jitter"
-			f.Strict = site.Form == retry.ClientSetup // the client's own default
+			f.Strict = site.Form == retry.ClientSetup && models.UnjitteredByDefault(site.Library)
 		}
 		findings = append(findings, f)
 	}

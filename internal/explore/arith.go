@@ -28,13 +28,19 @@ func (m *machine) binary(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *
 	v := arithmetic(op, t, x, y)
 	switch {
 	case v.slip != nil:
-	case op == token.XOR && e.X.Op == sketch.Int && (e.X.N == 2 || e.X.N == 10),
+	case op == token.XOR && e.X.Op == sketch.Int && (e.X.N == 2 || e.X.N == 10 || t.Shape == sketch.DurationShape && isTwoUnits(e.X.N)),
 		op == token.XOR && e.Y.Op == sketch.Int && e.Y.N == 2 && x.via != 0:
 		v.slip = &slip{kind: retry.Xor, at: at}
 	case op == token.MUL && t.Shape == sketch.DurationShape && hasUnit(x) && hasUnit(y):
 		v.slip = &slip{retry.TwoUnits, at, duration(x.hi * y.hi)}
 	}
 	return v
+}
+
+// isTwoUnits reports whether n is what Go makes of the left of unit*2 ^ n.
+func isTwoUnits(n int64) bool {
+	d := time.Duration(n)
+	return d == 2*time.Millisecond || d == 2*time.Second || d == 2*time.Minute
 }
 
 func hasUnit(v *value) bool {

@@ -143,7 +143,7 @@ func (m *machine) receive(st *state, fr *frame, o option) {
 		switch {
 		case o.kind == retry.Timer && i == 0:
 			v = m.clockReading()
-		case o.kind == retry.Timer:
+		case o.kind == retry.Timer && !o.channel.from.has(fromHook): // a library may close its channel
 			v = trueValue
 		case i == 1:
 			v.from = fromShared

@@ -38,7 +38,7 @@ type study struct {
 func (m *machine) judge(c *candidate) *description {
 	var s *study
 	var reason string
-	for _, depth := range []int{deepest, 2, 0} {
+	for _, depth := range []int{deepest, 4, 1} {
 		s = &study{machine: m, candidate: c, d: c.blank()}
 		if reason = m.within(discoveryBudget+4*c.size(), depth, s.describe); reason != tooComplex {
 			break
@@ -190,6 +190,9 @@ func (s *study) startFrom(st *state) {
 			got.value = still(got.value)
 		} else {
 			got.record = &record{slices.Clone(got.record.entries), got.record.rest}
+			if got.record.rest != nil {
+				got.record.rest = still(got.record.rest)
+			}
 			for i, e := range got.record.entries {
 				got.record.entries[i].value = still(e.value)
 			}

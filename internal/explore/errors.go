@@ -43,6 +43,12 @@ func (m *machine) errorRole(c *call) bool {
 		} else {
 			c.returns(x)
 		}
+	case known.StatusOf:
+		if c.arg(0).kind != null {
+			return false
+		}
+		// No error has no status, and its code is OK.
+		c.results = []*value{zeroOf(c.resultType(0), 0), trueValue}[:len(c.resultTypes())]
 	case known.ErrorIs:
 		c.returns(m.errorIs(c, c.arg(0), c.arg(1)))
 	case known.ErrorAs:

@@ -42,7 +42,7 @@ func (m *machine) field(st *state, fr *frame, x *value, f *sketch.Field, t *sket
 		fallthrough
 	default:
 		from |= fromSetting
-		if fr != nil && fr.pkg.Model() {
+		if fr != nil && fr.pkg.Model() || t.Shape == sketch.ChanShape && m.isModelled(x.typeName()) {
 			from |= fromHook // a library's object that was made out of sight
 		} else if f.Mutable || t.Shape == sketch.BoolShape && !f.Exported {
 			from |= fromShared

@@ -254,8 +254,15 @@ func (m *machine) iterate(l *loop, states []*state) *flow {
 	if !widened {
 		count.N = attempts
 	}
+	if l.frame.pkg.Model() && slices.ContainsFunc(repeated, leftByHook) && m.trial.op.frame.pkg.Model() {
+		return out // the client is out of sight, and may not retry at all
+	}
 	m.trial.noteInner(innerSite{l, count}, repeated)
 	return out
+}
+
+func leftByHook(st *state) bool {
+	return st.cause != nil && st.cause.test.kind == boolean && st.cause.test.from.has(fromHook)
 }
 
 func (m *machine) isVisibleIterator(st *state, fr *frame, head *sketch.Instr) bool {

@@ -136,7 +136,10 @@ func (m *machine) attempt(c *call, sent *sending) {
 	t, st := m.trial, c.state
 	t.hits++
 	inputs := m.inputsOf(c, sent)
-	change := changeBetween(st.inputs, inputs, st.inRound > 0)
+	var change change
+	if st.attempts > 0 {
+		change = changeBetween(st.inputs, inputs, st.inRound > 0)
+	}
 	if st.inputs = inputs; st.trail.movedOn && st.attempts > 0 {
 		change.from, change.some = fromItem, true
 	}
@@ -165,13 +168,15 @@ func (m *machine) inputsOf(c *call, sent *sending) []*value {
 	var inputs []*value
 	var gather func(v *value, depth int)
 	gather = func(v *value, depth int) {
-		if len(inputs) >= mostInputs || v.kind >= callable || v.typeName() == requestType.Name && sent != nil {
+		if len(inputs) >= mostInputs || v.kind == null || v.kind >= callable || v.typeName() == requestType.Name && sent != nil {
 			return
 		}
 		r := m.recordOf(c.state, v)
 		switch {
 		case v.kind == pointer:
-			inputs = append(inputs, &value{from: v.from &^ fromShared})
+			if to := m.load(c.state, m.target(v)).value; to != nil && to.from.has(fromItem) {
+				inputs = append(inputs, to)
+			}
 		case v.kind == number && v.from.has(fromCounter|fromIndex) && (depth > 1 || c.hook != nil || c.code != nil):
 			// The number of the attempt is handed on to be logged.
 		case v.kind != object && v.kind != list:
@@ -229,9 +234,6 @@ type change struct {
 const progress = fromCounter | fromItem | fromPick | fromAnswer | fromFailure
 
 func changeBetween(before, after []*value, withinRound bool) (c change) {
-	if before == nil {
-		return c
-	}
 	for _, v := range after {
 		switch {
 		case slices.ContainsFunc(before, func(old *value) bool { return old.sym == v.sym }):

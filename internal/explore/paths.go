@@ -371,9 +371,16 @@ func (q *inquiry) isRetry(t *trial, f retry.Failure) bool {
 	case first.some && first.from.has(fromFailure):
 		return false // it takes the failure for an answer
 	}
+	return t.isToldFrom(q.success)
+}
+
+// isToldFrom reports whether the site's own code treats the failure of one
+// trial otherwise than the success of another.
+func (t *trial) isToldFrom(success *trial) bool {
 	for key, taken := range t.branches {
-		if taken&^q.success.branches[key] != 0 {
-			return true // the site's own code tells the failure from success
+		// Where success may also lead there, it is enough that failure must.
+		if other := success.branches[key]; taken&^other != 0 || taken != other && len(t.attempts[1].waits) > 0 && t.counters != success.counters {
+			return true
 		}
 	}
 	return false

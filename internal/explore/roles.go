@@ -45,7 +45,11 @@ func (m *machine) timeRole(c *call) bool {
 	case known.Block:
 		c.wait(retry.Event, c.at(), indefinite)
 	case known.Now:
-		c.returns(m.clockReading())
+		now := m.clockReading()
+		if m.trial != nil {
+			now.made = c.spot() // a key may be made of it
+		}
+		c.returns(now)
 	case known.Since:
 		c.returns(arithmetic(token.SUB, t, m.clockReading(), x))
 	case known.Until:
@@ -248,6 +252,11 @@ func (m *machine) contextRole(c *call) bool {
 			ctx = &value{kind: context, sym: c.frame.here(), from: parent.from | fromClock, inner: c.arg(1), born: m.now}
 		}
 		c.returns(ctx, cancel)
+	case known.Deadline:
+		if parent.from != 0 {
+			return false
+		}
+		c.returns(zeroNumber, falseValue)
 	case known.Done:
 		c.returns(&value{kind: done, sym: parent.sym.with(31), inner: parent})
 	default:

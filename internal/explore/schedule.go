@@ -124,12 +124,21 @@ func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
 	s := retry.Schedule{Gaps: q.gapsOf(t), Complete: t.ended, Growth: growth}
 	if t.ended {
 		s.Final = gapOf(q.study, t.final.waits)
+	} else if p.Attempts.N > 0 && isSteady(t) {
+		s.Final = gapOf(q.study, free.lastWaits(t))
 	}
 	s.Steady = !t.ended && isSteady(t)
 	s.Capped = capped || s.Steady
 	p.Schedule = s
 	q.findSlips(p, t)
 	return true
+}
+
+// lastWaits returns the waits after the last attempt of a steady trial that was
+// not followed to its end: as many as the free trial makes before it leaves.
+func (free *trial) lastWaits(steady *trial) []wait {
+	waits := steady.attempts[len(steady.attempts)-1].waits
+	return waits[:min(len(waits), free.waitsAtCount)]
 }
 
 // startsAfterAttempt reports whether the loop is entered only once a first

@@ -49,6 +49,7 @@ type trial struct {
 	counters     sym      // what the first rounds count up to
 	hasContext   bool
 	final        trail // after the last attempt
+	waitsAtCount int   // the most waits between an attempt and leaving by a count
 	idle         []mark
 	exits        []mark // the forks that made states leave
 	distances    map[spot]map[int]float64
@@ -279,6 +280,9 @@ func (t *trial) noteLeaving(states []*state) {
 		t.finishes = t.finishes || st.attempts > 0 && !stopped
 		if st.cause != nil {
 			t.exits = addMark(t.exits, *st.cause)
+			if st.attempts > 0 && st.cause.test.from.has(fromCounter) {
+				t.waitsAtCount = max(t.waitsAtCount, len(st.trail.waits))
+			}
 		} else if st.attempts == len(t.attempts) {
 			t.final.waits = kinderWaits(t.final.waits, st.trail.waits)
 		}

@@ -58,11 +58,13 @@ const (
 	ErrorIs
 	ErrorAs
 	Unwrap
+	StatusOf // a gRPC error, or of its status
 
 	Background
 	WithCancel
 	WithDeadline
 	DeriveContext
+	Deadline
 	Done
 	ContextErr
 
@@ -163,12 +165,15 @@ func init() {
 	assign(ErrorIs, errors, "Is")
 	assign(ErrorAs, errors, "As AsType")
 	assign(Unwrap, errors, "Unwrap")
+	assign(StatusOf, "google.golang.org/grpc/status", "Code Convert FromError")
+	assign(StatusOf, "google.golang.org/grpc/internal/status.Status", "Code")
 
 	assign(Background, "context", "Background TODO WithoutCancel")
 	assign(WithCancel, "context", "WithCancel WithCancelCause")
 	assign(WithCancel, "os/signal", "NotifyContext")
 	assign(WithDeadline, "context", "WithTimeout WithDeadline WithTimeoutCause WithDeadlineCause")
 	assign(DeriveContext, "context", "WithValue")
+	assign(Deadline, "context.Context", "Deadline")
 	assign(Done, "context.Context", "Done")
 	assign(ContextErr, "context.Context", "Err")
 	assign(ContextErr, "context", "Cause")

@@ -53,6 +53,10 @@ var folders = func() map[string]string {
 	return folders
 }()
 
+// UnjitteredByDefault reports whether a retrying client comes with a backoff
+// that has no jitter, which is then not its user's choice.
+func UnjitteredByDefault(path string) bool { return path == "github.com/hashicorp/go-retryablehttp" }
+
 // Paths returns the import paths that have a model, in order.
 func Paths() []string { return slices.Sorted(maps.Keys(folders)) }
 

@@ -1,0 +1,127 @@
+package explore
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// A candidate is code that may be a retry site.
+type candidate struct {
+	fn *sketch.Func
+	in *sketch.Instr // a loop or a call; nil for a recursion
+	pc int32
+
+	// What holds when it starts.
+	frame *frame
+	state *state
+	tried []string // the remote operations that come before it
+
+	client *value // for the making of a retrying client
+}
+
+// candidatesIn appends the candidates of a function and its closures.
+func (x *explorer) candidatesIn(fn *sketch.Func, found []*candidate) []*candidate {
+	if fn.Recursive && mayGoRound(fn, 0, int32(len(fn.Code))) {
+		found = append(found, &candidate{fn: fn})
+	}
+	for pc := range fn.Code {
+		in := &fn.Code[pc]
+		if in.Kind == sketch.Loop && in.Mark&sketch.OverItems == 0 && (mayGoRound(fn, int32(pc), in.Target) || hasXor(fn.Code[pc:in.Target])) ||
+			in.Kind == sketch.Call && x.mayRepeat(fn, in) {
+			found = append(found, &candidate{fn: fn, in: in, pc: int32(pc)})
+		}
+	}
+	for _, closure := range fn.Closures {
+		found = x.candidatesIn(closure, found)
+	}
+	return found
+}
+
+// mayGoRound reports whether the code from one instruction to another has a
+// call whose failure may keep it going. Most loops have none, and are never run.
+func mayGoRound(fn *sketch.Func, from, to int32) bool {
+	pkg := fn.Package()
+	for pc := from; pc < to; pc++ {
+		in := &fn.Code[pc]
+		if in.Kind != sketch.Call {
+			continue
+		}
+		switch callee := &pkg.Callees[in.Callee]; {
+		case callee.Traits.Has(sketch.Remote) && callee.Traits.Has(sketch.HTTP) && len(callee.Results) > 1 && !isDocument(pkg, callee.Results[0]):
+			return true // it may fail by a status
+		case canFail(pkg, callee) && (callee.Traits.Has(sketch.Remote|sketch.Hooks) || len(in.Dst) > 0),
+			in.X != nil && in.X.Op == sketch.Local && in.X.Up == 0 && fn.Vars[in.X.N].First >= 0,
+			callee.Traits.Has(sketch.Hooks) && len(callee.Results) > 0 && passesFunc(pkg, in):
+			if !failureLeaves(fn, pc, to) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isDocument reports whether a result is a list or a text, and so tells no status.
+func isDocument(pkg *sketch.Package, t sketch.TypeID) bool {
+	shape := pkg.Types[t].Shape
+	return shape == sketch.MapShape || shape == sketch.StringShape
+}
+
+// failureLeaves reports whether the call at pc is plainly followed by a return,
+// or by "if err != nil" and a block that never reaches the end of the loop.
+func failureLeaves(fn *sketch.Func, pc, end int32) bool {
+	code := fn.Code
+	if len(code[pc].Dst) == 0 {
+		return false
+	}
+	for pc++; code[pc].Kind == sketch.Assign; {
+		pc++
+	}
+	test := &code[pc]
+	if test.Kind != sketch.Unless {
+		return test.Kind == sketch.Return
+	}
+	if x := test.X; x.Op != sketch.Binary || tokenOf(x) != token.NEQ || x.Y.Op != sketch.Nil || fn.Package().Types[x.X.Type].Shape != sketch.ErrorShape {
+		return false
+	}
+	block := code[pc+1 : test.Target]
+	stays := func(in sketch.Instr) bool {
+		if in.Kind == sketch.Call {
+			return fn.Recursive && !known.Standard(fn.Package().Callees[in.Callee].Path)
+		}
+		return in.Kind == sketch.Select || (in.Kind == sketch.Jump || in.Kind == sketch.Unless) && (in.Target <= pc || test.Target <= in.Target && in.Target < end)
+	}
+	if len(block) == 0 || slices.ContainsFunc(block, stays) {
+		return false
+	}
+	last := block[len(block)-1]
+	return last.Kind == sketch.Return || last.Kind == sketch.Exit || last.Kind == sketch.Jump && !fn.Recursive
+}
+
+func passesFunc(pkg *sketch.Package, in *sketch.Instr) bool {
+	return slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return pkg.Types[e.Type].Shape == sketch.FuncShape })
+}
+
+// mayRepeat reports whether a call may lead into a retry loop that its own
+// operands have a say in.
+func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
+	pkg := fn.Package()
+	callee := &pkg.Callees[in.Callee]
+	switch {
+	case sends(callee.Role):
+		return callee.Method
+	case callee.Traits.Has(sketch.Library) && x.prog.Package(callee.Path) != nil && x.prog.Package(callee.Path).Model():
+		return true
+	case passesFunc(pkg, in):
+		return callee.Traits.Has(sketch.Repeats|sketch.Retries) || in.X != nil && in.X.Op == sketch.Local ||
+			callee.Abstract && callee.Method
+	case pkg != x.own || !fn.Outermost().Traits.Has(sketch.Writes) || !callee.Traits.Has(sketch.Repeats) || !callee.Traits.Has(sketch.Remote):
+		return false
+	}
+	// A client has hundreds of calls of one helper, and a few show its fault.
+	const enough = 12
+	x.writesThrough[callee.Name]++
+	return x.writesThrough[callee.Name] <= enough
+}
