@@ -159,9 +159,19 @@ func (m *machine) perform(calls []*call) (back []*state) {
 			}
 			return together
 		})
+		found := m.trial.remoteCount()
 		back = append(back, m.activate(callee, states)...)
+		if t := m.trial; t != nil && t.op == nil && t.remoteCount() == found && first.isRemoteOutOfSight() {
+			t.discover(m.operationAt(first), m.loops)
+		}
 	}
 	return back
+}
+
+// isRemoteOutOfSight reports whether a helper in which no remote operation has
+// been found may run one in a goroutine, and so is an operation itself.
+func (c *call) isRemoteOutOfSight() bool {
+	return c.code.Traits.Has(sketch.Remote) && c.returnsError() && c.env == nil && !c.code.Package().Model() && len(c.code.Closures) > 0
 }
 
 func (fr *frame) bind(st *state, args []*value) {
@@ -276,7 +286,7 @@ func (m *machine) follows(c *call) bool {
 	fn, depth := c.code, c.frame.depth+1
 	for fr := c.frame; fr != nil; fr = fr.caller {
 		// A model's method may call itself on the policy that it wraps.
-		if fr.fn == fn && fr.env == c.env && (!fn.Package().Model() || fr.call == c.in) {
+		if fr.fn == fn && fr.env == c.env && (fr.caller != nil || m.trial == nil) && (!fn.Package().Model() || fr.call == c.in) {
 			return false
 		}
 	}
@@ -298,11 +308,14 @@ func (m *machine) follows(c *call) bool {
 		return false
 	case m.reply != nil:
 		return fn.Traits.Has(sketch.Answers|sketch.HTTP) && !fn.Traits.Has(sketch.Remote)
+	case fn.Traits.Has(sketch.Hooks) && len(c.args) == 1 && c.args[0].from.has(fromFailure) && c.resultType(0).Shape == sketch.BoolShape:
+		return false // it walks the error, and its name tells as much
 	case fn.Traits.Has(sketch.Remote) && !givenCode && m.trial.hasEnough() && !c.isGiven(fromFailure) && c.resultType(0).Name != requestType.Name:
 		return false
 	case fn.Traits.Has(essential), givenCode && fn.Traits.Has(sketch.Hooks):
 		return true
-	case c.isGiven(fromFailure | fromStatus | fromAdvice):
+	case c.isGiven(fromFailure | fromStatus | fromAdvice), c.operand(isMessage) != nil,
+		c.resultType(0).Shape == sketch.BoolShape && c.operand(func(v *value) bool { return v.kind == null }) != nil:
 		return true
 	case fn.Traits.Has(sketch.Remote):
 		return depth <= deepestRelay

@@ -114,9 +114,11 @@ func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
 		return callee.Method
 	case callee.Traits.Has(sketch.Library) && x.prog.Package(callee.Path) != nil && x.prog.Package(callee.Path).Model():
 		return true
+	case in.X != nil && in.X.Op == sketch.Local && in.X.Up == 0 && fn.Vars[in.X.N].First >= 0 && fn.Outermost().Traits.Has(sketch.Repeats):
+		return canFail(pkg, callee) || passesFunc(pkg, in)
 	case passesFunc(pkg, in):
 		return callee.Traits.Has(sketch.Repeats|sketch.Retries) || in.X != nil && in.X.Op == sketch.Local ||
-			callee.Abstract && callee.Method
+			callee.Abstract && callee.Method && callee.Traits.Has(sketch.Library)
 	case pkg != x.own || !fn.Outermost().Traits.Has(sketch.Writes) || !callee.Traits.Has(sketch.Repeats) || !callee.Traits.Has(sketch.Remote):
 		return false
 	}

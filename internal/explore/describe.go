@@ -13,7 +13,7 @@ import (
 
 // The budgets of a site, in steps, besides an allowance for its own length.
 const (
-	discoveryBudget = 6_000
+	discoveryBudget = 10_000
 	thoroughBudget  = 12_000
 	siteBudget      = 40_000
 	mostOperations  = 6
@@ -26,6 +26,7 @@ type study struct {
 	d *description
 
 	loop      *loop
+	dearest   int // the most steps that a scenario has taken
 	hurry     int // the steps left at which it starts
 	entry     *state
 	firstTick sym // all trials start from it, and so make the same objects
@@ -152,6 +153,7 @@ func (s *study) discover(lenient bool) []*operation {
 				handed = append(handed, arg)
 			}
 		}
+		handed = append(handed, s.wrappedBy(st)...)
 		s.call(fr, s.in, []*state{st})
 	}
 	ops := s.narrow(t.found, handed)
@@ -172,6 +174,23 @@ func (s *study) discover(lenient bool) []*operation {
 		}
 	}
 	return ranked(ops)
+}
+
+// wrappedBy returns the functions that the called closure was made of, as in
+// withRetry(op)(ctx).
+func (s *study) wrappedBy(st *state) (funcs []*value) {
+	if s.in.X == nil {
+		return nil
+	}
+	if f := s.eval(st, s.frame, s.in.X); f.kind == callable && f.fn.env != nil && f.fn.env.caller != nil {
+		maker := f.fn.env
+		for i := range maker.fn.Params {
+			if v := s.load(st, maker.cell(i)).value; v != nil && v.kind == callable && maker.region == lasting {
+				funcs = append(funcs, v)
+			}
+		}
+	}
+	return funcs
 }
 
 // startFrom makes st the state in which the site's loop is entered. What

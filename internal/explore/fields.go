@@ -160,8 +160,9 @@ func (m *machine) shareable(v *value, init *sketch.Func, exported bool) *value {
 	return v
 }
 
-// escape notes that another goroutine can reach v from now on.
-func (m *machine) escape(st *state, v *value) {
+// escape notes that other code can reach v from now on, and set it to values
+// of the given origin.
+func (m *machine) escape(st *state, v *value, from origin) {
 	switch v.kind {
 	case callable:
 		if v.fn.code == nil {
@@ -171,7 +172,7 @@ func (m *machine) escape(st *state, v *value) {
 			up := *e
 			up.Up--
 			c := m.slotOf(v.fn.env, &up)
-			st.heap.set(c, content{value: unknownOf(v.fn.env.typeOf(e.Type), v.sym.with(sym(c)), fromShared)})
+			st.heap.set(c, content{value: unknownOf(v.fn.env.typeOf(e.Type), v.sym.with(sym(c)), from)})
 		}
 	case pointer:
 		m.overwrite(st, v, &value{sym: v.sym, from: fromShared})
@@ -330,7 +331,7 @@ func (m *machine) length(st *state, x *value) *value {
 		}
 	}
 	if n < 0 {
-		return derive(intType, 22, x)
+		return derive(intType, 22, x).tagged(fromLength)
 	}
 	length := numberOf(float64(n))
 	length.from = x.from & inherited

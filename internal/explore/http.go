@@ -40,6 +40,10 @@ func sends(role known.Role) bool {
 	return role == known.Send || role == known.Get || role == known.Head || role == known.Post
 }
 
+func isMessage(v *value) bool {
+	return v.typeName() == requestType.Name || v.typeName() == responseType.Name
+}
+
 // isResponse reports whether v is the failed response, or its header.
 func isResponse(v *value) bool {
 	return v.typ == replyHeaderType || v.typeName() == responseType.Name && v.from.has(fromFailure)

@@ -205,10 +205,19 @@ func (m *machine) actUnseen(c *call) {
 	}
 	for v := range c.operands {
 		if v.kind == callable && !standard || callee.Name == "time.AfterFunc" {
-			m.escape(c.state, v)
+			from := fromShared
+			if c.isGiven(fromFailure) {
+				from = fromFailure
+			}
+			m.escape(c.state, v, from)
 		}
-		if v.typeName() == requestType.Name && callee.Abstract && !standard {
-			m.openHeaders(c.state, v)
+		if v.typeName() == requestType.Name && !standard {
+			if body := m.peek(c.state, v, "Body"); body != nil && !known.Logs(callee.Short) {
+				m.rewind(c.state, body)
+			}
+			if callee.Abstract || c.code != nil && c.code.Traits.Has(sketch.Random) {
+				m.openHeaders(c.state, v)
+			}
 		}
 	}
 }
@@ -269,6 +278,9 @@ func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *v
 		if ch := m.peek(c.state, c.arg(0), "C"); ch != nil {
 			return ch
 		}
+	}
+	if req := c.operand(isMessage); t.Name == requestType.Name && req != nil && req.typeName() == t.Name {
+		return req // signed, or with a context
 	}
 	if t.Shape == sketch.ContextShape {
 		if ctx := m.contextIn(c); ctx != nil {

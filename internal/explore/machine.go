@@ -82,7 +82,9 @@ func (m *machine) frameFor(key frameKey) *frame {
 		fr = &frame{frameKey: key, pkg: key.fn.Package(), id: sym(len(m.frames)).with(6), region: stacked}
 		if key.caller != nil {
 			fr.depth = key.caller.depth
-			if !fr.pkg.Model() && key.env == nil {
+			if key.env != nil {
+				fr.depth = min(fr.depth, key.env.depth)
+			} else if !fr.pkg.Model() {
 				fr.depth++
 			}
 		}
@@ -247,7 +249,7 @@ func (m *machine) step(f *flow, in *sketch.Instr, states []*state) []*state {
 		for _, st := range states {
 			st.trail.traced = true
 			for _, v := range m.evalAll(st, fr, in.Src) {
-				m.escape(st, v)
+				m.escape(st, v, fromShared)
 			}
 		}
 	case sketch.Trace:

@@ -36,7 +36,7 @@ type inquiry struct {
 
 func (s *study) describeOperations(ops []*operation) {
 	for i, op := range ops {
-		if i > 0 && s.isHurried() && (len(s.d.Paths) > 0 || s.steps < siteBudget/2) {
+		if i > 0 && s.isHurried() && (len(s.d.Paths) > 0 || s.steps < siteBudget/2+s.dearest) {
 			break
 		}
 		q := &inquiry{study: s, op: op, inner: map[innerKey][]innerSite{}, alike: map[sym]*retry.Path{}}
@@ -136,9 +136,6 @@ func (q *inquiry) findPaths() {
 	if q.op.http {
 		all := slices.Clone(statuses)
 		for i := 0; i < len(all); i++ {
-			if q.steps < siteBudget/4 {
-				break
-			}
 			q.tryStatus(all[i])
 			for _, status := range q.named {
 				if (status >= 400 || status == http.StatusAccepted && q.kind == retry.Retry && q.success.status == 0) && !slices.Contains(all, status) && len(all) < 24 {
@@ -202,10 +199,13 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 	queue := []node{{scenario: base}}
 	for i := 0; i < len(queue) && i < trials; i++ {
 		n := queue[i]
-		if i > 0 && q.isHurried() && (n.path != nil || i > 2) {
-			q.ends = append(q.ends, retry.Bound{Kind: retry.Undecided})
+		if q.steps < q.dearest*5/4 || i > 0 && q.isHurried() && (n.path != nil || i > 4) {
+			if base.status == 0 {
+				q.ends = append(q.ends, retry.Bound{Kind: retry.Undecided})
+			}
 			break
 		}
+		steps := q.steps
 		t := q.try(n.scenario, false, glance)
 		offered := slices.Clone(t.offered)
 		path := n.path
@@ -220,6 +220,7 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 				q.add(path, t)
 			}
 		}
+		q.dearest = max(q.dearest, steps-q.steps)
 		for j, tr := range offered {
 			// Of a list of phrases that one line looks for, the first will do.
 			known := n.parent != nil && slices.ContainsFunc(n.parent.offered, tr.equals) ||
@@ -308,6 +309,9 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 	}
 	q.describeChanges(p, t)
 	for _, inner := range q.innerSitesOf(t) {
+		if slices.Contains(q.success.polls, inner.loop) {
+			continue
+		}
 		name := declName(inner.loop.frame.fn)
 		if pkg := inner.loop.frame.pkg; pkg.Model() {
 			name = known.PackageName(pkg.Path)
@@ -431,6 +435,10 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 		}
 		f.Named, f.Test, f.Own = true, q.place(tr.at), q.isOwnTest(tr.at)
 	}
+	// A helper may have asked code that is out of sight.
+	f.Delegated = f.Delegated || slices.ContainsFunc(t.attempts[1].marks, func(k mark) bool {
+		return k.ways != bothWays && k.test.from.has(fromHook) && k.test.from.has(fromStatus) && !q.isOwn(k.at.frame)
+	})
 	if t.status == 0 {
 		return f
 	}

@@ -102,6 +102,9 @@ func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
 	if open != nil && q.d.Form == retry.ClientSend && open.from.has(fromHook) {
 		return false // the client is out of sight, and may not retry at all
 	}
+	if open != nil && open.from.has(fromLength) && t.attempts[1].change.from.has(fromPick) {
+		return false // it tries each endpoint once
+	}
 	growth, capped := growthOf(free)
 	if open == nil {
 		q.extend(t, growth, bounds)

@@ -43,6 +43,7 @@ type trial struct {
 	finishes     bool // some state left after an attempt, and not for being stopped
 	tick         sym
 	countsInner  bool     // it is run to count the attempts of inner sites
+	polls        []*loop  // the inner loops that repeat a success
 	leftAtOnce   bool     // some state left before any attempt
 	states       []*state // at the head of the loop
 	outline      sym      // its course, once that is settled
@@ -292,7 +293,11 @@ func (t *trial) noteLeaving(states []*state) {
 
 // noteInner notes that the states come from a loop which repeated the operation.
 func (t *trial) noteInner(inner innerSite, states []*state) {
-	if t == nil || t.variesWithin || t.succeeds || inner.loop.isOverItems() {
+	if t == nil || t.variesWithin || inner.loop.isOverItems() {
+		return
+	}
+	if t.succeeds && len(states) > 0 {
+		t.polls = append(t.polls, inner.loop)
 		return
 	}
 	for _, st := range states {
@@ -336,13 +341,19 @@ func (t *trial) isOperation(c *call) bool {
 // so that a helper which leads to some need not be run.
 func (t *trial) hasEnough() bool {
 	const enough = 3
-	remote := 0
+	return t.op != nil || t.remoteCount() >= enough
+}
+
+func (t *trial) remoteCount() (n int) {
+	if t == nil {
+		return 0
+	}
 	for _, op := range t.found {
 		if op.remote {
-			remote++
+			n++
 		}
 	}
-	return t.op != nil || remote >= enough
+	return n
 }
 
 // isBystander reports whether op is a local operation that is not on trial.

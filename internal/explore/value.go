@@ -88,7 +88,8 @@ const (
 	fromTable   // an element of a list of numbers
 	fromCap     // the lesser of two numbers
 	fromOverflow
-	fromJoin // one of several values, by the way that a test went
+	fromLength // of a list
+	fromJoin   // one of several values, by the way that a test went
 
 	// These describe a value itself, and pass to nothing derived from it.
 	isLiteral
