@@ -304,7 +304,7 @@ func (m *machine) follows(c *call) bool {
 		return false
 	case c.env != nil:
 		return fn.Traits&^sketch.Logs != 0 || c.frame == c.env || !c.returnsError() || c.isGiven(fromFailure) || callsFallible(fn)
-	case depth > m.depth, m.costly[fn] && !c.isGiven(fromFailure|fromStatus) && !fn.Traits.Has(sketch.Repeats), c.resultType(0).Shape == sketch.ChanShape && startsGoroutine(fn):
+	case depth > m.depth, m.costly[fn] && !c.isGiven(fromStatus) && c.operand(isResponse) == nil, c.resultType(0).Shape == sketch.ChanShape && startsGoroutine(fn):
 		return false
 	case m.reply != nil:
 		return fn.Traits.Has(sketch.Answers|sketch.HTTP) && !fn.Traits.Has(sketch.Remote)
@@ -360,7 +360,7 @@ func canFail(pkg *sketch.Package, callee *sketch.Callee) bool {
 // activate runs a function on the arguments that the states hold as results,
 // and returns the states that come back from it.
 func (m *machine) activate(fr *frame, states []*state) []*state {
-	defer m.account(fr.fn, m.steps, m.charged)
+	defer m.account(fr.fn, m.steps, m.charged, m.operated)
 	below := m.top
 	m.push(fr)
 	for _, st := range states {
@@ -386,9 +386,12 @@ func (m *machine) activate(fr *frame, states []*state) []*state {
 // account marks a function as costly if running it took many steps, besides
 // those of functions that are marked already. It is deferred, so that a site
 // that has run out of steps gets further the next time.
-func (m *machine) account(fn *sketch.Func, steps, charged int) {
-	const much = 600
-	if own := steps - m.steps - (m.charged - charged); own > much && !fn.Traits.Has(sketch.Remote|sketch.Library) && fn.Parent() == nil && !fn.Package().Model() {
+func (m *machine) account(fn *sketch.Func, steps, charged, operated int) {
+	const much = 300
+	if fn.Traits.Has(sketch.Remote|sketch.Library|sketch.Waits) || fn.Parent() != nil || fn.Package().Model() || m.operated != operated {
+		return
+	}
+	if own := steps - m.steps - (m.charged - charged); own > much {
 		m.costly[fn] = true
 		m.charged += own
 	}

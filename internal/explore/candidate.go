@@ -2,6 +2,7 @@ package explore
 
 import (
 	"go/token"
+	"net/http"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/known"
@@ -123,7 +124,24 @@ func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
 		return false
 	}
 	// A client has hundreds of calls of one helper, and a few show its fault.
-	const enough = 12
-	x.writesThrough[callee.Name]++
-	return x.writesThrough[callee.Name] <= enough
+	const enough = 8
+	key := writeKey{callee.Name, namesWrite(fn)}
+	x.writesThrough[key]++
+	return x.writesThrough[key] <= enough
+}
+
+type writeKey struct {
+	callee string
+	direct bool // the caller names the method itself
+}
+
+func namesWrite(fn *sketch.Func) bool {
+	for i := range fn.Code {
+		for e := range fn.Code[i].Exprs() {
+			if e.Op == sketch.String && (e.S == http.MethodPost || e.S == http.MethodPatch) {
+				return true
+			}
+		}
+	}
+	return false
 }

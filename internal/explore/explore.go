@@ -28,7 +28,8 @@ type explorer struct {
 
 	constants     map[*sketch.Expr]*value
 	described     map[*sketch.Func][]*description
-	writesThrough map[string]int // how many calls may hand each function a POST
+	writesThrough map[writeKey]int      // how many calls may hand each function a POST
+	costly        map[*sketch.Func]bool // functions that are not worth their steps
 	handOvers     []*handOver
 	unjudged      []*retry.Site
 }
@@ -55,7 +56,8 @@ type route struct {
 func Package(prog *sketch.Program, pkg *sketch.Lowered) ([]*retry.Site, []retry.Refusal) {
 	x := &explorer{
 		prog: prog, own: pkg.Package,
-		constants: map[*sketch.Expr]*value{}, described: map[*sketch.Func][]*description{}, writesThrough: map[string]int{},
+		constants: map[*sketch.Expr]*value{}, described: map[*sketch.Func][]*description{},
+		writesThrough: map[writeKey]int{}, costly: map[*sketch.Func]bool{},
 	}
 	var all []*description
 	for _, fn := range pkg.Funcs {

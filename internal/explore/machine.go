@@ -31,8 +31,8 @@ type machine struct {
 	steps int // what is left of the budget
 	depth int // how deep calls are followed
 
-	costly  map[*sketch.Func]bool // functions that are not worth their steps
-	charged int                   // the steps spent in those
+	operated int // how many remote operations have run
+	charged  int // the steps spent in those
 
 	loops []*loop // those being run, outermost first
 	trial *trial  // the attempts being followed; nil on the way to a site
@@ -46,7 +46,7 @@ type errBudget struct{}
 func (x *explorer) newMachine() *machine {
 	return &machine{
 		explorer: x, now: longAgo, allocated: 1, cells: map[sym]cell{}, frames: map[frameKey]*frame{},
-		costly: map[*sketch.Func]bool{}, allLoops: map[loopKey]*loop{}, operations: map[operationKey]*operation{},
+		allLoops: map[loopKey]*loop{}, operations: map[operationKey]*operation{},
 	}
 }
 

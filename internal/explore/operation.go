@@ -76,6 +76,9 @@ func (m *machine) operate(c *call) {
 		return
 	}
 	op, req := m.operationAt(c), m.requestOf(c)
+	if op.remote {
+		m.operated++
+	}
 	var sent *sending
 	if req != nil && op.http {
 		sent = m.send(c.state, req)
@@ -156,6 +159,7 @@ func (m *machine) attempt(c *call, sent *sending) {
 	} else if req := m.requestOf(c); req != nil {
 		t.context, t.hasContext = m.ending(cmp.Or(m.peek(st, req, contextField), req)), true
 	}
+	st.trail.waits = t.withOperationsOwn(st.trail.waits)
 	t.record(st.attempts, attempt{st.trail, change, sent})
 	st.attempts++
 	st.trail, st.cause = trail{}, nil
@@ -241,6 +245,7 @@ func changeBetween(before, after []*value, withinRound bool) (c change) {
 			c.from, c.some = c.from|fromItem, true
 		case v.from.has(fromJoin|fromShared|fromHook|fromIndex) && !v.from.has(progress|fromRandom):
 			// It may differ, but nothing in the round has made it so.
+		case !v.known && v.from&inherited == fromSetting && slices.ContainsFunc(before, func(old *value) bool { return old.name == v.name && old.text == v.text && old.typ == v.typ }):
 		case v.from.has(isHeader):
 			c.headers = true
 		default:

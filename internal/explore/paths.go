@@ -200,7 +200,7 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 	for i := 0; i < len(queue) && i < trials; i++ {
 		n := queue[i]
 		if q.steps < q.dearest*5/4 || i > 0 && q.isHurried() && (n.path != nil || i > 4) {
-			if base.status == 0 {
+			if base.status == 0 && slices.ContainsFunc(queue[i:], func(n node) bool { return n.mayStop() }) {
 				q.ends = append(q.ends, retry.Bound{Kind: retry.Undecided})
 			}
 			break
@@ -232,6 +232,12 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 			}
 		}
 	}
+}
+
+// mayStop reports whether a scenario is one in which sites tend to give up.
+func (sc scenario) mayStop() bool {
+	class := classOf(sc.traits)
+	return class == retry.Stopped || class == retry.Timeout || class == retry.AnyError
 }
 
 func namesCode(t *trial) bool {
@@ -309,7 +315,7 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 	}
 	q.describeChanges(p, t)
 	for _, inner := range q.innerSitesOf(t) {
-		if slices.Contains(q.success.polls, inner.loop) {
+		if slices.Contains(q.success.polls, inner.loop) || p.Failure.Class == retry.Particular && p.Failure.Code == "" {
 			continue
 		}
 		name := declName(inner.loop.frame.fn)
@@ -457,7 +463,7 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 
 // isOwnTest reports whether a test stands in the site, or is its library's.
 func (q *inquiry) isOwnTest(at spot) bool {
-	return at.frame.pkg.Model() || at.frame.fn.Outermost() == q.fn.Outermost() || q.client != nil
+	return at.frame.pkg.Model() || at.frame == q.frame || at.frame.env != nil && q.isOwn(at.frame) || q.client != nil
 }
 
 // classOf returns the family of the errors that pass the tests. The last test

@@ -152,6 +152,27 @@ func (t *trial) withoutIdlers(again []*state) []*state {
 	return again
 }
 
+// withOperationsOwn marks as inner the waits deep inside the operation, such as
+// a client's rate limiter, if the site has waits besides.
+func (t *trial) withOperationsOwn(waits []wait) []wait {
+	deep := t.op.frame
+	for deep != nil && deep.depth > t.loop.frame.depth+1 {
+		deep = deep.caller
+	}
+	within := func(w wait) bool { return w.at.frame != deep && w.at.frame.isUnder(deep) }
+	if deep == nil || deep.depth <= t.loop.frame.depth || !slices.ContainsFunc(waits, within) {
+		return waits
+	}
+	if i := slices.IndexFunc(waits, func(w wait) bool { return !w.at.frame.isUnder(deep) }); i < 0 {
+		return waits
+	}
+	waits = slices.Clone(waits)
+	for i, w := range waits {
+		waits[i].inner = w.inner || within(w)
+	}
+	return waits
+}
+
 func (t *trial) record(i int, a attempt) {
 	if i >= len(t.attempts) {
 		t.attempts = append(t.attempts, a)
@@ -170,7 +191,7 @@ func (t *trial) goesRound() bool { return len(t.attempts) > 1 }
 
 // decide tells whether the failure passes a test.
 func (t *trial) decide(test *value, at spot) bool {
-	if slices.ContainsFunc(t.traits, func(tr trait) bool { return tr.sym == test.sym }) {
+	if slices.ContainsFunc(t.traits, func(tr trait) bool { return tr.sym == test.sym || tr.label == test.name && tr.at.at == at.at }) {
 		return true
 	}
 	t.offer(trait{sym: test.sym, label: test.name, at: at, hook: test.from.has(fromHook)})
@@ -293,11 +314,13 @@ func (t *trial) noteLeaving(states []*state) {
 
 // noteInner notes that the states come from a loop which repeated the operation.
 func (t *trial) noteInner(inner innerSite, states []*state) {
-	if t == nil || t.variesWithin || inner.loop.isOverItems() {
+	if t == nil || len(states) == 0 {
 		return
 	}
-	if t.succeeds && len(states) > 0 {
+	if t.succeeds {
 		t.polls = append(t.polls, inner.loop)
+	}
+	if t.succeeds || t.variesWithin || inner.loop.isOverItems() {
 		return
 	}
 	for _, st := range states {

@@ -165,7 +165,7 @@ var families = []struct {
 	{retry.Stale, "badconn stale expired reset brokenpipe epipe idle goaway redirect moved notleader nonce reconnect"},
 	{retry.Stopped, "cancel closed closing shutdown stop terminat interrupt quit"},
 	{retry.Interrupted, "eintr eagain wouldblock shortwrite shortbuffer bufferfull"},
-	{retry.Timeout, "timeout timedout deadline"},
+	{retry.Timeout, "timeout timedout deadline stall"},
 	{retry.Unsent, "dial refused dnserror nosuchhost unreach noresponders"},
 	{retry.Conflict, "conflict serializ deadlock txfailed 40001 40p01 precondition mismatch modified alreadyexist " +
 		"isexist errexist keyexist duplicate unique abort revision version concurren optimistic"},
