@@ -304,7 +304,7 @@ func (m *machine) follows(c *call) bool {
 		return false
 	case c.env != nil:
 		return fn.Traits&^sketch.Logs != 0 || c.frame == c.env || !c.returnsError() || c.isGiven(fromFailure) || callsFallible(fn)
-	case depth > m.depth, m.costly[fn] && !c.isGiven(fromStatus) && c.operand(isResponse) == nil, c.resultType(0).Shape == sketch.ChanShape && startsGoroutine(fn):
+	case depth > m.depth, m.costly[fn] && !c.isGivenAnswer(), c.resultType(0).Shape == sketch.ChanShape && startsGoroutine(fn):
 		return false
 	case m.reply != nil:
 		return fn.Traits.Has(sketch.Answers|sketch.HTTP) && !fn.Traits.Has(sketch.Remote)
@@ -330,6 +330,12 @@ func (c *call) mayDecide() bool {
 	t := c.resultType(0)
 	return len(c.code.Code) <= tiny || t.Shape == sketch.DurationShape || t.Shape == sketch.FloatShape ||
 		c.frame.depth < 2 && (t.Shape != sketch.ErrorShape || c.isGiven(fromCounter))
+}
+
+func (c *call) isGivenAnswer() bool {
+	return c.operand(func(v *value) bool {
+		return v.from.has(fromStatus) || isResponse(v) || v.typeName() == responseType.Name
+	}) != nil
 }
 
 func startsGoroutine(fn *sketch.Func) bool {
@@ -360,7 +366,7 @@ func canFail(pkg *sketch.Package, callee *sketch.Callee) bool {
 // activate runs a function on the arguments that the states hold as results,
 // and returns the states that come back from it.
 func (m *machine) activate(fr *frame, states []*state) []*state {
-	defer m.account(fr.fn, m.steps, m.charged, m.operated)
+	defer m.account(fr.fn, m.executed, m.charged, m.operated)
 	below := m.top
 	m.push(fr)
 	for _, st := range states {
@@ -386,12 +392,12 @@ func (m *machine) activate(fr *frame, states []*state) []*state {
 // account marks a function as costly if running it took many steps, besides
 // those of functions that are marked already. It is deferred, so that a site
 // that has run out of steps gets further the next time.
-func (m *machine) account(fn *sketch.Func, steps, charged, operated int) {
-	const much = 300
+func (m *machine) account(fn *sketch.Func, executed, charged, operated int) {
+	const much = 200
 	if fn.Traits.Has(sketch.Remote|sketch.Library|sketch.Waits) || fn.Parent() != nil || fn.Package().Model() || m.operated != operated {
 		return
 	}
-	if own := steps - m.steps - (m.charged - charged); own > much {
+	if own := m.executed - executed - (m.charged - charged); own > much {
 		m.costly[fn] = true
 		m.charged += own
 	}

@@ -114,7 +114,7 @@ func (s *study) describe() {
 		s.describeOperations(ops)
 	}
 	if len(s.d.Paths) > 0 && s.d.Form == retry.Callback {
-		if helper := s.helperOf(); helper != nil {
+		if helper := s.helperOf(s.loop); helper != nil {
 			s.d.Helper, helper.users = helper.Site, append(helper.users, s.d)
 		}
 	}
@@ -240,9 +240,10 @@ func (s *study) narrow(found []*operation, handed []*value) (ops []*operation) {
 		return len(ops) > 0
 	}
 	// around returns the outermost loop of op that fr is in, or is called from.
+	accept := func(*loop) bool { return true }
 	around := func(op *operation, fr *frame) *loop {
 		for _, l := range op.loops {
-			if l.frame != s.frame && fr.isUnder(l.frame) && !l.isOverItems() {
+			if l.frame != s.frame && fr.isUnder(l.owner()) && !l.isOverItems() && accept(l) {
 				return l
 			}
 		}
@@ -253,7 +254,7 @@ func (s *study) narrow(found []*operation, handed []*value) (ops []*operation) {
 		keep(func(op *operation) *loop { return around(op, op.frame) })
 	case s.in.Kind == sketch.Loop:
 		keep(func(op *operation) *loop {
-			if len(op.loops) > 0 && op.loops[0].frame != s.frame && op.loops[0].frame.isUnder(s.frameOfIterator()) && !op.frame.isUnder(s.frameOfIterator()) {
+			if len(op.loops) > 0 && op.loops[0].frame != s.frame && op.loops[0].owner() == s.frame && !op.frame.isUnder(op.loops[0].frame) {
 				return op.loops[0]
 			}
 			return nil
@@ -261,6 +262,7 @@ func (s *study) narrow(found []*operation, handed []*value) (ops []*operation) {
 	case keep(func(op *operation) *loop { return around(op, s.callerOfHanded(op, handed)) }):
 	case keep(func(op *operation) *loop {
 		if op.http {
+			accept = func(l *loop) bool { return l.frame.pkg.Model() || s.helperOf(l) != nil }
 			return around(op, op.frame)
 		}
 		return nil
@@ -273,15 +275,6 @@ func (s *study) narrow(found []*operation, handed []*value) (ops []*operation) {
 		}
 	}
 	return ops
-}
-
-func (s *study) frameOfIterator() *frame {
-	for key, fr := range s.frames {
-		if key.call == s.in && key.caller == s.frame {
-			return fr
-		}
-	}
-	return nil
 }
 
 // callerOfHanded returns the frame that calls one of the handed functions on
@@ -309,16 +302,16 @@ func ranked(ops []*operation) []*operation {
 }
 
 // helperOf returns the outermost site of the project that lies on the way
-// from this one to its loop.
-func (s *study) helperOf() *description {
+// from this one to a loop.
+func (s *study) helperOf(l *loop) *description {
 	var helper *description
-	in := s.loop.head
-	for fr := s.loop.frame; fr != s.frame && fr != nil; in, fr = fr.call, fr.caller {
+	in := l.head
+	for fr := l.frame; fr != s.frame && fr != nil; in, fr = fr.call, fr.caller {
 		if fr.pkg.Model() {
 			continue
 		}
 		for _, d := range s.sitesOf(fr.fn.Outermost()) {
-			if d.fn == fr.fn && (d.in == in || d.in == nil && s.loop.head == nil) {
+			if d.fn == fr.fn && (d.in == in || d.in == nil && l.head == nil) {
 				helper = d
 			}
 		}

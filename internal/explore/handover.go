@@ -67,7 +67,7 @@ type handOver struct {
 
 // handOver sends the candidate's request down each path of its helper.
 func (s *study) handOver(ops []*operation) {
-	helper := s.helperOf()
+	helper := s.helperOf(s.loop)
 	if helper == nil || s.fn.Package() != s.own || !s.fn.Outermost().Traits.Has(sketch.Writes) {
 		return
 	}
@@ -91,7 +91,7 @@ func (s *study) handOver(ops []*operation) {
 		tried = append(tried, kind)
 		q := &inquiry{study: s, op: ops[j]}
 		t := q.try(route.scenario, false, 2)
-		if len(t.attempts) > 0 && t.attempts[0].sent != nil && !t.attempts[0].sent.method.known {
+		if len(t.attempts) > 0 && t.attempts[0].sent != nil && !t.attempts[0].sent.method.known && !t.attempts[0].sent.method.from.has(isEither) {
 			return
 		}
 		if !t.goesRound() {

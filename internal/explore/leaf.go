@@ -212,7 +212,7 @@ func (m *machine) actUnseen(c *call) {
 			m.escape(c.state, v, from)
 		}
 		if v.typeName() == requestType.Name && !standard {
-			if body := m.peek(c.state, v, "Body"); body != nil && c.code != nil {
+			if body := m.peek(c.state, v, "Body"); body != nil && c.code != nil && mentionsBody(c.code) {
 				m.rewind(c.state, body)
 			}
 			if callee.Abstract || c.code != nil && c.code.Traits.Has(sketch.Random) {

@@ -35,6 +35,17 @@ func (m *machine) loopAt(fr *frame, head *sketch.Instr) *loop {
 
 func (l *loop) isOverItems() bool { return l.head != nil && l.head.Mark&sketch.OverItems != 0 }
 
+// owner returns the frame whose code the loop repeats. For the loop of an
+// iterator that is the frame which ranges over it.
+func (l *loop) owner() *frame {
+	for fr := l.frame; fr.call != nil; fr = fr.caller {
+		if fr.call.Kind == sketch.Loop {
+			return fr.caller
+		}
+	}
+	return l.frame
+}
+
 func (l *loop) at() spot {
 	if l.head == nil {
 		return spot{l.frame, l.frame.fn.Code[0].At}

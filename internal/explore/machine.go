@@ -31,6 +31,7 @@ type machine struct {
 	steps int // what is left of the budget
 	depth int // how deep calls are followed
 
+	executed int // how many instructions have run
 	operated int // how many remote operations have run
 	charged  int // the steps spent in those
 
@@ -92,6 +93,9 @@ func (m *machine) frameFor(key frameKey) *frame {
 			fr.region, fr.base = lasting, m.allocated
 			m.allocated += len(key.fn.Vars)
 			m.claim(fr)
+		}
+		if key.caller != nil && key.fn.Traits.Has(sketch.Remote) && fr.depth <= 2 {
+			m.steps += 8 * len(key.fn.Code) // the site's length takes in its nearest helpers
 		}
 		m.frames[key] = fr
 	}
@@ -184,6 +188,7 @@ func (m *machine) run(f *flow, from, to int32) {
 		states := m.merge(a.states, mostStates)
 		for len(states) > 0 {
 			m.spend(len(states))
+			m.executed += len(states)
 			pc, before := fr.pc, len(states)
 			states = m.step(f, &fr.fn.Code[pc], states)
 			fr.pc = pc + 1

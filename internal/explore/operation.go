@@ -14,11 +14,12 @@ import (
 // An operation is a call that can fail, as it is reached from one place.
 type operation struct {
 	operationKey
-	callee *sketch.Callee
-	hook   *value // the function value, if it is unknown
-	remote bool
-	http   bool    // it yields an HTTP response
-	loops  []*loop // those around it, outermost first
+	callee    *sketch.Callee
+	hook      *value // the function value, if it is unknown
+	remote    bool
+	http      bool    // it yields an HTTP response
+	handshake bool    // its second result is a response, which comes with an error too
+	loops     []*loop // those around it, outermost first
 }
 
 type operationKey struct {
@@ -56,6 +57,7 @@ func (m *machine) operationAt(c *call) *operation {
 	if op == nil {
 		op = &operation{operationKey: key, callee: c.callee, hook: c.hook}
 		op.http = c.resultType(0).Name == responseType.Name && c.returnsError()
+		op.handshake = c.resultType(1).Name == responseType.Name && c.returnsError()
 		op.remote = c.callee.Traits.Has(sketch.Remote) || c.code != nil && c.code.Traits.Has(sketch.Remote) ||
 			c.hook != nil && c.hook.from.has(isParameter) || m.trial.lenient
 		m.operations[key] = op
@@ -120,7 +122,11 @@ func (m *machine) operate(c *call) {
 			c.results[i] = failureValue
 		case typ.Shape == sketch.ErrorShape, op.http && errs:
 			c.results[i] = nilValue
-		case op.http && i == 0:
+		case op.handshake && i == 1 && errs && t.status == 0:
+			c.results[i] = nilValue
+		case op.handshake && i == 1 && !errs:
+			c.results[i] = m.newResponse(c, http.StatusSwitchingProtocols, from, nil)
+		case op.http && i == 0, op.handshake && i == 1:
 			c.results[i] = m.newResponse(c, status, from, req)
 		case typ.Shape == sketch.BoolShape && len(c.results) == 1:
 			c.results[i] = boolOf(!errs)

@@ -133,7 +133,7 @@ func (op *operation) yieldsVerdict() bool {
 
 func (q *inquiry) findPaths() {
 	q.branchOut(scenario{}, 12)
-	if q.op.http {
+	if q.op.http || q.op.handshake {
 		all := slices.Clone(statuses)
 		for i := 0; i < len(all); i++ {
 			q.tryStatus(all[i])
@@ -452,6 +452,9 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 		f.Class = retry.AnyError
 	}
 	success := max(q.success.status, http.StatusOK)
+	if q.op.handshake {
+		success = http.StatusSwitchingProtocols
+	}
 	for _, test := range t.statusTests {
 		named := test.names(t.status)
 		if named || !f.Named && test.passes(t.status) != test.passes(success) && (!f.Own || q.isOwnTest(test.at)) {

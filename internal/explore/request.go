@@ -47,6 +47,17 @@ func (m *machine) send(st *state, req *value) *sending {
 	return s
 }
 
+func mentionsBody(fn *sketch.Func) bool {
+	for i := range fn.Code {
+		for e := range fn.Code[i].Exprs() {
+			if e.Op == sketch.FieldOf && fn.Package().Fields[e.N].Name == "Body" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // editedURL returns a URL with the fields that have been set since it was parsed.
 func (m *machine) editedURL(st *state, url *value) *value {
 	r := m.recordOf(st, url)

@@ -254,7 +254,6 @@ func (m *machine) apart(a, b *state) bool {
 
 func (m *machine) joinInto(a, b *state) {
 	for c := range a.heap.differences(&b.heap) {
-		m.spend(1)
 		x, y := m.load(a, c), m.load(b, c)
 		switch {
 		case !m.live(c):
@@ -272,6 +271,7 @@ func (m *machine) joinInto(a, b *state) {
 		default:
 			continue
 		}
+		m.spend(1)
 		a.heap.set(c, x)
 	}
 	if !slices.Equal(a.assumed, b.assumed) {
