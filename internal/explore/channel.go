@@ -145,7 +145,7 @@ func (m *machine) receive(st *state, fr *frame, o option) {
 			v = m.clockReading()
 		case o.kind == retry.Timer && !o.channel.from.has(fromHook): // a library may close its channel
 			v = trueValue
-		case i == 1:
+		case i == 1, t.Shape == sketch.BoolShape:
 			v.from = fromShared
 		case t.Shape == sketch.ErrorShape && m.trial != nil && m.trial.succeeds:
 			v = nilValue

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
@@ -131,7 +132,7 @@ func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
 		s.Final = gapOf(q.study, free.lastWaits(t))
 	}
 	s.Steady = !t.ended && isSteady(t)
-	s.Capped = capped || s.Steady
+	s.Capped = capped && !runsAway(s.Gaps) || s.Steady
 	p.Schedule = s
 	q.findSlips(p, t)
 	return true
@@ -171,6 +172,13 @@ func (q *inquiry) extend(t *trial, growth retry.Growth, bounds []bound) {
 			}
 		}
 	}
+}
+
+// runsAway reports whether waits grow past any length that someone would set
+// for a cap, which shows that what looked like one is none.
+func runsAway(gaps []retry.Gap) bool {
+	const month = 30 * 24 * time.Hour
+	return slices.ContainsFunc(gaps, func(g retry.Gap) bool { return g.Total().Min > month })
 }
 
 func isSteady(t *trial) bool {

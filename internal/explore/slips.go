@@ -20,7 +20,7 @@ func (q *inquiry) findSlips(p *retry.Path, t *trial) {
 			length := w.length
 			if s := length.slip; s != nil {
 				note(retry.Slip{Kind: s.kind, Place: q.place(s.at), Value: s.value})
-			} else if i > 0 && length.from.has(fromOverflow) && length.known && p.Schedule.Capped && !p.Bounded(retry.Deadline) &&
+			} else if i > 0 && length.from.has(fromOverflow) && length.known && (p.Schedule.Capped || p.Attempts.N > 0) && !p.Bounded(retry.Deadline) &&
 				length.hi < totalOf(t.attempts[i-1].waits).lo {
 				note(retry.Slip{Kind: retry.Overflow, Place: q.place(w.at), Attempt: i, Value: duration(length.hi)})
 			}
