@@ -261,7 +261,16 @@ func (f *funcBuilder) builtin(name string, e *ast.CallExpr) *Expr {
 // usesOnlyStatus reports whether the response that call yields goes to a
 // variable that is used for its status, and to throw the body away.
 func (f *funcBuilder) usesOnlyStatus(call *ast.CallExpr) bool {
-	var resp types.Object
+	if f.statusOnly == nil {
+		f.statusOnly = f.findStatusOnly()
+	}
+	return f.statusOnly[call]
+}
+
+// findStatusOnly answers for all the calls of the function at once, since a
+// long test can send hundreds of requests.
+func (f *funcBuilder) findStatusOnly() map[*ast.CallExpr]bool {
+	responses := map[*ast.CallExpr]types.Object{}
 	harmless := map[*ast.Ident]bool{}
 	note := func(e ast.Expr) {
 		if sel, ok := e.(*ast.SelectorExpr); ok && sel.Sel.Name == "Body" {
@@ -276,8 +285,8 @@ func (f *funcBuilder) usesOnlyStatus(call *ast.CallExpr) bool {
 		case *ast.AssignStmt:
 			if id, ok := n.Lhs[0].(*ast.Ident); ok {
 				note(id)
-				if n.Rhs[0] == call {
-					resp = f.Info.ObjectOf(id)
+				if call, ok := n.Rhs[0].(*ast.CallExpr); ok {
+					responses[call] = f.Info.ObjectOf(id)
 				}
 			}
 		case *ast.SelectorExpr:
@@ -294,14 +303,16 @@ func (f *funcBuilder) usesOnlyStatus(call *ast.CallExpr) bool {
 			}
 		}
 	}
-	// A result, or a variable of an enclosing function, is used elsewhere.
-	if resp == nil || resp.Pos() < f.body.Pos() {
-		return false
-	}
+	read := map[types.Object]bool{}
 	for n := range ast.Preorder(f.body) {
-		if id, ok := n.(*ast.Ident); ok && f.Info.Uses[id] == resp && !harmless[id] {
-			return false
+		if id, ok := n.(*ast.Ident); ok && !harmless[id] {
+			read[f.Info.Uses[id]] = true
 		}
 	}
-	return true
+	only := map[*ast.CallExpr]bool{}
+	for call, resp := range responses {
+		// A result, or a variable of an enclosing function, is used elsewhere.
+		only[call] = resp != nil && resp.Pos() >= f.body.Pos() && !read[resp]
+	}
+	return only
 }

@@ -116,6 +116,8 @@ type funcBuilder struct {
 	results []*Expr
 	targets []*target
 	labels  map[string]*label
+
+	statusOnly map[*ast.CallExpr]bool // made when it is first needed
 }
 
 // errIllTyped is the panic of a funcBuilder that meets a type error.
@@ -149,7 +151,7 @@ func (f *funcBuilder) guard(lower func(*funcBuilder)) (reason string) {
 
 func (f *funcBuilder) declaration(d *decl) {
 	f.fn.Traits = d.traits
-	f.fn.Recursive = d.recursive()
+	f.fn.Recursive = d.recursive
 	f.fn.Idempotent = f.idempotent(d.syntax)
 	if fn, ok := f.Info.Defs[d.syntax.Name].(*types.Func); ok {
 		f.function(fn.Signature(), d.syntax.Body)

@@ -14,50 +14,24 @@ type target struct {
 	breaks, continues []int32
 }
 
-// A label is the target of gotos.
-type label struct {
-	placed  bool
-	pc      int32
-	forward []int32
-}
-
-func (f *funcBuilder) label(name string) *label {
-	if f.labels == nil {
-		f.labels = map[string]*label{}
-	}
-	if f.labels[name] == nil {
-		f.labels[name] = new(label)
-	}
-	return f.labels[name]
-}
-
 // stmts lowers a list of statements. A label that a later goto names heads a
 // loop, which lasts to the end of the list so that loops always nest.
 func (f *funcBuilder) stmts(list []ast.Stmt) {
 	var heads []int32
-	for i, s := range list {
+	for _, s := range list {
 		name := ""
 		for labeled, ok := s.(*ast.LabeledStmt); ok; labeled, ok = s.(*ast.LabeledStmt) {
 			name, s = labeled.Label.Name, labeled.Stmt
 			l := f.label(name)
 			f.land(l.forward...)
 			l.placed, l.pc = true, f.pc()
-			if slices.ContainsFunc(list[i:], func(s ast.Stmt) bool { return hasGoto(s, name) }) {
+			if l.lastGoto > labeled.Pos() {
 				heads = append(heads, f.emit(Instr{Kind: Loop, Mark: Label, extent: f.fn.extent}, labeled.Pos()))
 			}
 		}
 		f.stmt(s, name)
 	}
 	f.land(heads...)
-}
-
-func hasGoto(s ast.Stmt, name string) bool {
-	for n := range ast.Preorder(s) {
-		if b, ok := n.(*ast.BranchStmt); ok && b.Tok == token.GOTO && b.Label != nil && b.Label.Name == name {
-			return true
-		}
-	}
-	return false
 }
 
 func (f *funcBuilder) stmt(s ast.Stmt, label string) {

@@ -58,7 +58,9 @@ type decl struct {
 	name    string
 	traits  Traits
 	callers []edge
-	callees []*decl // those that it waits for
+
+	awaits, awaitedBy map[*decl]bool // the calls outside go statements
+	recursive         bool
 }
 
 // An edge leads from a callee to a caller.
@@ -91,7 +93,7 @@ func newSurvey(src Source, prog *Program, project bool) *survey {
 	}
 	if project {
 		for _, d := range s.decls {
-			if d.recursive() {
+			if d.recursive = d.callsItself(); d.recursive {
 				d.callers = append(d.callers, edge{caller: d, place: context{inLoop: true}})
 			}
 		}
@@ -144,16 +146,35 @@ func (e edge) passes(t Traits) Traits {
 	return t
 }
 
-// recursive reports whether d calls itself through at most two functions.
-func (d *decl) recursive() bool {
-	for _, first := range d.callees {
-		if first == d || slices.Contains(first.callees, d) {
+func (d *decl) await(callee *decl) {
+	if d.awaits == nil {
+		d.awaits = map[*decl]bool{}
+	}
+	if callee.awaitedBy == nil {
+		callee.awaitedBy = map[*decl]bool{}
+	}
+	d.awaits[callee], callee.awaitedBy[d] = true, true
+}
+
+// callsItself reports whether d calls itself through at most two functions.
+func (d *decl) callsItself() bool {
+	for first := range d.awaits {
+		if first.awaits[d] || overlap(first.awaits, d.awaitedBy) {
 			return true
 		}
-		for _, second := range first.callees {
-			if len(d.callers) > 0 && slices.Contains(second.callees, d) {
-				return true
-			}
+	}
+	return false
+}
+
+// overlap goes through the smaller set, or each caller of a dispatcher would
+// pay for all that it dispatches to.
+func overlap(a, b map[*decl]bool) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	for d := range a {
+		if b[d] {
+			return true
 		}
 	}
 	return false
@@ -272,8 +293,8 @@ func (w *traitWalk) reach(fn *types.Func, e ast.Expr, relays bool) {
 	to := edge{w.decl, w.place, relays}
 	if callee := w.local(fn); callee != nil {
 		callee.callers = append(callee.callers, to)
-		if !w.place.inGo && w.project && !slices.Contains(w.decl.callees, callee) {
-			w.decl.callees = append(w.decl.callees, callee)
+		if !w.place.inGo && w.project {
+			w.decl.await(callee)
 		}
 		return
 	}
