@@ -53,6 +53,6 @@ func run(pass *analysis.Pass) (any, error) {
 	lowered := sketch.Lower(src, prog)
 	result := new(Result)
 	result.Sites, result.Refusals = explore.Package(prog, lowered)
-	pass.ExportPackageFact(sketch.NewFact(lowered.Package, imports))
+	pass.ExportPackageFact(lowered.Export(src, imports))
 	return result, nil
 }

@@ -38,7 +38,7 @@ func (b *builder) surveyWrites() {
 	}
 }
 
-func (s *survey) isTest(pos token.Pos) bool {
+func (s Source) isTest(pos token.Pos) bool {
 	file := s.Fset.File(pos)
 	return file != nil && strings.HasSuffix(file.Name(), "_test.go")
 }
