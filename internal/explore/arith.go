@@ -226,6 +226,10 @@ func (m *machine) extreme(least bool, t *sketch.Type, operands []*value) *value 
 		case !x.known || !y.known, least && (x.from | y.from).has(fromCounter) && m.runsFree():
 			v = join(x, y).edit()
 			v.known = false
+			if least && t.Shape != sketch.DurationShape && x.known != y.known && !v.from.has(fromCounter) {
+				// A count that starts from a parameter has yet to reach its cap.
+				v.lo, v.hi = min(x.lo, y.lo), min(x.hi, y.hi)
+			}
 		case least:
 			v = computed(t, 25, min(x.lo, y.lo), min(x.hi, y.hi), x, y)
 		default:

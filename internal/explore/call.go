@@ -418,6 +418,9 @@ func (m *machine) withoutUnrelatedErrors(fr *frame, returned []*state) []*state 
 			return false
 		}
 		err := st.results[len(st.results)-1]
+		if err.kind == unknown && m.trial != nil && m.trial.succeeds && fr.returnsError() && !err.from.has(fromItem) {
+			return true
+		}
 		if err.kind != errorValue && (err.kind != object || m.method(err.typ, "Error") == nil) {
 			return false
 		}
@@ -433,6 +436,13 @@ func (m *machine) withoutUnrelatedErrors(fr *frame, returned []*state) []*state 
 		return returned
 	}
 	return slices.DeleteFunc(returned, unrelated)
+}
+
+func (fr *frame) returnsError() bool {
+	if fr.call == nil || fr.call.Kind != sketch.Call {
+		return false
+	}
+	return (&call{frame: fr.caller, in: fr.call}).returnsError()
 }
 
 // isUnder reports whether fr is outer, or is called from it.

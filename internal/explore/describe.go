@@ -27,6 +27,7 @@ type study struct {
 
 	loop      *loop
 	dearest   int // the most steps that a scenario has taken
+	longRun   int // the steps spent on following waits far
 	hurry     int // the steps left at which it starts
 	entry     *state
 	firstTick sym // all trials start from it, and so make the same objects

@@ -185,7 +185,7 @@ func (m *machine) run(f *flow, from, to int32) {
 			return
 		}
 		fr.pc = a.pc
-		states := m.merge(a.states, mostStates)
+		states := m.merge(a.states, m.breadth(fr, a.states))
 		for len(states) > 0 {
 			m.spend(len(states))
 			m.executed += len(states)
@@ -198,6 +198,15 @@ func (m *machine) run(f *flow, from, to int32) {
 			}
 		}
 	}
+}
+
+// breadth returns how many states may go on side by side. What a helper does
+// ahead of the operation, such as building a request, gets few.
+func (m *machine) breadth(fr *frame, states []*state) int {
+	if fr.depth > 0 && !fr.pkg.Model() && states[0].inRound == 0 && !m.trial.isSubject(fr) && fr.fn.Traits.Has(sketch.HTTP) || len(fr.fn.Code) > 200 && fr.depth > 0 {
+		return 2
+	}
+	return mostStates
 }
 
 // step runs one instruction, and returns the states that go on to the next.

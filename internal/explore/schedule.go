@@ -121,6 +121,9 @@ func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
 	if p.Attempts.N > 0 && q.startsAfterAttempt(t) {
 		p.Attempts.N++
 	}
+	if t.retests {
+		p.Bounds = append(p.Bounds, retry.Bound{Kind: retry.Undecided})
+	}
 	if t.ended && !p.Bounded(retry.Counted) {
 		p.Bounds = append(p.Bounds, retry.Bound{Kind: retry.Counted})
 	}
@@ -166,8 +169,12 @@ func (q *inquiry) extend(t *trial, growth retry.Growth, bounds []bound) {
 	}
 	last := t.attempts[len(t.attempts)-1]
 	if len(last.waits) > 0 && len(last.inner) == 0 && totalOf(last.waits).known && (growth == retry.Exponential || n > 0 && !isSteady(t)) {
-		for limit := 2 * someAttempts; !t.ended && limit < manyAttempts+someAttempts && !q.isHurried(); limit += someAttempts {
-			if q.advance(t, limit); limit > 70 && isSteady(t) {
+		// The long run has a budget of its own, so as not to crowd out other paths.
+		for limit := 2 * someAttempts; !t.ended && limit < manyAttempts+someAttempts && q.longRun < thoroughBudget && !q.isHurried(); limit += someAttempts {
+			steps := q.steps
+			q.advance(t, limit)
+			q.longRun, q.steps = q.longRun+steps-q.steps, steps
+			if limit > 70 && isSteady(t) {
 				break
 			}
 		}

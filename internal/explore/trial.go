@@ -44,6 +44,7 @@ type trial struct {
 	tick         sym
 	countsInner  bool     // it is run to count the attempts of inner sites
 	polls        []*loop  // the inner loops that repeat a success
+	retests      bool     // a test that was open has come to depend on the failure
 	leftAtOnce   bool     // some state left before any attempt
 	states       []*state // at the head of the loop
 	outline      sym      // its course, once that is settled
@@ -193,6 +194,9 @@ func (t *trial) goesRound() bool { return len(t.attempts) > 1 }
 func (t *trial) decide(test *value, at spot) bool {
 	if slices.ContainsFunc(t.traits, func(tr trait) bool { return tr.sym == test.sym || tr.label == test.name && tr.at.at == at.at }) {
 		return true
+	}
+	if t.branches[branchKey{at.frame, at.frame.pc}] == bothWays {
+		t.retests = true
 	}
 	t.offer(trait{sym: test.sym, label: test.name, at: at, hook: test.from.has(fromHook)})
 	return false

@@ -28,6 +28,12 @@ var (
 	preconditions = []string{"ifmatch", "contentrange"}
 
 	harmlessWords = []string{"token", "login", "signin", "search", "query", "completions", "embeddings"}
+
+	// These tell as much only at the end of a path: /list/members adds one.
+	harmlessEndings = []string{
+		"list", "get", "info", "lookup", "describe", "poll", "check", "validate", "verify",
+		"ping", "heartbeat", "auth", "authenticate", "refresh",
+	}
 )
 
 // IdempotencyKey reports whether a header, or else a body field or parameter,
@@ -51,7 +57,9 @@ func Precondition(header string) bool { return slices.Contains(preconditions, fo
 // its path has a word such as "search", or it has one of more anywhere.
 // Only whole words match, so "/research" is not harmless.
 func HarmlessURL(url string, more []string) bool {
-	return hasPhrase(urlWords(urlPath(url)), harmlessWords) || hasPhrase(urlWords(url), more)
+	words := urlWords(urlPath(url))
+	ending := len(words) > 0 && !strings.HasSuffix(urlPath(url), "…") && slices.Contains(harmlessEndings, words[len(words)-1])
+	return ending || hasPhrase(words, harmlessWords) || hasPhrase(urlWords(url), more)
 }
 
 // urlPath drops the host, which says nothing of one endpoint, and the query,

@@ -112,7 +112,10 @@ func (u *unit) load(rules []*analysis.Analyzer) (out outcome) {
 	pkg.Info = u.newInfo(pkg.Files)
 	pkg.check()
 	u.types = pkg.Types
-	if len(pkg.faults) > 0 && !u.broken && u.trustsChecker() {
+	if len(pkg.faults) > 0 && !u.broken {
+		if !u.trustsChecker() {
+			pkg.faults = nil
+		}
 		fail(describe(pkg.faults)...)
 	}
 	out.check = time.Since(start)

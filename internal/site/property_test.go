@@ -48,10 +48,6 @@ func TestVerdictFollowsPolicy(t *testing.T) {
 	}
 	for _, s := range samples {
 		found := slices.Concat(got.rules[s.path], got.unjudged[s.path], got.rules[s.lib], got.unjudged[s.lib])
-		if s.style.Form == recursion && s.Wait == exponential && !s.Jitter && !s.style.Doubling && !slices.Contains(found, "nojitter") {
-			// A known miss: no growth is seen in 1<<min(n, 6) if n is a parameter.
-			found = slices.Sorted(slices.Values(append(found, "nojitter")))
-		}
 		if want := s.verdict(); !slices.Equal(found, want) {
 			t.Errorf("-seed=%d, %s: got %v, want %v\n%+v\n%+v\n%s\n%s",
 				*seed, s.path, found, want, s.policy, s.style, files[s.path], files[s.lib])

@@ -43,7 +43,7 @@ func run(pass *analysis.Pass) (any, error) {
 			imports = append(imports, fact)
 		}
 	}
-	src := sketch.Source{Fset: pass.Fset, Files: pass.Files, Types: pass.Pkg, Info: pass.TypesInfo}
+	src := sketch.Source{Fset: pass.Fset, Files: pass.Files, Types: pass.Pkg, Info: pass.TypesInfo, Errors: pass.TypeErrors}
 	prog := sketch.NewProgram(imports)
 	if versioned {
 		pass.ExportPackageFact(sketch.NewFact(sketch.Summarize(src, prog), imports))

@@ -58,7 +58,7 @@ func model(path string) *Package {
 	if !ok {
 		get, _ = lowered.LoadOrStore(path, sync.OnceValue(func() *Package {
 			m := models.Load(path)
-			pkg := Lower(Source{m.Fset, m.Files, m.Types, m.Info}, NewProgram(nil)).Package
+			pkg := Lower(Source{Fset: m.Fset, Files: m.Files, Types: m.Types, Info: m.Info}, NewProgram(nil)).Package
 			pkg.model = true
 			return pkg
 		}))

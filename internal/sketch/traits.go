@@ -18,6 +18,9 @@ type Source struct {
 	Files []*ast.File
 	Types *types.Package
 	Info  *types.Info
+
+	// Errors are the type errors. A function that has one is not lowered.
+	Errors []types.Error
 }
 
 // Summarize returns the traits of the exported functions of a package that is
