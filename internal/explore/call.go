@@ -413,24 +413,36 @@ func (m *machine) body(fr *frame, states []*state) *flow {
 // withoutUnrelatedErrors drops the returns of errors that have to do neither
 // with the failure nor with giving up, as long as another return is left.
 func (m *machine) withoutUnrelatedErrors(fr *frame, returned []*state) []*state {
-	unrelated := func(st *state) bool {
+	if len(returned) < 2 {
+		return returned
+	}
+	// errorOf returns the error that a state returns, or nil.
+	errorOf := func(st *state) *value {
 		if len(st.results) == 0 {
-			return false
+			return nil
 		}
 		err := st.results[len(st.results)-1]
-		if err.kind == unknown && m.trial != nil && m.trial.succeeds && fr.returnsError() && !err.from.has(fromItem) {
-			return true
+		if err.kind == errorValue || err.kind == object && err.typ != nil && m.method(err.typ, "Error") != nil ||
+			err.kind == unknown && m.trial != nil && fr.returnsError() && !err.from.has(fromItem) && (m.trial.succeeds || st.inRound > 0) {
+			return err
 		}
-		if err.kind != errorValue && (err.kind != object || m.method(err.typ, "Error") == nil) {
+		return nil
+	}
+	passed := slices.ContainsFunc(returned, func(st *state) bool {
+		return st.inRound > 0 && len(st.results) > 0 && st.results[len(st.results)-1].kind == null
+	})
+	unrelated := func(st *state) bool {
+		err := errorOf(st)
+		switch {
+		case err == nil:
+			return false
+		case m.trial == nil || m.trial.op == nil, st.inRound > 0 && m.trial.succeeds:
+			return true
+		case st.inRound > 0 && (!passed || err.from.has(fromFailure|fromStatus) && err.kind != unknown):
 			return false
 		}
-		if m.trial == nil || m.trial.op == nil {
-			return true
-		}
-		if st.inRound > 0 {
-			return m.trial.succeeds
-		}
-		return st.cause == nil || !st.cause.at.frame.isUnder(fr) || !st.cause.test.from.has(mayEnd&^(fromAnswer|fromIndex|fromItem))
+		return st.cause == nil || !st.cause.at.frame.isUnder(fr) || !st.cause.test.from.has(mayEnd&^(fromAnswer|fromIndex|fromItem)) ||
+			st.inRound > 0 && !st.cause.test.from.has(fromCounter|fromClock|fromCancel)
 	}
 	if !slices.ContainsFunc(returned, func(st *state) bool { return !unrelated(st) }) {
 		return returned

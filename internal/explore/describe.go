@@ -13,7 +13,7 @@ import (
 
 // The budgets of a site, in steps, besides an allowance for its own length.
 const (
-	discoveryBudget = 10_000
+	discoveryBudget = 20_000
 	thoroughBudget  = 12_000
 	siteBudget      = 40_000
 	mostOperations  = 6
@@ -294,11 +294,13 @@ func (s *study) callerOfHanded(op *operation, handed []*value) *frame {
 	return nil
 }
 
-// ranked returns the operations to put on trial: the remote ones, if any.
+// ranked returns the operations to put on trial: the remote ones, if any,
+// and the nearest first.
 func ranked(ops []*operation) []*operation {
 	if slices.ContainsFunc(ops, func(op *operation) bool { return op.remote }) {
 		ops = slices.DeleteFunc(ops, func(op *operation) bool { return !op.remote })
 	}
+	slices.SortStableFunc(ops, func(a, b *operation) int { return a.frame.depth - b.frame.depth })
 	return ops[:min(len(ops), mostOperations)]
 }
 
@@ -352,5 +354,5 @@ func (s *study) inside(at spot) token.Pos {
 
 // isOwn reports whether a frame runs the site's own code.
 func (s *study) isOwn(fr *frame) bool {
-	return fr == s.loop.frame || fr.fn.Outermost() == s.fn.Outermost()
+	return fr == s.loop.frame || fr == s.frame || fr.env != nil && fr.fn.Outermost() == s.fn.Outermost()
 }

@@ -84,7 +84,7 @@ func (q *inquiry) findKind() {
 	t := q.try(scenario{succeeds: true}, false, 2)
 	leaves := func(t *trial) bool { return t.ended && !t.goesRound() && t.finishes }
 	for _, status := range slices.Clone(q.named) {
-		if !leaves(t) && q.op.http && status > 200 && status < 400 && status != 300 {
+		if !leaves(t) && q.op.http && status > 200 && status < 400 && status%100 != 99 && status != 300 && !q.isHurried() {
 			if other := q.try(scenario{succeeds: true, status: status}, false, 2); leaves(other) {
 				t = other
 			}

@@ -135,7 +135,7 @@ func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
 		s.Final = gapOf(q.study, free.lastWaits(t))
 	}
 	s.Steady = !t.ended && isSteady(t)
-	s.Capped = capped && !runsAway(s.Gaps) || s.Steady
+	s.Capped = (capped || s.Steady) && !runsAway(s.Gaps)
 	p.Schedule = s
 	q.findSlips(p, t)
 	return true
