@@ -32,7 +32,7 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 	var misread, unheeded []report.Finding
 	for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
 		for _, p := range evidence.Paths(site) {
-			if p.Failure.Status != status || p.Op.Probe {
+			if p.Failure.Status != status || p.Op.Probe || len(p.Inner) > 0 { // the inner site has that fault
 				continue
 			}
 			if f, ok := misreading(site, p); ok {

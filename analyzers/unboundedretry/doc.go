@@ -53,5 +53,6 @@
 // # In strict mode
 //
 // Cancellation alone is no bound, and a constant count above -max-attempts is
-// reported.
+// reported. So is an endless readiness probe: a GET, HEAD or DNS lookup that is
+// repeated until something comes up, and whose answer is not used.
 package unboundedretry

@@ -53,6 +53,7 @@ func check(site *retry.Site, limit int) (findings []report.Finding) {
 		default:
 			f.Problem = evidence.Retries(p) + " for ever: no count, deadline or cancellation ends it"
 			f.Remedy = "limit the attempts, or give up when a context is done"
+			f.Strict = p.Op.Probe // waiting for something to come up is its whole job
 		}
 		findings = append(findings, f)
 	}

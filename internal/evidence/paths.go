@@ -44,7 +44,7 @@ func MainWait(p *retry.Path) (main retry.Wait, ok bool) {
 // random value reaches it.
 func Unjittered(p *retry.Path) bool {
 	_, waits := MainWait(p)
-	return waits && p.Schedule.Growth == retry.Exponential &&
+	return waits && p.Schedule.Growth == retry.Exponential && p.Attempts.N != 2 && // one wait does not grow
 		!slices.ContainsFunc(Waits(p), func(w retry.Wait) bool { return w.Random })
 }
 

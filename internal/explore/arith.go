@@ -238,9 +238,9 @@ func (m *machine) extreme(least bool, t *sketch.Type, operands []*value) *value 
 		if v.known && x.from.has(fromOverflow) != y.from.has(fromOverflow) && v.lo > 0 && least {
 			v.from &^= fromOverflow
 		}
-		if least {
-			// Jitter that the cap cuts off is jitter all the same.
-			v.from |= fromCap | (x.from|y.from)&fromRandom
+		// Jitter that a limit cuts off is jitter all the same.
+		if v.from |= (x.from | y.from) & fromRandom; least {
+			v.from |= fromCap
 		}
 		x = v
 	}

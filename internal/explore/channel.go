@@ -150,6 +150,8 @@ func (m *machine) receive(st *state, fr *frame, o option) {
 		case t.Shape == sketch.ErrorShape && m.trial != nil && m.trial.succeeds:
 			v = nilValue
 		}
+		isJob := i == 0 && dst.Op != sketch.Unknown && (t.Shape == sketch.PointerShape || t.Shape == sketch.SliceShape || t.Shape == sketch.StringShape)
+		st.trail.movedOn = st.trail.movedOn || isJob && m.trial.isSubject(fr) && st.inRound == 0
 		m.store(st, fr, dst, v)
 	}
 }

@@ -96,11 +96,16 @@ func equal(x, y *value) (truth, ok bool) {
 	case x.sym == y.sym && x.not == y.not:
 		return true, true
 	case x.kind == failure || y.kind == failure:
-		return false, x.kind == object || y.kind == object
+		return false, isMadeHere(x) || isMadeHere(y)
 	case x.kind == errorValue && y.present(), y.kind == errorValue && x.present():
 		return false, true
 	}
 	return false, false
+}
+
+// isMadeHere reports whether an error is one that no operation knows of.
+func isMadeHere(err *value) bool {
+	return err.kind == object || err.kind == errorValue && !isSentinel(err)
 }
 
 func (m *machine) compareNumbers(at spot, op token.Token, x, y *value) *value {

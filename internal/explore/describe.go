@@ -297,10 +297,11 @@ func (s *study) callerOfHanded(op *operation, handed []*value) *frame {
 // ranked returns the operations to put on trial: the remote ones, if any,
 // and the nearest first.
 func ranked(ops []*operation) []*operation {
+	ops = slices.DeleteFunc(ops, func(op *operation) bool { return op.silent })
 	if slices.ContainsFunc(ops, func(op *operation) bool { return op.remote }) {
 		ops = slices.DeleteFunc(ops, func(op *operation) bool { return !op.remote })
 	}
-	slices.SortStableFunc(ops, func(a, b *operation) int { return a.frame.depth - b.frame.depth })
+	slices.SortStableFunc(ops, func(a, b *operation) int { return a.distance() - b.distance() })
 	return ops[:min(len(ops), mostOperations)]
 }
 

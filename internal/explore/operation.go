@@ -19,6 +19,7 @@ type operation struct {
 	remote    bool
 	http      bool    // it yields an HTTP response
 	handshake bool    // its second result is a response, which comes with an error too
+	silent    bool    // it is a helper that keeps its failures to itself
 	loops     []*loop // those around it, outermost first
 }
 
@@ -28,6 +29,15 @@ type operationKey struct {
 }
 
 func (op *operation) at() spot { return spot{op.frame, op.in.At} }
+
+// distance tells how far from the site an operation is. A request counts as
+// near, since there is most to learn of it.
+func (op *operation) distance() int {
+	if op.http {
+		return op.frame.depth - deepest
+	}
+	return op.frame.depth
+}
 
 func (m *machine) isOperation(c *call) bool {
 	traits := c.callee.Traits
@@ -58,6 +68,7 @@ func (m *machine) operationAt(c *call) *operation {
 		op = &operation{operationKey: key, callee: c.callee, hook: c.hook}
 		op.http = c.resultType(0).Name == responseType.Name && c.returnsError()
 		op.handshake = c.resultType(1).Name == responseType.Name && c.returnsError()
+		op.silent = c.code != nil && !c.returnsError() && c.resultType(0).Shape != sketch.BoolShape
 		op.remote = c.callee.Traits.Has(sketch.Remote) || c.code != nil && c.code.Traits.Has(sketch.Remote) ||
 			c.hook != nil && c.hook.from.has(isParameter) || m.trial.lenient
 		m.operations[key] = op
@@ -128,6 +139,8 @@ func (m *machine) operate(c *call) {
 			c.results[i] = m.newResponse(c, http.StatusSwitchingProtocols, from, nil)
 		case op.http && i == 0, op.handshake && i == 1:
 			c.results[i] = m.newResponse(c, status, from, req)
+		case typ.Name == requestType.Name:
+			c.results[i] = unknownOf(typ, c.frame.here(), fromSetting)
 		case typ.Shape == sketch.BoolShape && len(c.results) == 1:
 			c.results[i] = boolOf(!errs)
 		default:

@@ -100,7 +100,7 @@ func (q *inquiry) findKind() {
 		q.kind = retry.Retry
 	case !q.op.remote:
 		q.kind = retry.Other
-	case advances && answerEnds:
+	case advances && answerEnds && !slices.ContainsFunc(t.attempts[1].waits, isTick):
 		q.kind = retry.Paging
 	case !answerEnds && t.counters != 0 && slices.ContainsFunc(q.boundsOf(q.try(t.scenario, true, glance)), countsEveryRound):
 		if q.kind = retry.Other; advances {
@@ -118,6 +118,8 @@ func isLeftToHook(t *trial) bool {
 		return k.test.from.has(isVerdict) && k.test.from.has(fromAnswer) && k.ways != bothWays
 	})
 }
+
+func isTick(w wait) bool { return w.kind == retry.Timer || w.kind == retry.Event }
 
 // countsEveryRound reports whether b is a count that nothing sets back.
 func countsEveryRound(b bound) bool { return isCounted(b) && !b.test.from.has(fromCap) }
@@ -309,6 +311,7 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 		return nil
 	}
 	p.Op = retry.Operation{Name: q.op.name(t.attempts[0].sent), Place: q.place(q.op.at()), Remote: q.op.remote}
+	p.Op.Probe = strings.HasPrefix(q.op.callee.Short, "Lookup") && q.op.callee.Path == "net" && q.op.discardsAnswer()
 	if r, ok := q.requestOf(t); ok {
 		p.Op.Requests = []retry.Request{r}
 		p.Op.Probe = q.op.isProbe(r)
@@ -364,6 +367,8 @@ type innerKey struct {
 func (q *inquiry) isRetry(t *trial, f retry.Failure) bool {
 	first, last := t.attempts[1].change, t.attempts[len(t.attempts)-1].change
 	switch {
+	case known.Draws(q.op.callee.Short) && q.op.callee.Method && q.kind == retry.Retry && q.op.callee.Abstract:
+		return false // it skips a bad item
 	case first.kind() == newWork, last.kind() == newWork, f.Class == retry.Interrupted:
 		return false
 	case len(t.attempts) > 2 && first.some && last.some && !last.from.has(fromFailure|fromAnswer|fromPick|fromShared|fromHook):

@@ -161,7 +161,7 @@ func (t trail) join(u trail) trail {
 	if t.turn == nil {
 		t.turn = u.turn
 	}
-	t.traced, t.acted, t.movedOn = t.traced || u.traced, t.acted || u.acted, t.movedOn || u.movedOn
+	t.traced, t.acted, t.movedOn = t.traced || u.traced, t.acted || u.acted, t.movedOn && u.movedOn
 	return t
 }
 

@@ -43,6 +43,15 @@ var brokers = strings.Fields(`
 	github.com/confluentinc/confluent-kafka-go github.com/nsqio/go-nsq github.com/gomodule/redigo
 	github.com/gocql/gocql github.com/go-zookeeper/zk gorm.io/gorm github.com/miekg/dns`)
 
+// TestFramework reports whether a package is of use to tests alone.
+func TestFramework(path string) bool {
+	return path == "testing" || slices.ContainsFunc(testFrameworks, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
+}
+
+var testFrameworks = strings.Fields(`
+	github.com/onsi/ginkgo github.com/onsi/gomega github.com/stretchr/testify
+	github.com/testcontainers/ github.com/ory/dockertest`)
+
 // BrokerVerb reports whether a function of a Broker package talks to the server.
 func BrokerVerb(short string) bool {
 	return startsWithWord(short, "Connect", "Dial", "Open", "Publish", "Request", "Subscribe", "Consume", "Produce",

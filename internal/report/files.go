@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -19,7 +20,15 @@ func Files(pass *analysis.Pass, s settings.Settings) []*ast.File {
 	}
 	return slices.DeleteFunc(slices.Clone(pass.Files), func(file *ast.File) bool {
 		tf := pass.Fset.File(file.FileStart)
-		return tf == nil || !s.Tests && strings.HasSuffix(tf.Name(), "_test.go") || !s.Generated && generated(file)
+		return tf == nil || !s.Tests && (strings.HasSuffix(tf.Name(), "_test.go") || supportsTests(file)) || !s.Generated && generated(file)
+	})
+}
+
+// supportsTests reports whether a file imports a test framework, as the helpers
+// that several packages' tests share do.
+func supportsTests(file *ast.File) bool {
+	return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+		return known.TestFramework(strings.Trim(spec.Path.Value, "\"`"))
 	})
 }
 

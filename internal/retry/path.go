@@ -53,7 +53,8 @@ type Operation struct {
 	// that callers in the same package hand to it.
 	Requests []Request
 
-	// Probe means a GET or HEAD of which only the status is used.
+	// Probe means a GET or HEAD of which only the status is used, or a DNS
+	// lookup whose answer is thrown away.
 	Probe bool
 }
 

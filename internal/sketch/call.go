@@ -297,6 +297,11 @@ func (f *funcBuilder) findStatusOnly() map[*ast.CallExpr]bool {
 			if n.Op == token.EQL || n.Op == token.NEQ {
 				note(n.X)
 			}
+		case *ast.ExprStmt:
+			// A call that is given nothing else and yields nothing can only drain it.
+			if call, ok := n.X.(*ast.CallExpr); ok && len(call.Args) == 1 {
+				note(call.Args[0])
+			}
 		case *ast.CallExpr:
 			if len(n.Args) == 2 && f.used(n.Args[0]) != nil && f.used(n.Args[0]).Name() == "Discard" {
 				note(n.Args[1])
