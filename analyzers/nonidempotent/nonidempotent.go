@@ -31,7 +31,7 @@ func New(s settings.Settings) *analysis.Analyzer {
 func check(site *retry.Site, s settings.Settings) (findings []report.Finding) {
 	for _, p := range evidence.Paths(site) {
 		rateLimit := p.Failure.Status == http.StatusTooManyRequests
-		if p.LooksUp || p.Corrective || p.Failure.Delegated || refused(p.Failure) && !rateLimit {
+		if p.LooksUp || p.Corrective || p.Failure.Delegated || len(p.Inner) > 0 || refused(p.Failure) && !rateLimit {
 			continue
 		}
 		var onPath []report.Finding
@@ -43,7 +43,7 @@ func check(site *retry.Site, s settings.Settings) (findings []report.Finding) {
 			}
 		}
 		for _, f := range onPath {
-			f.Callers, f.Strict = callers, rateLimit
+			f.Callers, f.Strict = callers, f.Strict || rateLimit
 			findings = append(findings, f)
 		}
 	}
@@ -85,7 +85,7 @@ func describe(site *retry.Site, p *retry.Path, r retry.Request, fresh *retry.Fie
 	if p.Failure.Status == http.StatusTooManyRequests {
 		harm = "which is safe only if the server refuses before it acts"
 	}
-	f := report.Finding{At: p.Op.Place.At, Cause: p.Op.Place, CauseName: "the send"}
+	f := report.Finding{At: p.Op.Place.At, Cause: p.Op.Place, CauseName: "the send", Strict: r.Reads && fresh == nil}
 	switch {
 	case fresh != nil:
 		f.Problem = fmt.Sprintf("retries %s after %s with a new %s in each attempt, %s", request, failure, fresh.Name, harm)

@@ -53,4 +53,10 @@
 //     401.
 //   - A readiness probe: a GET or HEAD of which only the status is used.
 //   - A status that is narrowed by a header or by an error code in the body.
+//   - A failure that a site further down retries too: that one has the fault.
+//
+// # In strict mode
+//
+// A status that a shared helper has in a list or a map is reported too. Such a
+// table tends to record what one server has been seen to do.
 package permanentretry

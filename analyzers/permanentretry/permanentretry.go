@@ -31,7 +31,7 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 	if len(paths) == 0 {
 		return nil
 	}
-	first := paths[0]
+	first := paths[max(slices.IndexFunc(paths, func(p *retry.Path) bool { return !deliberate(p) }), 0)]
 	var names []string
 	for _, p := range paths {
 		if p.Op.Place == first.Op.Place && (p.Failure.Code == "") == (first.Failure.Code == "") {
@@ -54,12 +54,17 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 		Remedy:    remedy,
 		Cause:     first.Failure.Test,
 		CauseName: "the " + noun + " test",
+		Strict:    deliberate(first),
 	}}
 }
 
+// deliberate reports whether a shared helper lists the status by name, which
+// tends to record what one server has been seen to do.
+func deliberate(p *retry.Path) bool { return p.Failure.Named && !p.Failure.Own && p.Failure.Listed }
+
 func permanent(p *retry.Path) bool {
 	f := p.Failure
-	if p.Corrective || p.Op.Probe || f.Narrowed || f.Delegated {
+	if p.Corrective || p.Op.Probe || f.Narrowed || f.Delegated || len(p.Inner) > 0 {
 		return false
 	}
 	switch f.Code {

@@ -53,7 +53,8 @@ func check(site *retry.Site, limit int) (findings []report.Finding) {
 		default:
 			f.Problem = evidence.Retries(p) + " for ever: no count, deadline or cancellation ends it"
 			f.Remedy = "limit the attempts, or give up when a context is done"
-			f.Strict = p.Op.Probe // waiting for something to come up is its whole job
+			// Waiting for something to come up is a probe's whole job, unless it has been told to stop.
+			f.Strict = p.Op.Probe && !slices.ContainsFunc(site.Paths, func(p *retry.Path) bool { return p.Cancelled })
 		}
 		findings = append(findings, f)
 	}

@@ -256,7 +256,13 @@ func (m *machine) literal(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) 
 
 func (m *machine) list(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *value {
 	if e.Y == nil {
-		v := listOf(m.evalAll(st, fr, e.Args)...)
+		items := m.evalAll(st, fr, e.Args)
+		for i, item := range items {
+			if item.kind == number {
+				items[i] = item.tagged(isListed)
+			}
+		}
+		v := listOf(items...)
 		v.typ = t
 		return v
 	}

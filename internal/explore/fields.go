@@ -288,7 +288,7 @@ func (m *machine) noteStatusLookUp(at spot, table *record, key *value) {
 	if key.from.has(fromStatus | fromFailure) {
 		for _, e := range table.entries {
 			if e.key != nil && e.key.kind == number {
-				m.compare(at, token.EQL, key, e.key)
+				m.compare(at, token.EQL, key, e.key.tagged(isListed))
 			}
 		}
 	}

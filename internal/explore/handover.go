@@ -3,7 +3,9 @@ package explore
 import (
 	"net/http"
 	"slices"
+	"strings"
 
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
@@ -23,6 +25,7 @@ func (q *inquiry) requestOf(t *trial) (retry.Request, bool) {
 		Drained:     second.drained,
 		Closed:      second.closed,
 		Idempotent:  q.op.isIdempotent(),
+		Reads:       q.op.isForReading(),
 	}
 	if first.method.known && !r.AnyMethod {
 		r.Method = first.method.text
@@ -53,8 +56,17 @@ func (op *operation) isIdempotent() bool {
 	return false
 }
 
+func (op *operation) isForReading() bool {
+	for fr := op.frame; fr != nil; fr = fr.caller {
+		if name := fr.fn.Name; !fr.pkg.Model() && known.Reads(name[strings.LastIndexByte(name, '.')+1:]) {
+			return true
+		}
+	}
+	return false
+}
+
 func (op *operation) isProbe(r retry.Request) bool {
-	return (r.Method == http.MethodGet || r.Method == http.MethodHead) && op.in.Mark&sketch.StatusOnly != 0
+	return (r.Method == http.MethodGet || r.Method == http.MethodHead) && (op.in.Mark&sketch.StatusOnly != 0 || known.HealthURL(r.URL))
 }
 
 // discardsAnswer reports whether the first result of the call goes to a blank.
@@ -109,6 +121,7 @@ func (s *study) handOver(ops []*operation) {
 			continue
 		}
 		if r, ok := q.requestOf(t); ok {
+			r.Drained = r.Drained && !path.Op.Requests[0].Drained // the helper has that fault with any body
 			own := *path
 			own.Op = retry.Operation{Name: q.op.name(t.attempts[0].sent), Place: s.place(q.op.at()), Remote: true, Requests: []retry.Request{r}}
 			own.Turn, own.Failure.Test = s.d.Pos, retry.Place{}

@@ -444,7 +444,7 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 		} else {
 			continue
 		}
-		f.Named, f.Test, f.Own = true, q.place(tr.at), q.isOwnTest(tr.at)
+		f.Named, f.Test, f.Own, f.Listed = true, q.place(tr.at), q.isOwnTest(tr.at), tr.code.from.has(isListed)
 	}
 	// A helper may have asked code that is out of sight.
 	f.Delegated = f.Delegated || slices.ContainsFunc(t.attempts[1].marks, func(k mark) bool {
@@ -463,7 +463,7 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 	for _, test := range t.statusTests {
 		named := test.names(t.status)
 		if named || !f.Named && test.passes(t.status) != test.passes(success) && (!f.Own || q.isOwnTest(test.at)) {
-			f.Named, f.Test, f.Own = named, q.place(test.at), q.isOwnTest(test.at)
+			f.Named, f.Test, f.Own, f.Listed = named, q.place(test.at), q.isOwnTest(test.at), test.listed
 		}
 	}
 	return f

@@ -88,6 +88,7 @@ type statusTest struct {
 	against int
 	swapped bool // the status is on the right
 	derived bool // it is of something computed from the status
+	listed  bool // it is against an entry of a list
 }
 
 func (s statusTest) passes(status int) bool {
@@ -255,7 +256,7 @@ func (t *trial) noteStatusTest(at spot, op token.Token, x, y *value) {
 	if swapped {
 		x, y = y, x
 	}
-	test := statusTest{at, op, int(y.lo), swapped, x.lo < 100}
+	test := statusTest{at, op, int(y.lo), swapped, x.lo < 100, y.from.has(isListed)}
 	if test.derived && op == token.EQL {
 		test.op, test.against, test.swapped = token.QUO, int(y.lo), false
 	}

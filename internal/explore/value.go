@@ -66,7 +66,7 @@ const (
 )
 
 // An origin is a set of things that a value derives from.
-type origin uint32
+type origin uint64
 
 const (
 	fromSetting origin = 1 << iota // a parameter, or a field that nothing changes
@@ -95,6 +95,7 @@ const (
 	isLiteral
 	isPending // the result of a failed operation that has yet to yield its error
 	isTicker
+	isListed    // a number that is an entry of a list or a key of a map
 	isEither    // the join of two values
 	isVerdict   // of a function value on a response
 	isGrown     // by append

@@ -45,7 +45,7 @@ var brokers = strings.Fields(`
 
 // TestFramework reports whether a package is of use to tests alone.
 func TestFramework(path string) bool {
-	return path == "testing" || slices.ContainsFunc(testFrameworks, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
+	return slices.ContainsFunc(testFrameworks, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
 }
 
 var testFrameworks = strings.Fields(`
@@ -84,6 +84,12 @@ func verb(short string) string {
 func Draws(short string) bool {
 	return startsWithWord(short, "Next", "Read", "Recv", "Receive", "Pop", "Dequeue", "Take", "Scan", "Scanln", "Scanf",
 		"Text", "Accept", "Prompt", "Ask", "Shift", "Front")
+}
+
+// Reads reports whether a function's name says that it only asks for something.
+func Reads(short string) bool {
+	return startsWithWord(short, "Get", "List", "Fetch", "Query", "Search", "Find", "Lookup", "Read", "Load", "Describe",
+		"Check", "Extract", "Download", "Count", "Resolve", "Poll", "Validate", "Verify", "Login", "Authenticate")
 }
 
 // Picks reports whether a method's name says that it chooses among

@@ -1,6 +1,7 @@
 package known
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -60,6 +61,12 @@ func HarmlessURL(url string, more []string) bool {
 	words := urlWords(urlPath(url))
 	ending := len(words) > 0 && !strings.HasSuffix(urlPath(url), "…") && slices.Contains(harmlessEndings, words[len(words)-1])
 	return ending || hasPhrase(words, harmlessWords) || hasPhrase(urlWords(url), more)
+}
+
+// HealthURL reports whether a URL is visibly there to say that a server is up.
+func HealthURL(url string) bool {
+	_, last := path.Split(urlPath(url))
+	return slices.Contains([]string{"health", "healthz", "healthcheck", "ready", "readyz", "livez", "ping", "status"}, strings.TrimLeft(last, "…_"))
 }
 
 // urlPath drops the host, which says nothing of one endpoint, and the query,

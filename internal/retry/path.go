@@ -53,8 +53,8 @@ type Operation struct {
 	// that callers in the same package hand to it.
 	Requests []Request
 
-	// Probe means a GET or HEAD of which only the status is used, or a DNS
-	// lookup whose answer is thrown away.
+	// Probe means a GET or HEAD of which only the status is used or whose path
+	// is a health check, or a DNS lookup whose answer is thrown away.
 	Probe bool
 }
 
@@ -84,6 +84,9 @@ type Request struct {
 	// not make it itself.
 	Caller token.Pos
 
+	// Reads means that the function which makes it is named for reading.
+	Reads bool
+
 	// Idempotent means that a function or call on the way to the request is
 	// marked //retrylint:idempotent.
 	Idempotent bool
@@ -109,6 +112,9 @@ type Failure struct {
 	// Named means that the test names this very status or code, and Own that
 	// it stands in the site or is a setting of its client.
 	Named, Own bool
+
+	// Listed means that the name is an entry of a list or a map.
+	Listed bool
 
 	// Narrowed means that only some such failures go round: the path also
 	// depends on a header, the body or the error's content.
