@@ -63,5 +63,6 @@
 //
 // # In strict mode
 //
-// A POST that is repeated only on 429 is reported too.
+// A POST that is repeated only on 429 is reported too, and so is one that is made
+// by a function whose name says that it only reads, such as getUser or Search.
 package nonidempotent

@@ -148,6 +148,9 @@ func (m *machine) turn(l *loop, before *state, again []*state) []*state {
 	for _, st := range again {
 		st.forget()
 		m.eachChange(before, st, func(c cell, old, v *value) *value {
+			if m.trial.isSubject(m.slots[c].frame) && m.trial.loop == l && walks(old, v) {
+				st.trail.movedOn = true
+			}
 			if old == nil || old.hi == v.hi && len(old.items) == len(v.items) && !v.from.has(isGrown) {
 				return v
 			}
@@ -170,6 +173,12 @@ func (m *machine) turn(l *loop, before *state, again []*state) []*state {
 		})
 	}
 	return again
+}
+
+// walks reports whether a text has moved on by itself, as a path does to its parent.
+func walks(old, v *value) bool {
+	return old != nil && old.kind == text && v.kind == text && !old.known && !v.known &&
+		!v.from.has(progress|fromStatus|fromAdvice|fromRandom|fromClock|fromHook|isEither)
 }
 
 // eachChange replaces each live variable and field whose value differs from
