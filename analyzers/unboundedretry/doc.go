@@ -54,5 +54,6 @@
 //
 // Cancellation alone is no bound, and a constant count above -max-attempts is
 // reported. So is an endless readiness probe: a GET, HEAD or DNS lookup that is
-// repeated until something comes up, and whose answer is not used.
+// repeated until something comes up, and whose answer is not used. And so is going
+// round on an expired connection or credential that the operation may renew.
 package unboundedretry

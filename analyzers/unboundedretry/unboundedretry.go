@@ -54,7 +54,8 @@ func check(site *retry.Site, limit int) (findings []report.Finding) {
 			f.Problem = evidence.Retries(p) + " for ever: no count, deadline or cancellation ends it"
 			f.Remedy = "limit the attempts, or give up when a context is done"
 			// Waiting for something to come up is a probe's whole job, unless it has been told to stop.
-			f.Strict = p.Op.Probe && !slices.ContainsFunc(site.Paths, func(p *retry.Path) bool { return p.Cancelled })
+			f.Strict = p.Op.Probe && !slices.ContainsFunc(site.Paths, func(p *retry.Path) bool { return p.Cancelled }) ||
+				p.Failure.Class == retry.Stale && !p.Corrective // the operation may mend that by itself
 		}
 		findings = append(findings, f)
 	}

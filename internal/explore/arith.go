@@ -27,6 +27,9 @@ func (m *machine) binary(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *
 	}
 	v := arithmetic(op, t, x, y)
 	switch {
+	case fr.pkg.Model() && v.from.has(fromOverflow):
+		// The libraries guard against it, in ways that their models leave out.
+		return numberOf(tooLarge).tagged(v.from & inherited &^ fromOverflow)
 	case v.slip != nil:
 	case op == token.XOR && e.X.Op == sketch.Int && (e.X.N == 2 || e.X.N == 10 || t.Shape == sketch.DurationShape && isTwoUnits(e.X.N)),
 		op == token.XOR && e.Y.Op == sketch.Int && e.Y.N == 2 && x.via != 0:

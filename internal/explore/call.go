@@ -89,6 +89,7 @@ func (m *machine) call(fr *frame, in *sketch.Instr, states []*state) []*state {
 		if in.X != nil {
 			c.through(m.eval(st, fr, in.X))
 		}
+		st.trail.picked = st.trail.picked || m.trial.isSubject(fr) && known.Picks(c.callee.Short) && c.callee.Short != "Get" && len(in.Dst) > 0 && !c.callee.Traits.Has(sketch.HTTP)
 		calls[i] = c
 	}
 	earlier := m.advanced

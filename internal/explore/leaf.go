@@ -130,7 +130,8 @@ func (m *machine) sourceOf(c *call, pure bool) *value {
 	case callee.Short == "ReadAll" || callee.Short == "ReadFile" || callee.Short == "ReadFrom" || callee.Path == "sync":
 	case known.Draws(callee.Short) && !(len(c.resultTypes()) == 1 && c.resultType(0).Shape.Numeric()):
 		fresh = fromItem
-		c.trail.movedOn = c.trail.movedOn || m.trial.isSubject(c.frame) && c.resultType(0).Shape == sketch.StringShape
+		c.trail.movedOn = c.trail.movedOn || m.trial.isSubject(c.frame) &&
+			(c.resultType(0).Shape == sketch.StringShape || known.Standard(callee.Path) && c.resultType(0).Shape == sketch.BoolShape)
 	case known.Picks(callee.Short) && len(c.args) <= 2 && c.resultType(0).Shape >= sketch.PointerShape:
 		fresh = fromPick
 	}

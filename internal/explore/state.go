@@ -37,6 +37,7 @@ type trail struct {
 	inner   []innerSite
 	turn    *spot
 	traced  bool
+	picked  bool // the site has chosen a server or a key anew
 	movedOn bool // the site has taken up another item
 	acted   bool // something was changed that is out of sight
 }
@@ -162,6 +163,7 @@ func (t trail) join(u trail) trail {
 		t.turn = u.turn
 	}
 	t.traced, t.acted, t.movedOn = t.traced || u.traced, t.acted || u.acted, t.movedOn && u.movedOn
+	t.picked = t.picked || u.picked
 	return t
 }
 

@@ -48,6 +48,11 @@ func TestFramework(path string) bool {
 	return slices.ContainsFunc(testFrameworks, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
 }
 
+// TestPackage reports whether a package's name says that it serves tests.
+func TestPackage(name string) bool {
+	return slices.Contains([]string{"mock", "mocks", "fake", "fakes", "e2e", "testutil", "testutils", "testhelpers"}, name)
+}
+
 var testFrameworks = strings.Fields(`
 	github.com/onsi/ginkgo github.com/onsi/gomega github.com/stretchr/testify
 	github.com/testcontainers/ github.com/ory/dockertest`)
@@ -177,7 +182,8 @@ var families = []struct {
 	class retry.Class
 	words string
 }{
-	{retry.Stale, "badconn stale expired reset brokenpipe epipe idle goaway redirect moved notleader nonce reconnect"},
+	{retry.Stale, "badconn stale expired reset brokenpipe epipe idle goaway redirect moved notleader nonce reconnect " +
+		"autherr unauthor unauthent credential"},
 	{retry.Stopped, "cancel closed closing shutdown stop terminat interrupt quit"},
 	{retry.Interrupted, "eintr eagain wouldblock shortwrite shortbuffer bufferfull"},
 	{retry.Timeout, "timeout timedout deadline stall"},

@@ -24,10 +24,9 @@ func Files(pass *analysis.Pass, s settings.Settings) []*ast.File {
 	})
 }
 
-// supportsTests reports whether a file imports a test framework, as the helpers
-// that several packages' tests share do.
+// supportsTests reports whether a file is a mock or a helper that tests share.
 func supportsTests(file *ast.File) bool {
-	return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+	return known.TestPackage(file.Name.Name) || slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
 		return known.TestFramework(strings.Trim(spec.Path.Value, "\"`"))
 	})
 }

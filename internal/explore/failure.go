@@ -1,0 +1,112 @@
+package explore
+
+import (
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
+)
+
+func (q *inquiry) failureOf(t *trial) retry.Failure {
+	f := retry.Failure{Status: t.status, Class: classOf(t.traits)}
+	for _, tr := range t.traits {
+		f.Delegated = f.Delegated || tr.hook
+		if t.status != 0 && tr.exact && int(tr.code.lo) == t.status {
+			// The body repeats the status.
+			f.Named, f.Test, f.Own = true, q.place(tr.at), q.isOwnTest(tr.at)
+			continue
+		}
+		f.Narrowed = f.Narrowed || t.status != 0 || f.Named
+		if !tr.exact || t.status != 0 {
+			continue
+		}
+		if tr.code.typeName() == known.GRPCCodeType {
+			f.Code = known.GRPCCode(int64(tr.code.lo))
+		} else if tr.code.lo >= 400 && tr.code.lo < 600 {
+			f.Status, f.Class = int(tr.code.lo), retry.AnyError
+		} else {
+			continue
+		}
+		f.Named, f.Test, f.Own, f.Listed = true, q.place(tr.at), q.isOwnTest(tr.at), tr.code.from.has(isListed)
+	}
+	// A helper may have asked code that is out of sight.
+	f.Delegated = f.Delegated || slices.ContainsFunc(t.attempts[1].marks, func(k mark) bool {
+		return k.ways != bothWays && k.test.from.has(fromHook) && k.test.from.has(fromStatus) && !q.isOwn(k.at.frame)
+	})
+	if t.status == 0 {
+		return f
+	}
+	if f.Class == retry.Particular || f.Class == retry.Transient {
+		f.Class = retry.AnyError
+	}
+	success := max(q.success.status, http.StatusOK)
+	if q.op.handshake {
+		success = http.StatusSwitchingProtocols
+	}
+	for _, test := range t.statusTests {
+		named := test.names(t.status)
+		if named || !f.Named && test.passes(t.status) != test.passes(success) && (!f.Own || q.isOwnTest(test.at)) {
+			f.Named, f.Test, f.Own, f.Listed = named, q.place(test.at), q.isOwnTest(test.at), test.listed
+		}
+	}
+	return f
+}
+
+// isOwnTest reports whether a test stands in the site, or is its library's.
+func (q *inquiry) isOwnTest(at spot) bool {
+	return at.frame.pkg.Model() || at.frame == q.frame || at.frame.env != nil && q.isOwn(at.frame) || q.client != nil
+}
+
+// classOf returns the family of the errors that pass the tests. The last test
+// is the most telling.
+func classOf(traits []trait) retry.Class {
+	class := retry.AnyError
+	for _, tr := range slices.Backward(traits) {
+		label := tr.label
+		if tr.code != nil && tr.code.typeName() == known.GRPCCodeType {
+			label = known.GRPCCode(int64(tr.code.lo))
+		} else if tr.code != nil && !tr.exact {
+			label = "transient"
+		}
+		if c := known.ClassOf(label); !tr.hook && (class == retry.AnyError || class == retry.Particular) {
+			class = c
+		}
+	}
+	return class
+}
+
+// describeChanges works out what a path does to make the next attempt differ.
+func (q *inquiry) describeChanges(p *retry.Path, t *trial) {
+	lead, gap, f := t.attempts[0], t.attempts[1], p.Failure
+	// The site knows what went wrong, so whatever it does is taken for the cure.
+	refused := f.Status >= http.StatusMultipleChoices && f.Status < http.StatusInternalServerError && f.Status != http.StatusTooManyRequests
+	diagnosed := refused && f.Named || f.Code == "Unauthenticated" ||
+		f.Status == 0 && (f.Class == retry.Particular && f.Code == "" || f.Class == retry.Stale)
+	extra := slices.ContainsFunc(gap.others, func(op *operation) bool { return !slices.Contains(lead.others, op) })
+
+	p.Traced = gap.traced
+	p.LooksUp = len(gap.others) > 0 && slices.ContainsFunc(gap.marks, func(k mark) bool {
+		return k.test.from.has(fromAnswer) && k.ways != bothWays && q.isOwn(k.at.frame)
+	})
+	p.Rereads = gap.change.kind() == rereadAttempt || diagnosed && len(gap.others) > 0 && !extra
+	switch {
+	case gap.change.kind() == correctedAttempt, gap.picked,
+		diagnosed && (gap.acted && !lead.acted || gap.change.headers):
+		p.Corrective = true
+	case extra && !p.LooksUp && (diagnosed || f.Status == 0 || q.kind != retry.Retry):
+		p.Corrective = true // it signs in, or connects again
+	case q.kind != retry.Retry && len(gap.others) > 0 && len(lead.others) > 0:
+		p.Corrective = true // it starts over after a session that had worked
+	case slices.ContainsFunc(q.op.loops, func(l *loop) bool { return l.isOverItems() && l.frame == q.frame }):
+		p.Corrective = true // each round takes the items that are left
+	case q.op.hook != nil && slices.ContainsFunc(t.traits, q.isOwnSentinel):
+		p.Corrective = true // the callback asks to be run again
+	}
+}
+
+func (q *inquiry) isOwnSentinel(tr trait) bool {
+	return strings.HasPrefix(tr.label, path.Base(q.frame.pkg.Path)+".Err")
+}
