@@ -1,0 +1,130 @@
+// Package lookalikes holds code that resembles a faulty retry and is none.
+package lookalikes
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+)
+
+type Store interface {
+	Put(ctx context.Context, key string) error
+	Next(ctx context.Context) (string, error)
+}
+
+func FirstReachable(hosts io.Reader) net.Conn {
+	lines := bufio.NewScanner(hosts)
+	for lines.Scan() {
+		if conn, err := net.Dial("tcp", "gateway:53"); err == nil {
+			return conn
+		}
+	}
+	return nil
+}
+
+func Chat(ctx context.Context, s Store, in *bufio.Reader) {
+	for {
+		line, _ := in.ReadString('\n')
+		if line == "" {
+			return
+		}
+		if err := s.Put(ctx, "turn"); err != nil {
+			log.Print(err)
+		}
+	}
+}
+
+func SkipBadRecords(ctx context.Context, s Store) string {
+	for {
+		if record, err := s.Next(ctx); err == nil {
+			return record
+		}
+	}
+}
+
+func NearestParent(ctx context.Context, s Store, dir string) {
+	for {
+		dir = path.Dir(dir)
+		if s.Put(ctx, "marker") == nil {
+			return
+		}
+	}
+}
+
+type pool struct {
+	servers []string
+	current string
+}
+
+func (p *pool) EachServerOnce() (err error) {
+	for i := 0; i < len(p.servers); i++ {
+		p.current = p.servers[i]
+		if _, err = net.Dial("tcp", "proxy:1"); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+type Keys interface{ SelectKey() string }
+
+func RotateKeys(ctx context.Context, s Store, keys Keys) (err error) {
+	for range 5 {
+		log.Print(keys.SelectKey())
+		if err = s.Put(ctx, "job"); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+func WaitForLock(ctx context.Context, update func(context.Context, func() error) error) {
+	held := errors.New("held")
+	for {
+		if err := update(ctx, func() error { return held }); err != held {
+			return
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+var ErrAgain = errors.New("again")
+
+func RunAsAsked(op func() error) (err error) {
+	for range 5 {
+		if err = op(); !errors.Is(err, ErrAgain) {
+			break
+		}
+	}
+	return err
+}
+
+func UpgradeOnce(url string) error {
+again:
+	resp, err := http.Get(url)
+	if err != nil {
+		return err
+	}
+	if resp.StatusCode == http.StatusForbidden && !strings.HasPrefix(url, "https") {
+		url = resp.Header.Get("Location")
+		goto again
+	}
+	return nil
+}
+
+func PollExport(url string) error {
+	for {
+		resp, err := http.Get(url)
+		if err != nil || resp.StatusCode != http.StatusAccepted {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+}
