@@ -174,7 +174,7 @@ func (g *program) function() string {
 		more = "func $fetchFrom(" + params + ", $attempt int" + state + ") ([]byte, error) {\n" +
 			try + leave + wait + "return $fetchFrom(" + args + ", $attempt+1" + next + ")\n}\n"
 	}
-	return "func $Fetch(" + params + ") ([]byte, error) {\n" + setup + body + "}\n" + more
+	return "func $Exchange(" + params + ") ([]byte, error) {\n" + setup + body + "}\n" + more
 }
 
 // try returns one attempt, which returns if it succeeds. It reads the body,

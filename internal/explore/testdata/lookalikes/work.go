@@ -77,7 +77,8 @@ type Keys interface{ SelectKey() string }
 
 func RotateKeys(ctx context.Context, s Store, keys Keys) (err error) {
 	for range 5 {
-		log.Print(keys.SelectKey())
+		key := keys.SelectKey()
+		log.Print(key)
 		if err = s.Put(ctx, "job"); err == nil {
 			break
 		}
