@@ -45,6 +45,8 @@
 //   - A path that changes something first, such as refreshing a token after a
 //     401.
 //   - Two attempts at most.
+//   - A failure that goes round only if a function which callers set says so:
+//     that function may wait.
 //   - A wait that is skipped only before the first attempt, after the first
 //     failure or after the last.
 //   - A wait that is off only when a setting says so.

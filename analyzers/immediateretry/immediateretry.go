@@ -61,7 +61,8 @@ func needsWait(p *retry.Path) bool {
 	case retry.Timeout, retry.Conflict, retry.NotYet, retry.Stale, retry.Interrupted, retry.Stopped:
 		return false
 	}
-	return p.Op.Remote && !p.Corrective && !p.Rereads && len(p.Inner) == 0
+	// A hook that decides may also wait.
+	return !p.Failure.Delegated && p.Op.Remote && !p.Corrective && !p.Rereads && len(p.Inner) == 0
 }
 
 // explained reports whether the path does wait, and its wait comes to nothing
@@ -106,7 +107,7 @@ func describe(site *retry.Site, p *retry.Path, gap retry.Gap) report.Finding {
 // otherWait returns a wait in the project's code that another failure gets.
 func otherWait(site *retry.Site, p *retry.Path) (retry.Place, bool) {
 	for _, other := range evidence.Paths(site) {
-		if w, ok := evidence.MainWait(other); ok && other != p && w.Place.Line != 0 {
+		if w, ok := evidence.MainWait(other); ok && other != p && w.Place.Line != 0 && w.Kind <= retry.Timer && w.Span != (retry.Span{}) {
 			return w.Place, true
 		}
 	}

@@ -51,12 +51,14 @@
 //   - 404 and 409 by name, which are taken as meant.
 //   - A path that changes something first, such as refreshing a token after a
 //     401.
-//   - A readiness probe: a GET or HEAD of which only the status is used.
+//   - A readiness probe: a GET or HEAD of which only the status is used, or a
+//     health check.
 //   - A status that is narrowed by a header or by an error code in the body.
 //   - A failure that a site further down retries too: that one has the fault.
 //
 // # In strict mode
 //
-// A status that a shared helper has in a list or a map is reported too. Such a
-// table tends to record what one server has been seen to do.
+// A status that a shared helper has in a list or a map, or that it names in an
+// SDK's error, is reported too. These tend to record what one server has been
+// seen to do, such as answering 403 for a rate limit.
 package permanentretry

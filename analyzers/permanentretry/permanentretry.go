@@ -59,8 +59,12 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 }
 
 // deliberate reports whether a shared helper lists the status by name, which
-// tends to record what one server has been seen to do.
-func deliberate(p *retry.Path) bool { return p.Failure.Named && !p.Failure.Own && p.Failure.Listed }
+// tends to record what one server has been seen to do, or names the status of an
+// SDK's error, where 403 can be a rate limit.
+func deliberate(p *retry.Path) bool {
+	f := p.Failure
+	return f.Named && !f.Own && (f.Listed || f.Status != 0 && !p.Op.HTTP)
+}
 
 func permanent(p *retry.Path) bool {
 	f := p.Failure

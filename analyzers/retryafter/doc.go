@@ -69,5 +69,6 @@
 // # In strict mode
 //
 // These are reported too: a broad test in a helper or in a daemon's loop, 503
-// through >= 500, and a date that falls back to ordinary backoff.
+// through >= 500, a date that falls back to ordinary backoff, and a status in an
+// SDK's error that gets jittered backoff.
 package retryafter

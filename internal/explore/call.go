@@ -89,7 +89,9 @@ func (m *machine) call(fr *frame, in *sketch.Instr, states []*state) []*state {
 		if in.X != nil {
 			c.through(m.eval(st, fr, in.X))
 		}
-		st.trail.picked = st.trail.picked || m.trial.isSubject(fr) && known.Picks(c.callee.Short) && c.callee.Short != "Get" && len(in.Dst) > 0 && !c.callee.Traits.Has(sketch.HTTP)
+		if m.trial.isSubject(fr) {
+			m.noteChoice(c)
+		}
 		calls[i] = c
 	}
 	earlier := m.advanced
@@ -180,6 +182,8 @@ func (fr *frame) bind(st *state, args []*value) {
 		var v *value
 		if i < len(args) {
 			v = args[i]
+		} else if fr.pkg.Model() && fr.typeOf(fr.fn.Vars[i].Type).Shape == sketch.SliceShape {
+			v = nilValue // options that the library's version does not have yet
 		}
 		st.heap.set(fr.cell(i), content{value: v})
 	}

@@ -4,8 +4,8 @@ import (
 	"go/token"
 	"net/http"
 	"slices"
+	"strings"
 
-	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
 
@@ -25,7 +25,7 @@ type candidate struct {
 
 // candidatesIn appends the candidates of a function and its closures.
 func (x *explorer) candidatesIn(fn *sketch.Func, found []*candidate) []*candidate {
-	if fn.Recursive && mayGoRound(fn, 0, int32(len(fn.Code))) {
+	if fn.Recursive && mayGoRound(fn, 0, lastRecursion(fn)) {
 		found = append(found, &candidate{fn: fn})
 	}
 	for pc := range fn.Code {
@@ -51,7 +51,7 @@ func mayGoRound(fn *sketch.Func, from, to int32) bool {
 			continue
 		}
 		switch callee := &pkg.Callees[in.Callee]; {
-		case callee.Traits.Has(sketch.Remote) && callee.Traits.Has(sketch.HTTP) && len(callee.Results) > 1 && !isDocument(pkg, callee.Results[0]):
+		case callee.Traits.Has(sketch.Remote) && callee.Traits.Has(sketch.HTTP) && len(callee.Results) > 1 && mayHoldStatus(&pkg.Types[callee.Results[0]]):
 			return true // it may fail by a status
 		case canFail(pkg, callee) && (callee.Traits.Has(sketch.Remote|sketch.Hooks) || len(in.Dst) > 0),
 			in.X != nil && in.X.Op == sketch.Local && in.X.Up == 0 && fn.Vars[in.X.N].First >= 0,
@@ -64,10 +64,8 @@ func mayGoRound(fn *sketch.Func, from, to int32) bool {
 	return false
 }
 
-// isDocument reports whether a result is a list or a text, and so tells no status.
-func isDocument(pkg *sketch.Package, t sketch.TypeID) bool {
-	shape := pkg.Types[t].Shape
-	return shape == sketch.MapShape || shape == sketch.StringShape
+func mayHoldStatus(t *sketch.Type) bool {
+	return t.Shape == sketch.IntShape || t.Shape == sketch.BoolShape || strings.HasSuffix(t.Name, ".Response")
 }
 
 // failureLeaves reports whether the call at pc is plainly followed by a return,
@@ -90,7 +88,7 @@ func failureLeaves(fn *sketch.Func, pc, end int32) bool {
 	block := code[pc+1 : test.Target]
 	stays := func(in sketch.Instr) bool {
 		if in.Kind == sketch.Call {
-			return fn.Recursive && !known.Standard(fn.Package().Callees[in.Callee].Path)
+			return fn.Recursive && mayRecurse(fn, &in)
 		}
 		return in.Kind == sketch.Select || (in.Kind == sketch.Jump || in.Kind == sketch.Unless) && (in.Target <= pc || test.Target <= in.Target && in.Target < end)
 	}
@@ -99,6 +97,22 @@ func failureLeaves(fn *sketch.Func, pc, end int32) bool {
 	}
 	last := block[len(block)-1]
 	return last.Kind == sketch.Return || last.Kind == sketch.Exit || last.Kind == sketch.Jump && !fn.Recursive
+}
+
+// lastRecursion returns where the last call is by which fn may call itself.
+// An operation that comes after it is not run again.
+func lastRecursion(fn *sketch.Func) int32 {
+	for pc := len(fn.Code) - 1; pc > 0; pc-- {
+		if in := &fn.Code[pc]; in.Kind == sketch.Call && mayRecurse(fn, in) {
+			return int32(pc)
+		}
+	}
+	return 0
+}
+
+func mayRecurse(fn *sketch.Func, in *sketch.Instr) bool {
+	callee := fn.Package().Func(fn.Package().Callees[in.Callee].Name)
+	return in.X != nil || callee != nil && callee.Recursive
 }
 
 func passesFunc(pkg *sketch.Package, in *sketch.Instr) bool {

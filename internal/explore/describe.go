@@ -263,7 +263,7 @@ func (s *study) narrow(found []*operation, handed []*value) (ops []*operation) {
 	case keep(func(op *operation) *loop { return around(op, s.callerOfHanded(op, handed)) }):
 	case keep(func(op *operation) *loop {
 		if op.http {
-			accept = func(l *loop) bool { return l.frame.pkg.Model() || s.helperOf(l) != nil }
+			accept = func(l *loop) bool { return l.frame.pkg.Model() || op.writes && s.helperOf(l) != nil }
 			return around(op, op.frame)
 		}
 		return nil

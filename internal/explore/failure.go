@@ -33,7 +33,7 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 		f.Named, f.Test, f.Own, f.Listed = true, q.place(tr.at), q.isOwnTest(tr.at), tr.code.from.has(isListed)
 	}
 	// A helper may have asked code that is out of sight.
-	f.Delegated = f.Delegated || slices.ContainsFunc(t.attempts[1].marks, func(k mark) bool {
+	f.Delegated = f.Delegated || t.askedHook || slices.ContainsFunc(t.attempts[1].marks, func(k mark) bool {
 		return k.ways != bothWays && k.test.from.has(fromHook) && k.test.from.has(fromStatus) && !q.isOwn(k.at.frame)
 	})
 	if t.status == 0 {

@@ -185,6 +185,13 @@ func (m *machine) escape(st *state, v *value, from origin) {
 	}
 }
 
+// configure notes that an option which is out of sight may set any number or
+// function in an object.
+func (m *machine) configure(st *state, v *value) {
+	kept := slices.DeleteFunc(slices.Clone(m.recordOf(st, v).entries), func(e entry) bool { return e.value.kind != object })
+	m.setRecord(st, v, &record{kept, &value{sym: v.essence(), from: fromSetting}})
+}
+
 // overwrite makes what p points to an unknown function of source.
 func (m *machine) overwrite(st *state, p, source *value) {
 	switch p.kind {
@@ -219,6 +226,8 @@ func (m *machine) index(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *v
 	}
 	var v *value
 	switch n := len(x.items); {
+	case x.kind == unknown && m.peek(st, x, keyName(i)) != nil:
+		v = m.peek(st, x, keyName(i))
 	case n > 0 && i.exact() && 0 <= i.lo && i.lo < float64(n):
 		v = x.items[int(i.lo)]
 	case n > 0 && t.Shape.Numeric():
@@ -313,6 +322,8 @@ func (m *machine) storeElement(st *state, fr *frame, dst *sketch.Expr, v *value)
 		m.store(st, fr, dst.X, listOf(items...))
 	case x.kind == list:
 		m.store(st, fr, dst.X, derive(fr.typeOf(dst.X.Type), 21, x, v))
+	case x.kind == unknown && v.kind == number:
+		m.poke(st, x, keyName(i), v) // it may be a count of attempts
 	}
 }
 

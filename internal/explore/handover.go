@@ -123,7 +123,7 @@ func (s *study) handOver(ops []*operation) {
 		if r, ok := q.requestOf(t); ok {
 			r.Drained = r.Drained && !path.Op.Requests[0].Drained // the helper has that fault with any body
 			own := *path
-			own.Op = retry.Operation{Name: q.op.name(t.attempts[0].sent), Place: s.place(q.op.at()), Remote: true, Requests: []retry.Request{r}}
+			own.Op = retry.Operation{Name: q.op.name(t.attempts[0].sent), Place: s.place(q.op.at()), Remote: true, HTTP: true, Requests: []retry.Request{r}}
 			own.Turn, own.Failure.Test = s.d.Pos, retry.Place{}
 			h.call.Paths, h.paths = append(h.call.Paths, &own), append(h.paths, i)
 		}

@@ -244,6 +244,8 @@ func (m *machine) fill(c *call, source *value, pure bool) {
 				m.poke(c.state, w, "content", m.written(c, w))
 				m.rewind(c.state, w)
 			}
+		} else if c.hook != nil && m.trial == nil && arg.kind == object && m.hasCode(sketch.PathOf(arg.typeName())) {
+			m.configure(c.state, arg)
 		} else if !receiver && (known.Decodes(c.callee.Short) || !pure && arg.kind == pointer) {
 			m.overwrite(c.state, arg, source)
 		}
@@ -292,7 +294,7 @@ func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *v
 	v := derive(t, sym(i), source)
 	v.from |= c.arg(0).from & isPending
 	switch {
-	case t.Shape == sketch.BoolShape && c.hook != nil:
+	case t.Shape == sketch.BoolShape && c.hook != nil, t.Shape == sketch.IntShape && t.Name != "" && callee.Abstract && v.from.has(fromHook):
 		v.from |= isVerdict
 	case t.Shape == sketch.TimeShape && callee.Abstract && !source.from.has(fromFailure):
 		return m.clockReading()

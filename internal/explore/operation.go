@@ -20,6 +20,7 @@ type operation struct {
 	http      bool    // it yields an HTTP response
 	handshake bool    // its second result is a response, which comes with an error too
 	silent    bool    // it is a helper that keeps its failures to itself
+	writes    bool    // its request visibly has a method and a body
 	loops     []*loop // those around it, outermost first
 }
 
@@ -104,6 +105,7 @@ func (m *machine) operate(c *call) {
 			from = fromFailure
 		}
 	case t.op == nil:
+		op.writes = sent != nil && (sent.method.from.has(isEither) || sent.method.known && sent.body.kind != null || sent.method.text == http.MethodPost)
 		t.discover(op, m.loops)
 	case op.remote && !slices.Contains(c.trail.others, op):
 		c.trail.others = add(c.trail.others, op)
@@ -181,7 +183,31 @@ func (m *machine) attempt(c *call, sent *sending) {
 	st.trail.waits = t.withOperationsOwn(st.trail.waits)
 	t.record(st.attempts, attempt{st.trail, change, sent})
 	st.attempts++
-	st.trail, st.cause = trail{}, nil
+	st.trail, st.cause = trail{asked: st.trail.asked}, nil
+}
+
+// noteChoice notes a call in the site's own code by which the next attempt goes
+// elsewhere: one that picks a server or a key, or one that tells the provider of
+// this attempt's server that it has failed.
+func (m *machine) noteChoice(c *call) {
+	callee, t := c.callee, c.resultType(0)
+	if known.Picks(callee.Short) && callee.Short != "Get" && len(c.in.Dst) > 0 && !callee.Traits.Has(sketch.HTTP) {
+		c.trail.picked = true
+	}
+	if !callee.Method || len(c.args) == 0 || known.Standard(callee.Path) || callee.Traits.Has(sketch.Logs) && len(c.resultTypes()) == 0 ||
+		known.Pauses(callee.Short) || known.Measures(callee.Short) || m.isModelled(callee.Name) || t.Shape.Numeric() ||
+		c.in.Src[0].Op == sketch.Local && c.in.Src[0].N == 0 || m.trial.leadsToCall(c) {
+		return
+	}
+	provider := c.args[0].sym
+	switch {
+	case c.inRound == 0 && (t.Shape == sketch.StringShape || t.Shape == sketch.PointerShape || callee.Abstract && len(c.args) > 1):
+		if !slices.Contains(c.trail.asked, provider) {
+			c.trail.asked = add(c.trail.asked, provider)
+		}
+	case c.inRound > 0 && t.Shape != sketch.StringShape && t.Shape != sketch.PointerShape && slices.Contains(c.trail.asked, provider):
+		c.trail.movedOn = true
+	}
 }
 
 const mostInputs = 64

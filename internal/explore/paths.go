@@ -24,14 +24,15 @@ type inquiry struct {
 	success *trial
 	kind    retry.Kind
 
-	paths  []*retry.Path
-	routes []route
-	named  []int         // the statuses that the code compares with
-	ends   []retry.Bound // that the operation's own error brings about
-	cases  []statusCase
-	tests  []statusTest // of the status being tried
-	inner  map[innerKey][]innerSite
-	alike  map[sym]*retry.Path // the first path of each course
+	paths    []*retry.Path
+	routes   []route
+	named    []int         // the statuses that the code compares with
+	ends     []retry.Bound // that the operation's own error brings about
+	ofErrors []trait       // the tests that have been tried on an error, and so need not be on a status
+	cases    []statusCase
+	tests    []statusTest // of the status being tried
+	inner    map[innerKey][]innerSite
+	alike    map[sym]*retry.Path // the first path of each course
 }
 
 func (s *study) describeOperations(ops []*operation) {
@@ -138,6 +139,10 @@ func (q *inquiry) findPaths() {
 	if q.op.http || q.op.handshake {
 		all := slices.Clone(statuses)
 		for i := 0; i < len(all); i++ {
+			// A helper far down has made the status an error like any other.
+			if i >= 3 && len(q.paths) == 0 && q.op.frame.depth > q.frame.depth+2 && q.d.Form != retry.Callback && all[i] != http.StatusUnauthorized {
+				continue
+			}
 			q.tryStatus(all[i])
 			for _, status := range q.named {
 				if (status >= 400 || status == http.StatusAccepted && q.kind == retry.Retry && q.success.status == 0) && !slices.Contains(all, status) && len(all) < 24 {
@@ -222,10 +227,14 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 				q.add(path, t)
 			}
 		}
+		if base.status == 0 {
+			q.ofErrors = append(q.ofErrors, offered...)
+		}
 		q.dearest = max(q.dearest, steps-q.steps)
 		for j, tr := range offered {
 			// Of a list of phrases that one line looks for, the first will do.
-			known := n.parent != nil && slices.ContainsFunc(n.parent.offered, tr.equals) ||
+			known := base.status != 0 && tr.code == nil && slices.ContainsFunc(q.ofErrors, tr.isLike) ||
+				n.parent != nil && slices.ContainsFunc(n.parent.offered, tr.equals) ||
 				j > 0 && offered[j-1].at == tr.at && tr.code == nil && !q.isOwn(tr.at.frame)
 			if !known && len(n.traits) < mostTraits && !slices.ContainsFunc(n.traits, tr.equals) {
 				next := n.scenario
@@ -310,11 +319,11 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 	if !q.isRetry(t, p.Failure) {
 		return nil
 	}
-	p.Op = retry.Operation{Name: q.op.name(t.attempts[0].sent), Place: q.place(q.op.at()), Remote: q.op.remote}
+	p.Op = retry.Operation{Name: q.op.name(t.attempts[0].sent), Place: q.place(q.op.at()), Remote: q.op.remote, HTTP: q.op.http || q.op.handshake}
 	p.Op.Probe = strings.HasPrefix(q.op.callee.Short, "Lookup") && q.op.callee.Path == "net" && q.op.discardsAnswer()
 	if r, ok := q.requestOf(t); ok {
 		p.Op.Requests = []retry.Request{r}
-		p.Op.Probe = q.op.isProbe(r)
+		p.Op.Probe = q.op.isProbe(r) || q.isPing()
 	}
 	q.describeChanges(p, t)
 	for _, inner := range q.innerSitesOf(t) {
@@ -336,6 +345,13 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 	}
 	q.describeAdvice(p, t)
 	return p
+}
+
+// isPing reports whether the site calls a helper that is named for asking if a
+// server is up.
+func (q *inquiry) isPing() bool {
+	in := q.ownCall(q.op.frame)
+	return in != nil && in.Kind == sketch.Call && q.frame == q.loop.frame && q.op.frame.isUnder(q.frame) && q.fn.Closures == nil && known.Pings(q.frame.pkg.Callees[in.Callee].Short)
 }
 
 // innerSitesOf returns the sites that repeat the operation within one attempt.
@@ -383,6 +399,8 @@ func (q *inquiry) isRetry(t *trial, f retry.Failure) bool {
 		return false // it goes on if its consumer does
 	case q.kind == retry.Retry:
 		return true
+	case t.variesWithin:
+		return false // a helper has mended it
 	case first.some && first.from.has(fromFailure):
 		return false // it takes the failure for an answer
 	}

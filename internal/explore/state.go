@@ -37,9 +37,10 @@ type trail struct {
 	inner   []innerSite
 	turn    *spot
 	traced  bool
-	picked  bool // the site has chosen a server or a key anew
-	movedOn bool // the site has taken up another item
-	acted   bool // something was changed that is out of sight
+	asked   []sym // the providers that this round has taken something from
+	picked  bool  // the site has chosen a server or a key anew
+	movedOn bool  // the site has taken up another item
+	acted   bool  // something was changed that is out of sight
 }
 
 type wait struct {

@@ -45,6 +45,7 @@ type trial struct {
 	countsInner  bool     // it is run to count the attempts of inner sites
 	polls        []*loop  // the inner loops that repeat a success
 	retests      bool     // a test that was open has come to depend on the failure
+	askedHook    bool     // code that is out of sight has judged the failure
 	leftAtOnce   bool     // some state left before any attempt
 	states       []*state // at the head of the loop
 	outline      sym      // its course, once that is settled
@@ -209,6 +210,9 @@ func (t *trial) offer(tr trait) {
 	}
 }
 
+// isLike reports whether two traits come from one test in the source.
+func (tr trait) isLike(other trait) bool { return tr.at.at == other.at.at && !tr.hook }
+
 func (tr trait) equals(other trait) bool {
 	return tr.sym == other.sym && (tr.code == nil || other.code != nil && tr.code.lo == other.code.lo)
 }
@@ -223,6 +227,7 @@ func (t *trial) compareCode(at spot, op token.Token, x, y *value) (truth, ok boo
 	if code.from.has(fromAdvice|fromCounter) || !constant.exact() {
 		return false, false
 	}
+	t.askedHook = t.askedHook || code.from.has(isVerdict)
 	n, isStatus := -1.0, 100 <= constant.lo && constant.lo < 600
 	if i := slices.IndexFunc(t.traits, func(tr trait) bool { return tr.sym == code.sym && tr.code != nil }); i >= 0 {
 		n = t.traits[i].code.lo
@@ -359,6 +364,18 @@ func (t *trial) leadsTo(c *call) bool {
 		}
 	}
 	return false
+}
+
+// leadsToCall is leadsTo for a call whose code is not yet known.
+func (t *trial) leadsToCall(c *call) bool {
+	if t.op == nil {
+		return true
+	}
+	in := t.op.in
+	for fr := t.op.frame; fr != nil && fr != c.frame; fr = fr.caller {
+		in = fr.call
+	}
+	return in == c.in
 }
 
 func (t *trial) isOperation(c *call) bool {

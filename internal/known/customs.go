@@ -97,6 +97,11 @@ func Reads(short string) bool {
 		"Check", "Extract", "Download", "Count", "Resolve", "Poll", "Validate", "Verify", "Login", "Authenticate")
 }
 
+// Pings reports whether a function's name says that it asks if a server is up.
+func Pings(short string) bool {
+	return startsWithWord(short, "Ping", "Health", "Healthy", "IsReady", "IsHealthy")
+}
+
 // Picks reports whether a method's name says that it chooses among
 // connections or servers.
 func Picks(short string) bool {
@@ -182,7 +187,7 @@ var families = []struct {
 	class retry.Class
 	words string
 }{
-	{retry.Stale, "badconn stale expired reset brokenpipe epipe idle goaway redirect moved notleader nonce reconnect " +
+	{retry.Stale, "badconn stale expired reset brokenpipe epipe idle goaway redirect moved migrate notleader nonce reconnect " +
 		"autherr unauthor unauthent credential"},
 	{retry.Stopped, "cancel closed closing shutdown stop terminat interrupt quit"},
 	{retry.Interrupted, "eintr eagain wouldblock shortwrite shortbuffer bufferfull"},

@@ -45,7 +45,7 @@ func Rule(doc string, s settings.Settings, find Finder) *analysis.Analyzer {
 func emit(pass *analysis.Pass, findings []Finding) {
 	var groups [][]Finding
 	for _, f := range findings {
-		if i := slices.IndexFunc(groups, func(g []Finding) bool { return sameRepair(g[0], f) }); i >= 0 {
+		if i := slices.IndexFunc(groups, func(g []Finding) bool { return sameRepair(g[0], f, findings) }); i >= 0 {
 			groups[i] = append(groups[i], f)
 		} else {
 			groups = append(groups, []Finding{f})

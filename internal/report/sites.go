@@ -67,10 +67,23 @@ func sharedWith(helper []Finding) func(Finding) bool {
 	}
 }
 
-// sameRepair reports whether two findings are about requests that go through
-// one loop of another package, and so are mended together.
-func sameRepair(a, b Finding) bool {
-	through := func(f Finding) bool { return f.site != nil && f.site.Form == retry.Through && f.Cause.Line != 0 }
-	return through(a) && through(b) && a.Fault == b.Fault &&
-		a.Cause.File == b.Cause.File && a.Cause.Line == b.Cause.Line
+// crowd is how many sites of a package must have one cause in a helper for
+// that helper to be the news, and not they.
+const crowd = 4
+
+// sameRepair reports whether two of the findings are mended together: they are
+// about requests that go through one loop of another package, or are among a
+// crowd with one cause.
+func sameRepair(a, b Finding, all []Finding) bool {
+	sameCause := func(f Finding) bool {
+		return f.site != nil && f.Cause.InHelper() && f.Fault == a.Fault && f.Cause.File == a.Cause.File && f.Cause.Line == a.Cause.Line
+	}
+	if !sameCause(a) || !sameCause(b) {
+		return false
+	}
+	if a.site.Form == retry.Through && b.site.Form == retry.Through {
+		return true
+	}
+	// The send is shared by all requests, but each has a fault of its own.
+	return a.CauseName != "the send" && len(slices.DeleteFunc(slices.Clone(all), func(f Finding) bool { return !sameCause(f) })) >= crowd
 }

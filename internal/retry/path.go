@@ -48,6 +48,7 @@ type Operation struct {
 	Name   string // "POST /orders", "sql Ping", "net Dial", "fn"
 	Place  Place
 	Remote bool
+	HTTP   bool // it yields the response itself, and not an SDK's error
 
 	// Requests are the HTTP requests that it sends: the site's own, or those
 	// that callers in the same package hand to it.

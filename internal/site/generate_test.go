@@ -170,9 +170,9 @@ func (g *program) function() string {
 	case backwardGoto:
 		body = counter + "$again:\n" + try + leave + wait + "$attempt++\ngoto $again\n"
 	case recursion:
-		setup, body = "", "return $fetchFrom("+args+", 0"+first+")\n"
-		more = "func $fetchFrom(" + params + ", $attempt int" + state + ") ([]byte, error) {\n" +
-			try + leave + wait + "return $fetchFrom(" + args + ", $attempt+1" + next + ")\n}\n"
+		setup, body = "", "return $exchangeFrom("+args+", 0"+first+")\n"
+		more = "func $exchangeFrom(" + params + ", $attempt int" + state + ") ([]byte, error) {\n" +
+			try + leave + wait + "return $exchangeFrom(" + args + ", $attempt+1" + next + ")\n}\n"
 	}
 	return "func $Exchange(" + params + ") ([]byte, error) {\n" + setup + body + "}\n" + more
 }

@@ -145,10 +145,10 @@ func (f *funcBuilder) guard(lower func(*funcBuilder)) (reason string) {
 			reason = fmt.Sprint("internal error: ", r)
 		}
 	}()
+	lower(f)
 	if slices.ContainsFunc(f.Errors, func(err types.Error) bool { return !err.Soft && f.fn.extent.Contains(err.Pos) }) {
 		panic(errIllTyped{})
 	}
-	lower(f)
 	return ""
 }
 

@@ -129,3 +129,43 @@ func PollExport(url string) error {
 		time.Sleep(time.Second)
 	}
 }
+
+type Hosts interface {
+	Current() string
+	Freeze(host string)
+}
+
+func FailOver(ctx context.Context, s Store, hosts Hosts) {
+	for {
+		host := hosts.Current()
+		if s.Put(ctx, "job") == nil {
+			return
+		}
+		hosts.Freeze(host)
+	}
+}
+
+type workers struct{ attempts []int }
+
+func (w *workers) again(id int) bool {
+	if w.attempts[id] >= 5 {
+		w.attempts[id] = 0
+		return false
+	}
+	w.attempts[id]++
+	time.Sleep(time.Second)
+	return true
+}
+
+func (w *workers) CountPerWorker(ctx context.Context, s Store, id int) {
+	for s.Put(ctx, "job") != nil && w.again(id) {
+	}
+}
+
+func AskTheCaller(ctx context.Context, s Store, onError func(error) bool) {
+	for {
+		if err := s.Put(ctx, "job"); err == nil || !onError(err) {
+			return
+		}
+	}
+}
