@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/known/models"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
 
@@ -142,6 +143,13 @@ func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
 	key := writeKey{callee.Name, namesWrite(fn)}
 	x.writesThrough[key]++
 	return x.writesThrough[key] <= enough
+}
+
+// onlyWrites reports whether the candidate is a call that can at most hand a
+// request to a helper of the project.
+func (c *candidate) onlyWrites() bool {
+	pkg := c.fn.Package()
+	return c.in != nil && c.in.Kind == sketch.Call && c.in.X == nil && !passesFunc(pkg, c.in) && !models.Has(pkg.Callees[c.in.Callee].Path)
 }
 
 type writeKey struct {

@@ -45,6 +45,9 @@ func (m *machine) judge(c *candidate) *description {
 		if reason = m.within(discoveryBudget+4*c.size(), depth, s.describe); reason != tooComplex {
 			break
 		}
+		if c.onlyWrites() {
+			return nil // the site is further down, and has been judged there
+		}
 	}
 	if reason == "" && len(s.d.Paths) == 0 && c.hasXor() {
 		reason = m.within(discoveryBudget+4*c.size(), deepestRelay, s.findXor)
@@ -116,7 +119,9 @@ func (s *study) describe() {
 	}
 	if len(s.d.Paths) > 0 && s.d.Form == retry.Callback {
 		if helper := s.helperOf(s.loop); helper != nil {
-			s.d.Helper, helper.users = helper.Site, append(helper.users, s.d)
+			if s.d.Helper = helper.Site; helper.fn.Package() == s.own {
+				helper.users = append(helper.users, s.d)
+			}
 		}
 	}
 }

@@ -34,6 +34,14 @@ type explorer struct {
 	unjudged      []*retry.Site
 }
 
+func newExplorer(prog *sketch.Program, own *sketch.Package) *explorer {
+	return &explorer{
+		prog: prog, own: own,
+		constants: map[*sketch.Expr]*value{}, described: map[*sketch.Func][]*description{},
+		writesThrough: map[writeKey]int{}, costly: map[*sketch.Func]bool{},
+	}
+}
+
 // A description is a site, with what it takes to run it again.
 type description struct {
 	*retry.Site
@@ -54,11 +62,7 @@ type route struct {
 // Package returns the retry sites of a package that has been added to prog,
 // and its answers with status 429.
 func Package(prog *sketch.Program, pkg *sketch.Lowered) ([]*retry.Site, []retry.Refusal) {
-	x := &explorer{
-		prog: prog, own: pkg.Package,
-		constants: map[*sketch.Expr]*value{}, described: map[*sketch.Func][]*description{},
-		writesThrough: map[writeKey]int{}, costly: map[*sketch.Func]bool{},
-	}
+	x := newExplorer(prog, pkg.Package)
 	var all []*description
 	for _, fn := range pkg.Funcs {
 		all = append(all, x.sitesOf(fn)...)
@@ -92,6 +96,9 @@ func (x *explorer) sitesOf(decl *sketch.Func) []*description {
 	if sites, ok := x.described[decl]; ok {
 		return sites
 	}
+	if x.own != nil && decl.Package() != x.own {
+		return importedSites(x.prog, decl)
+	}
 	x.described[decl] = nil
 	candidates := x.candidatesIn(decl, nil)
 	if len(candidates) == 0 {
@@ -104,6 +111,12 @@ func (x *explorer) sitesOf(decl *sketch.Func) []*description {
 		}
 	}
 	return x.described[decl]
+}
+
+// importedSites describes the sites of another package's declaration, once for
+// all importers. It starts afresh, so that it does not matter which comes first.
+func importedSites(prog *sketch.Program, decl *sketch.Func) []*description {
+	return sketch.Memo(decl, func() []*description { return newExplorer(prog, nil).sitesOf(decl) })
 }
 
 // settleLocality takes the operation of an unexported helper for local if

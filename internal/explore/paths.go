@@ -175,7 +175,16 @@ func (q *inquiry) tryStatus(status int) {
 		return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
 	}
 	for _, tried := range q.cases {
-		differs := func(test statusTest) bool { return test.derived || test.passes(status) != test.passes(tried.status) }
+		differs := func(test statusTest) bool {
+			// Two entries of one list fare alike.
+			fellow := func(other statusTest) bool {
+				return other.listed && other.at == test.at && other.names(status+tried.status-test.against)
+			}
+			if test.listed && (test.names(status) || test.names(tried.status)) && slices.ContainsFunc(tried.tests, fellow) {
+				return false
+			}
+			return test.derived || test.passes(status) != test.passes(tried.status)
+		}
 		if advises(status) || advises(tried.status) || status/100 != tried.status/100 || slices.ContainsFunc(tried.tests, differs) {
 			continue
 		}

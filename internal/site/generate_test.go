@@ -247,7 +247,7 @@ func namer(r *rand.Rand, renamed bool, id int) func(string) string {
 			if token.IsExported(old) {
 				name = strings.ToUpper(name[:1]) + name[1:]
 			}
-			if token.IsExported(old) || old == "fetchFrom" {
+			if token.IsExported(old) || old == "exchangeFrom" {
 				name = fmt.Sprint(name, id)
 			}
 			names[old] = name

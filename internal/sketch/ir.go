@@ -8,6 +8,7 @@ package sketch
 
 import (
 	"go/token"
+	"sync/atomic"
 
 	"github.com/retrylint/retrylint/internal/known"
 )
@@ -39,6 +40,16 @@ type Func struct {
 	pkg    *Package
 	parent *Func
 	extent Extent
+	memo   atomic.Value
+}
+
+// Memo returns what compute returned the first time that it was asked about f.
+// All calls for one function must ask for the same thing.
+func Memo[T any](f *Func, compute func() T) T {
+	if f.memo.Load() == nil {
+		f.memo.Store(compute())
+	}
+	return f.memo.Load().(T)
 }
 
 // Package returns the package that declares the function.
