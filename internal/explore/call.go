@@ -308,7 +308,7 @@ func (m *machine) follows(c *call) bool {
 	case m.trial.isOperation(c):
 		return false
 	case c.env != nil:
-		return fn.Traits&^sketch.Logs != 0 || c.frame == c.env || !c.returnsError() || c.isGiven(fromFailure) || callsFallible(fn)
+		return fn.Traits&^sketch.Logs != 0 || c.frame == c.env || !c.returnsError() || c.isGiven(fromFailure) || c.operand(isNil) != nil || callsFallible(fn)
 	case depth > m.depth, m.costly[fn] && !c.isGivenAnswer(), c.resultType(0).Shape == sketch.ChanShape && startsGoroutine(fn):
 		return false
 	case m.reply != nil:
@@ -320,7 +320,7 @@ func (m *machine) follows(c *call) bool {
 	case fn.Traits.Has(essential), givenCode && fn.Traits.Has(sketch.Hooks):
 		return true
 	case c.isGiven(fromFailure | fromStatus | fromAdvice), c.operand(isMessage) != nil,
-		c.resultType(0).Shape == sketch.BoolShape && c.operand(func(v *value) bool { return v.kind == null }) != nil:
+		c.resultType(0).Shape == sketch.BoolShape && c.operand(isNil) != nil:
 		return true
 	case fn.Traits.Has(sketch.Remote):
 		return depth <= deepestRelay

@@ -168,7 +168,8 @@ func (m *machine) getEntry(c *call, entries, key *value) *value {
 			return e.value
 		}
 	}
-	if m.hasKey(c.state, c.at(), entries, key) == falseValue {
+	// A good answer does not ask to be retried.
+	if entries.from.has(fromAnswer) && strings.Contains(strings.ToLower(key.text), "retry") || m.hasKey(c.state, c.at(), entries, key) == falseValue {
 		return zeroOf(c.resultType(0), 0)
 	}
 	v := derive(c.resultType(0), 56, entries, key)

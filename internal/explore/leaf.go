@@ -325,7 +325,7 @@ func opaqueError(c *call, source *value) *value {
 		return &value{sym: source.sym, from: fromFailure}
 	case cause != nil, verdict && (c.operand(isCount) != nil || c.callee.Traits.Has(sketch.Waits)):
 		return derive(anyType, 35, source)
-	case len(c.resultTypes()) == 1 && known.MakesError(c.callee.Short) && !c.callee.Method:
+	case len(c.resultTypes()) == 1 && known.MakesError(c.callee.Short) && !c.callee.Method && c.operand(isNil) == nil:
 		return &value{kind: errorValue, sym: c.frame.here(), from: source.from & (fromFailure | fromStatus), name: source.name}
 	}
 	return nilValue

@@ -347,7 +347,7 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 	}
 	if first := q.alike[t.course()]; first != nil {
 		p.Attempts, p.Bounds, p.Schedule = first.Attempts, slices.Clip(first.Bounds), first.Schedule
-	} else if q.describeSchedule(p, t) {
+	} else if q.describeSchedule(p, q.withInnerWaits(p, t)) {
 		q.alike[t.course()] = p
 	} else {
 		return nil
@@ -383,6 +383,20 @@ func (q *inquiry) innerSitesOf(t *trial) []innerSite {
 	return inner
 }
 
+// withInnerWaits returns a trial like t in which the inner sites run to their
+// ends, if those are in sight, so that all their waits count.
+func (q *inquiry) withInnerWaits(p *retry.Path, t *trial) *trial {
+	if len(p.Inner) == 0 || slices.ContainsFunc(p.Inner, func(inner retry.Inner) bool { return inner.Attempts.N == 0 }) {
+		return t
+	}
+	whole := q.newTrial(t.scenario)
+	whole.countsInner = true
+	if q.advance(whole, glance); !whole.goesRound() {
+		return t
+	}
+	return whole
+}
+
 type innerKey struct {
 	loop    *loop
 	hundred int
@@ -392,6 +406,9 @@ type innerKey struct {
 func (q *inquiry) isRetry(t *trial, f retry.Failure) bool {
 	first, last := t.attempts[1].change, t.attempts[len(t.attempts)-1].change
 	switch {
+	case q.d.Form == retry.Callback && q.kind == retry.Retry && !t.attempts[1].movedOn && f.Class != retry.Interrupted && q.op.remote:
+		// What is handed to a retry helper is the same work, however it is built.
+		return t.status == 0 || len(t.statusTests) > 0 || f.Delegated || f.Named
 	case known.Draws(q.op.callee.Short) && q.op.callee.Method && q.kind == retry.Retry && q.op.callee.Abstract:
 		return false // it skips a bad item
 	case first.kind() == newWork, last.kind() == newWork, f.Class == retry.Interrupted:

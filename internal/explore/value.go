@@ -275,6 +275,8 @@ func (v *value) isTrue() bool { return v.known && v.lo != 0 }
 // present reports whether v is certainly not nil.
 func (v *value) present() bool { return v.kind != unknown && v.kind != null }
 
+func isNil(v *value) bool { return v.kind == null }
+
 func (v *value) isError() bool {
 	return v.kind == errorValue || v.kind == failure || v.inner != nil && v.inner.kind == failure
 }
