@@ -40,13 +40,13 @@ func check(site *retry.Site, limit int) (findings []report.Finding) {
 			f.Problem = fmt.Sprintf("makes up to %d attempts at %s, more than the limit of %d", p.Attempts.N, evidence.Operation(p), limit)
 			f.Remedy = "give up sooner"
 			f.Fault, f.Strict = "count", true
-		case limited(p) || p.Bounded(retry.Undecided):
+		case evidence.Limited(p) || p.Bounded(retry.Undecided):
 			continue
 		case p.Bounded(retry.Cancellation):
 			f.Problem = evidence.Retries(p) + " until it is cancelled, which may be never"
 			f.Remedy = "add an attempt limit or a deadline"
 			f.Strict = true
-		case slices.ContainsFunc(paths, limited):
+		case slices.ContainsFunc(paths, evidence.Limited):
 			f.At = p.Turn
 			f.Problem = evidence.Retries(p) + " for ever, since the limit on other failures does not hold on this path"
 			f.Remedy = "count this failure too"
@@ -61,8 +61,6 @@ func check(site *retry.Site, limit int) (findings []report.Finding) {
 	}
 	return findings
 }
-
-func limited(p *retry.Path) bool { return p.Attempts.N > 0 || p.Bounded(retry.Counted, retry.Deadline) }
 
 // endsByItself reports whether the failure is no outage that could last, or a
 // function that callers set may put an end to it.

@@ -54,6 +54,9 @@ func Advised(p *retry.Path) bool {
 	return slices.ContainsFunc(slices.Concat(p.Schedule.Gaps...), func(w retry.Wait) bool { return w.Advised })
 }
 
+// Limited reports whether a count or a deadline ends the path.
+func Limited(p *retry.Path) bool { return p.Attempts.N > 0 || p.Bounded(retry.Counted, retry.Deadline) }
+
 // Conflict reports whether the server refused a write that lost a race.
 func Conflict(f retry.Failure) bool {
 	return f.Class == retry.Conflict || f.Status == http.StatusConflict || f.Status == http.StatusPreconditionFailed

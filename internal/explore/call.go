@@ -305,7 +305,7 @@ func (m *machine) follows(c *call) bool {
 	switch {
 	case fn.Package().Model(), m.trial.leadsTo(c):
 		return true
-	case m.trial.isOperation(c):
+	case m.trial.isOperation(c), m.trial.takesForVerdict(c), m.trial.isSubject(c.frame) && tries(c.frame.pkg, &c.frame.pkg.Callees[c.in.Callee]):
 		return false
 	case c.env != nil:
 		return fn.Traits&^sketch.Logs != 0 || c.frame == c.env || !c.returnsError() || c.isGiven(fromFailure) || c.operand(isNil) != nil || callsFallible(fn)
@@ -359,13 +359,22 @@ func callsFallible(fn *sketch.Func) bool {
 func canFail(pkg *sketch.Package, callee *sketch.Callee) bool {
 	n := len(callee.Results)
 	switch {
-	case callee.Traits.Has(sketch.Remote):
+	case callee.Traits.Has(sketch.Remote), tries(pkg, callee):
 		return true
 	case n == 0 || pkg.Types[callee.Results[n-1]].Shape != sketch.ErrorShape:
 		return false
 	}
 	return callee.Role == known.NoRole && !known.Pure(callee.Path) && callee.Short != "Close" &&
 		!known.Pauses(callee.Short) && !known.Logs(callee.Short) && !(n == 1 && known.MakesError(callee.Short))
+}
+
+// tries reports whether a callee is like TryLock, which fails with no error.
+func tries(pkg *sketch.Package, callee *sketch.Callee) bool {
+	if len(callee.Results) != 1 || callee.Traits.Has(sketch.Remote) || !known.Tries(callee.Short) {
+		return false
+	}
+	shape := pkg.Types[callee.Results[0]].Shape
+	return shape == sketch.BoolShape || shape == sketch.PointerShape
 }
 
 // activate runs a function on the arguments that the states hold as results,

@@ -83,7 +83,7 @@ func failureLeaves(fn *sketch.Func, pc, end int32) bool {
 	if test.Kind != sketch.Unless {
 		return test.Kind == sketch.Return
 	}
-	if x := test.X; x.Op != sketch.Binary || tokenOf(x) != token.NEQ || x.Y.Op != sketch.Nil || fn.Package().Types[x.X.Type].Shape != sketch.ErrorShape {
+	if !testsError(fn.Package(), test) || tokenOf(test.X) != token.NEQ {
 		return false
 	}
 	block := code[pc+1 : test.Target]
@@ -98,6 +98,11 @@ func failureLeaves(fn *sketch.Func, pc, end int32) bool {
 	}
 	last := block[len(block)-1]
 	return last.Kind == sketch.Return || last.Kind == sketch.Exit || last.Kind == sketch.Jump && !fn.Recursive
+}
+
+// testsError reports whether an Unless compares an error with nil.
+func testsError(pkg *sketch.Package, in *sketch.Instr) bool {
+	return in.X.Op == sketch.Binary && in.X.Y.Op == sketch.Nil && pkg.Types[in.X.X.Type].Shape == sketch.ErrorShape
 }
 
 // lastRecursion returns where the last call is by which fn may call itself.

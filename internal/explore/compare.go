@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
 
@@ -73,6 +74,9 @@ func undecided(op token.Token, x, y *value) *value {
 func label(v *value) string {
 	if v.kind == text && v.known {
 		return v.text
+	}
+	if v.exact() && v.typeName() == "syscall.Errno" {
+		return known.Errno(int64(v.lo))
 	}
 	return v.name
 }

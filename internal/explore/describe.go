@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/known/models"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
@@ -117,9 +118,14 @@ func (s *study) describe() {
 		}
 		s.describeOperations(ops)
 	}
+	if len(s.d.Paths) == 0 && s.d.Form == retry.Callback && s.d.Library != "" {
+		// The callback may learn of the failure from a helper's verdict alone.
+		s.describeOperations(slices.DeleteFunc(s.discover(true), func(op *operation) bool { return slices.Contains(ops, op) }))
+	}
 	if len(s.d.Paths) > 0 && s.d.Form == retry.Callback {
 		if helper := s.helperOf(s.loop); helper != nil {
-			if s.d.Helper = helper.Site; helper.fn.Package() == s.own {
+			// Of a callback with more operations than are tried, one may be remote.
+			if s.d.Helper = helper.Site; helper.fn.Package() == s.own && (len(ops) < mostOperations || ops[0].remote) {
 				helper.users = append(helper.users, s.d)
 			}
 		}
@@ -183,7 +189,7 @@ func (s *study) discover(lenient bool) []*operation {
 }
 
 // wrappedBy returns the functions that the called closure was made of, as in
-// withRetry(op)(ctx).
+// withRetry(op)(ctx). The site is then the call that makes the closure.
 func (s *study) wrappedBy(st *state) (funcs []*value) {
 	if s.in.X == nil {
 		return nil
@@ -194,6 +200,9 @@ func (s *study) wrappedBy(st *state) (funcs []*value) {
 			if v := s.load(st, maker.cell(i)).value; v != nil && v.kind == callable && maker.region == lasting {
 				funcs = append(funcs, v)
 			}
+		}
+		if len(funcs) > 0 && maker.caller == s.frame && maker.call.Kind == sketch.Call {
+			s.d.Pos, s.d.End = maker.call.Extent().Pos, maker.call.Extent().End
 		}
 	}
 	return funcs
@@ -304,7 +313,7 @@ func (s *study) callerOfHanded(op *operation, handed []*value) *frame {
 func ranked(ops []*operation) []*operation {
 	ops = slices.DeleteFunc(ops, func(op *operation) bool { return op.silent })
 	if slices.ContainsFunc(ops, func(op *operation) bool { return op.remote }) {
-		ops = slices.DeleteFunc(ops, func(op *operation) bool { return !op.remote })
+		ops = slices.DeleteFunc(ops, func(op *operation) bool { return !op.remote && !known.Tries(op.callee.Short) })
 	}
 	slices.SortStableFunc(ops, func(a, b *operation) int { return a.distance() - b.distance() })
 	return ops[:min(len(ops), mostOperations)]

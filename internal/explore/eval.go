@@ -183,6 +183,9 @@ func (m *machine) store(st *state, fr *frame, dst *sketch.Expr, v *value) {
 	case sketch.FieldOf:
 		x := m.eval(st, fr, dst.X)
 		m.noteFieldUpdate(st, fr, dst, v)
+		if m.lead != nil && x.kind == unknown && m.isEmptyMap(st, v) {
+			v = derive(v.typ, 61, v).tagged(fromShared) // whoever else has x will fill it
+		}
 		m.poke(st, x, fr.pkg.Fields[dst.N].Name, v)
 		st.trail.acted = st.trail.acted || x.kind == unknown && v.kind != number && !v.isError()
 	case sketch.Index:

@@ -160,6 +160,10 @@ func (m *machine) shareable(v *value, init *sketch.Func, exported bool) *value {
 	return v
 }
 
+func (m *machine) isEmptyMap(st *state, v *value) bool {
+	return v.kind == object && v.typ != nil && v.typ.Shape == sketch.MapShape && v.typ.Name == "" && len(m.recordOf(st, v).entries) == 0
+}
+
 // escape notes that other code can reach v from now on, and set it to values
 // of the given origin.
 func (m *machine) escape(st *state, v *value, from origin) {

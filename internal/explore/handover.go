@@ -65,21 +65,6 @@ func (op *operation) isForReading() bool {
 	return false
 }
 
-func (op *operation) isProbe(r retry.Request) bool {
-	return (r.Method == http.MethodGet || r.Method == http.MethodHead) && (op.in.Mark&sketch.StatusOnly != 0 || known.HealthURL(r.URL))
-}
-
-// discardsAnswer reports whether the first result of the call goes to a blank.
-func (op *operation) discardsAnswer() bool {
-	code := op.frame.fn.Code
-	for pc := range code[1:] {
-		if next := &code[pc+1]; &code[pc] == op.in {
-			return next.Kind == sketch.Assign && next.Dst[0].Op == sketch.Unknown
-		}
-	}
-	return false
-}
-
 // A handOver is a call that hands a request to a site further down.
 type handOver struct {
 	call   *description // as a site of its own, should it need to be one

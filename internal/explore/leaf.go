@@ -206,7 +206,7 @@ func (m *machine) actUnseen(c *call) {
 		m.trial.handedOn = true
 	}
 	for v := range c.operands {
-		if v.kind == callable && !standard || callee.Name == "time.AfterFunc" {
+		if v.kind == callable && !standard && !c.walksNoError() || callee.Name == "time.AfterFunc" {
 			from := fromShared
 			if c.isGiven(fromFailure) {
 				from = fromFailure
@@ -222,6 +222,11 @@ func (m *machine) actUnseen(c *call) {
 			}
 		}
 	}
+}
+
+// walksNoError reports whether a call hands a visitor a chain of errors that is empty.
+func (c *call) walksNoError() bool {
+	return len(c.args) == 2 && len(c.in.Src) == 2 && isNil(c.args[0]) && c.frame.typeOf(c.in.Src[0].Type).Shape == sketch.ErrorShape
 }
 
 func isDurationLike(v *value) bool {
@@ -336,6 +341,8 @@ func textFrom(c *call) string {
 	switch path := c.callee.Path; {
 	case c.callee.Name == "fmt.Sprintf":
 		return formatted(visible(c.arg(0)), c.arg(1).items)
+	case path == "strings" && strings.HasPrefix(c.callee.Short, "Trim"):
+		return visible(c.arg(0))
 	case path == "path", path == "net/url", path == "strings", c.callee.Name == "fmt.Sprint":
 		s := ""
 		for v := range c.operands {

@@ -233,7 +233,11 @@ func (m *machine) step(f *flow, in *sketch.Instr, states []*state) []*state {
 	case sketch.Unless:
 		var through []*state
 		for _, st := range states {
-			yes, no := m.branch(st, spot{fr, in.At}, m.eval(st, fr, in.X))
+			test := m.eval(st, fr, in.X)
+			if m.lead != nil && fr.caller == nil && testsError(fr.pkg, in) {
+				test = unknownOf(boolType, fr.here(), fromSetting) // a site may lie behind any error
+			}
+			yes, no := m.branch(st, spot{fr, in.At}, test)
 			if yes != nil {
 				through = append(through, yes)
 			}

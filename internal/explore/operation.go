@@ -48,8 +48,8 @@ func (m *machine) isOperation(c *call) bool {
 	switch {
 	case m.trial.isOperation(c):
 		return true
-	case m.trial != nil && m.trial.lenient && c.frame.env != nil && c.callee.Abstract && !known.Standard(c.callee.Path):
-		return len(c.resultTypes()) == 1 && c.resultType(0).Shape == sketch.BoolShape
+	case m.trial.takesForVerdict(c):
+		return true
 	case c.isGiven(isPending), c.callee.Method && c.arg(0).from.has(fromFailure):
 		return false
 	case c.callee.Method && c.arg(0).from.has(fromAnswer) && !c.returnsError():
@@ -62,6 +62,13 @@ func (m *machine) isOperation(c *call) bool {
 		c.operand(func(v *value) bool { return v.isError() || isResponse(v) }) == nil && !m.trial.isBystander(m.operationAt(c))
 }
 
+// takesForVerdict reports whether a lenient trial takes a call for an operation:
+// a callback makes it, and learns only whether it went well.
+func (t *trial) takesForVerdict(c *call) bool {
+	return t != nil && t.lenient && c.frame.env != nil && len(c.resultTypes()) == 1 && c.resultType(0).Shape == sketch.BoolShape &&
+		(c.callee.Abstract && c.code == nil && !known.Standard(c.callee.Path) || c.callee.Traits.Has(sketch.Remote))
+}
+
 func (m *machine) operationAt(c *call) *operation {
 	key := operationKey{c.frame, c.in}
 	op := m.operations[key]
@@ -69,7 +76,7 @@ func (m *machine) operationAt(c *call) *operation {
 		op = &operation{operationKey: key, callee: c.callee, hook: c.hook}
 		op.http = c.resultType(0).Name == responseType.Name && c.returnsError()
 		op.handshake = c.resultType(1).Name == responseType.Name && c.returnsError()
-		op.silent = c.code != nil && !c.returnsError() && c.resultType(0).Shape != sketch.BoolShape
+		op.silent = c.code != nil && !c.returnsError() && c.resultType(0).Shape != sketch.BoolShape && !known.Tries(c.callee.Short)
 		op.remote = c.callee.Traits.Has(sketch.Remote) || c.code != nil && c.code.Traits.Has(sketch.Remote) ||
 			c.hook != nil && c.hook.from.has(isParameter) || m.trial.lenient
 		m.operations[key] = op
@@ -145,6 +152,10 @@ func (m *machine) operate(c *call) {
 			c.results[i] = unknownOf(typ, c.frame.here(), fromSetting)
 		case typ.Shape == sketch.BoolShape && len(c.results) == 1:
 			c.results[i] = boolOf(!errs)
+		case typ.Shape == sketch.PointerShape && len(c.results) == 1 && known.Tries(op.callee.Short):
+			if c.results[i] = nilValue; !errs {
+				c.results[i] = m.newObject(c.state, typ, c.frame.here(), &record{rest: answer})
+			}
 		default:
 			v := derive(typ, sym(i), answer)
 			if errs && !c.returnsError() {
@@ -191,6 +202,9 @@ func (m *machine) attempt(c *call, sent *sending) {
 // this attempt's server that it has failed.
 func (m *machine) noteChoice(c *call) {
 	callee, t := c.callee, c.resultType(0)
+	if c.inRound == 0 && m.takesItem(c) {
+		c.trail.movedOn = true
+	}
 	if known.Picks(callee.Short) && callee.Short != "Get" && len(c.in.Dst) > 0 && !callee.Traits.Has(sketch.HTTP) {
 		c.trail.picked = true
 	}
@@ -208,6 +222,14 @@ func (m *machine) noteChoice(c *call) {
 	case c.inRound > 0 && t.Shape != sketch.StringShape && t.Shape != sketch.PointerShape && slices.Contains(c.trail.asked, provider):
 		c.trail.movedOn = true
 	}
+}
+
+// takesItem reports whether a call ahead of the operation asks a source for its
+// next key, line or job, which makes each round new work.
+func (m *machine) takesItem(c *call) bool {
+	callee, t := c.callee, c.resultType(0)
+	thing := t.Shape == sketch.StringShape || t.Shape == sketch.StructShape || t.Shape == sketch.PointerShape
+	return thing && callee.Method && known.Yields(callee.Short) && !m.isModelled(callee.Name) && m.trial.op != nil && !m.trial.leadsToCall(c)
 }
 
 const mostInputs = 64

@@ -92,8 +92,10 @@ func (q *inquiry) findKind() {
 		}
 	}
 	q.success = t
-	answerEnds := slices.ContainsFunc(t.exits, func(k mark) bool { return k.test.from.has(fromAnswer) })
 	advances := t.goesRound() && t.attempts[1].change.some
+	answerEnds := slices.ContainsFunc(t.exits, func(k mark) bool {
+		return k.test.from.has(fromAnswer) && (advances || !k.test.from.has(fromCounter))
+	})
 	switch {
 	case len(t.attempts) == 0:
 		q.kind = retry.Other
@@ -103,7 +105,7 @@ func (q *inquiry) findKind() {
 		q.kind = retry.Other
 	case advances && answerEnds && !slices.ContainsFunc(t.attempts[1].waits, isTick):
 		q.kind = retry.Paging
-	case !answerEnds && t.counters != 0 && slices.ContainsFunc(q.boundsOf(q.try(t.scenario, true, glance)), countsEveryRound):
+	case !answerEnds && t.counters != 0 && slices.ContainsFunc(q.boundsOf(q.try(t.scenario, true, glance)), q.countsEveryRound):
 		if q.kind = retry.Other; advances {
 			q.kind = retry.Paging
 		}
@@ -123,7 +125,10 @@ func isLeftToHook(t *trial) bool {
 func isTick(w wait) bool { return w.kind == retry.Timer || w.kind == retry.Event }
 
 // countsEveryRound reports whether b is a count that nothing sets back.
-func countsEveryRound(b bound) bool { return isCounted(b) && !b.test.from.has(fromCap) }
+func (q *inquiry) countsEveryRound(b bound) bool {
+	inHeader := b.at.frame == q.loop.frame && b.at.at.Line == q.loop.at().at.Line
+	return isCounted(b) && (inHeader || !b.test.from.has(fromCap))
+}
 
 func isCounted(b bound) bool { return b.Kind == retry.Counted }
 
@@ -329,11 +334,10 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 		return nil
 	}
 	p.Op = retry.Operation{Name: q.op.name(t.attempts[0].sent), Place: q.place(q.op.at()), Remote: q.op.remote, HTTP: q.op.http || q.op.handshake}
-	p.Op.Probe = strings.HasPrefix(q.op.callee.Short, "Lookup") && q.op.callee.Path == "net" && q.op.discardsAnswer()
 	if r, ok := q.requestOf(t); ok {
 		p.Op.Requests = []retry.Request{r}
-		p.Op.Probe = q.op.isProbe(r) || q.isPing()
 	}
+	p.Op.Probe = q.isProbe(p.Op.Requests)
 	q.describeChanges(p, t)
 	for _, inner := range q.innerSitesOf(t) {
 		if slices.Contains(q.success.polls, inner.loop) || p.Failure.Class == retry.Particular && p.Failure.Code == "" {
@@ -354,13 +358,6 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 	}
 	q.describeAdvice(p, t)
 	return p
-}
-
-// isPing reports whether the site calls a helper that is named for asking if a
-// server is up.
-func (q *inquiry) isPing() bool {
-	in := q.ownCall(q.op.frame)
-	return in != nil && in.Kind == sketch.Call && q.frame == q.loop.frame && q.op.frame.isUnder(q.frame) && q.fn.Closures == nil && known.Pings(q.frame.pkg.Callees[in.Callee].Short)
 }
 
 // innerSitesOf returns the sites that repeat the operation within one attempt.
@@ -406,7 +403,7 @@ type innerKey struct {
 func (q *inquiry) isRetry(t *trial, f retry.Failure) bool {
 	first, last := t.attempts[1].change, t.attempts[len(t.attempts)-1].change
 	switch {
-	case q.d.Form == retry.Callback && q.kind == retry.Retry && !t.attempts[1].movedOn && f.Class != retry.Interrupted && q.op.remote:
+	case q.d.Form == retry.Callback && q.kind == retry.Retry && !t.attempts[1].movedOn && f.Class != retry.Interrupted:
 		// What is handed to a retry helper is the same work, however it is built.
 		return t.status == 0 || len(t.statusTests) > 0 || f.Delegated || f.Named
 	case known.Draws(q.op.callee.Short) && q.op.callee.Method && q.kind == retry.Retry && q.op.callee.Abstract:

@@ -55,7 +55,7 @@ func TestPackage(name string) bool {
 
 var testFrameworks = strings.Fields(`
 	github.com/onsi/ginkgo github.com/onsi/gomega github.com/stretchr/testify
-	github.com/testcontainers/ github.com/ory/dockertest`)
+	github.com/testcontainers/ github.com/ory/dockertest gopkg.in/check.v1`)
 
 // BrokerVerb reports whether a function of a Broker package talks to the server.
 func BrokerVerb(short string) bool {
@@ -91,16 +91,28 @@ func Draws(short string) bool {
 		"Text", "Accept", "Prompt", "Ask", "Shift", "Front")
 }
 
+// Yields reports whether a method's name says that it takes the next item off
+// a source, so that no item comes twice.
+func Yields(short string) bool {
+	return startsWithWord(short, "Next", "Pop", "Dequeue", "ReadLine", "Readline", "ReadString", "Prompt")
+}
+
 // Reads reports whether a function's name says that it only asks for something.
 func Reads(short string) bool {
 	return startsWithWord(short, "Get", "List", "Fetch", "Query", "Search", "Find", "Lookup", "Read", "Load", "Describe",
 		"Check", "Extract", "Download", "Count", "Resolve", "Poll", "Validate", "Verify", "Login", "Authenticate")
 }
 
+// Tries reports whether a function's name says that it takes a lock if that is free.
+func Tries(short string) bool { return startsWithWord(short, "TryLock", "TryRLock", "TryAcquire") }
+
 // Pings reports whether a function's name says that it asks if a server is up.
 func Pings(short string) bool {
-	return startsWithWord(short, "Ping", "Health", "Healthy", "IsReady", "IsHealthy")
+	return startsWithWord(short, "IsReady") ||
+		slices.ContainsFunc(urlWords(short), func(word string) bool { return pingWords[word] })
 }
+
+var pingWords = set("ping health healthy healthz healthcheck readiness liveness probe")
 
 // Picks reports whether a method's name says that it chooses among
 // connections or servers.

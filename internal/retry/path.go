@@ -54,8 +54,9 @@ type Operation struct {
 	// that callers in the same package hand to it.
 	Requests []Request
 
-	// Probe means a GET or HEAD of which only the status is used or whose path
-	// is a health check, or a DNS lookup whose answer is thrown away.
+	// Probe means that it only asks if a server is up: a GET or HEAD of which
+	// only the status is used, a health check, or a lookup or a dial whose
+	// answer is thrown away.
 	Probe bool
 }
 
