@@ -28,7 +28,7 @@ func New(s settings.Settings) *analysis.Analyzer {
 
 func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 	for _, p := range evidence.Paths(site) {
-		if len(p.Inner) == 0 {
+		if len(p.Inner) == 0 || p.Failure.Narrowed {
 			continue
 		}
 		var names []string

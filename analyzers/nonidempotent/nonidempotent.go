@@ -91,7 +91,7 @@ func describe(site *retry.Site, p *retry.Path, r retry.Request, fresh *retry.Fie
 	if p.Failure.Status == http.StatusTooManyRequests {
 		harm = "which is safe only if the server refuses before it acts"
 	}
-	f := report.Finding{At: p.Op.Place.At, Cause: p.Op.Place, CauseName: "the send", Strict: fresh == nil && (r.Reads || opensSession(site, p, r))}
+	f := report.Finding{At: p.Op.Place.At, Cause: p.Op.Place, CauseName: "the send", Strict: fresh == nil && (r.CreatesNothing || known.DoubtfulURL(r.URL) || opensSession(site, p, r))}
 	switch {
 	case fresh != nil:
 		f.Problem = fmt.Sprintf("retries %s after %s with a new %s in each attempt, %s", request, failure, fresh.Name, harm)

@@ -68,7 +68,7 @@ func deliberate(p *retry.Path) bool {
 
 func permanent(p *retry.Path) bool {
 	f := p.Failure
-	if p.Corrective || p.Op.Probe || f.Narrowed || f.Delegated || len(p.Inner) > 0 {
+	if p.Corrective || p.Op.Probe || f.Narrowed || f.Sifted || f.Delegated || len(p.Inner) > 0 {
 		return false
 	}
 	switch f.Code {

@@ -55,11 +55,17 @@ func check(site *retry.Site, limit int) (findings []report.Finding) {
 			f.Remedy = "limit the attempts, or give up when a context is done"
 			// Waiting for something to come up is a probe's whole job, unless it has been told to stop.
 			f.Strict = p.Op.Probe && !slices.ContainsFunc(site.Paths, func(p *retry.Path) bool { return p.Cancelled }) ||
-				p.Failure.Class == retry.Stale && !p.Corrective // the operation may mend that by itself
+				p.Failure.Status == 0 && passes(p.Failure.Class) && !p.Corrective
 		}
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// passes reports whether the code has singled out an error that it expects to
+// pass: the pool is full, the thing is not there yet, the connection is stale.
+func passes(class retry.Class) bool {
+	return class == retry.Particular || class == retry.NotYet || class == retry.Stale
 }
 
 // endsByItself reports whether the failure is no outage that could last, or a

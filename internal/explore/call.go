@@ -315,7 +315,7 @@ func (m *machine) follows(c *call) bool {
 		return fn.Traits.Has(sketch.Answers|sketch.HTTP) && !fn.Traits.Has(sketch.Remote)
 	case fn.Traits.Has(sketch.Hooks) && len(c.args) == 1 && c.args[0].from.has(fromFailure) && c.resultType(0).Shape == sketch.BoolShape:
 		return false // it walks the error, and its name tells as much
-	case fn.Traits.Has(sketch.Remote) && !givenCode && m.trial.hasEnough() && !c.isGiven(fromFailure) && (c.resultType(0).Name != requestType.Name || m.depth < deepest):
+	case fn.Traits.Has(sketch.Remote) && !givenCode && m.trial.hasEnough() && !known.Pauses(c.callee.Short) && !c.isGiven(fromFailure) && (c.resultType(0).Name != requestType.Name || m.depth < deepest):
 		return false
 	case fn.Traits.Has(essential), givenCode && fn.Traits.Has(sketch.Hooks):
 		return true

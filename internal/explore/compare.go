@@ -143,7 +143,9 @@ func (m *machine) compareNumbers(at spot, op token.Token, x, y *value) *value {
 		return boolOf(op == token.EQL)
 	}
 	test := undecided(op, x, y)
-	test.from = from &^ fromFailure
+	if test.from = from &^ fromFailure; from.has(fromFailure) && from.has(fromLength) {
+		test.from |= fromContent
+	}
 	if free {
 		test.sym = test.sym.with(27)
 	}

@@ -39,6 +39,7 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 	if t.status == 0 {
 		return f
 	}
+	f.Sifted = t.readsMessage || slices.ContainsFunc(t.exits, func(k mark) bool { return k.test.from.has(fromContent) })
 	if f.Class == retry.Particular || f.Class == retry.Transient {
 		f.Class = retry.AnyError
 	}

@@ -19,13 +19,13 @@ func (q *inquiry) requestOf(t *trial) (retry.Request, bool) {
 		return retry.Request{}, false
 	}
 	r := retry.Request{
-		URL:         visible(first.url),
-		AnyMethod:   first.method == anyMethod,
-		OpenHeaders: first.openHeaders,
-		Drained:     second.drained,
-		Closed:      second.closed,
-		Idempotent:  q.op.isIdempotent(),
-		Reads:       q.op.isForReading(),
+		URL:            visible(first.url),
+		AnyMethod:      first.method == anyMethod,
+		OpenHeaders:    first.openHeaders,
+		Drained:        second.drained,
+		Closed:         second.closed,
+		Idempotent:     q.op.isIdempotent(),
+		CreatesNothing: q.op.isNamedHarmless(),
 	}
 	if first.method.known && !r.AnyMethod {
 		r.Method = first.method.text
@@ -56,9 +56,9 @@ func (op *operation) isIdempotent() bool {
 	return false
 }
 
-func (op *operation) isForReading() bool {
+func (op *operation) isNamedHarmless() bool {
 	for fr := op.frame; fr != nil; fr = fr.caller {
-		if name := fr.fn.Name; !fr.pkg.Model() && known.Reads(name[strings.LastIndexByte(name, '.')+1:]) {
+		if name := fr.fn.Name; !fr.pkg.Model() && known.CreatesNothing(name[strings.LastIndexByte(name, '.')+1:]) {
 			return true
 		}
 	}

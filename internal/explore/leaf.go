@@ -17,22 +17,31 @@ func (m *machine) leaf(c *call) []*state {
 	case role == known.Exit:
 		return nil
 	case role == known.ContextErr:
+		c.returns(nilValue)
 		return m.untilEnded(c, c.arg(0))
 	case role != known.NoRole && (m.timeRole(c) || m.numberRole(c) || m.errorRole(c) || m.contextRole(c) || m.httpRole(c)):
 	case m.isOperation(c):
 		m.operate(c)
+		if ctx := c.operand(isContext); ctx != nil && c.watchesContext() && m.trial.isPast(c) {
+			return m.untilEnded(c, ctx)
+		}
 		return m.untilEOF(c)
 	default:
 		m.opaque(c)
-		// What waits or watches a context fails when that context ends.
-		ctx := c.operand(func(v *value) bool { return v.kind == context })
-		watches := c.callee.Traits.Has(sketch.Waits|sketch.Stoppable) || known.Pauses(c.callee.Short)
-		if ctx != nil && watches && len(c.results) == 1 && c.returnsError() {
+		if ctx := c.operand(isContext); ctx != nil && c.watchesContext() && (len(c.results) == 1 || c.inRound > 0) {
 			return m.untilEnded(c, ctx)
 		}
 		return m.untilEOF(c)
 	}
 	return []*state{c.state}
+}
+
+func isContext(v *value) bool { return v.kind == context }
+
+// watchesContext reports whether a call fails once its context has ended,
+// because it waits or looks at that context.
+func (c *call) watchesContext() bool {
+	return c.returnsError() && (c.callee.Traits.Has(sketch.Waits|sketch.Stoppable) || known.Pauses(c.callee.Short))
 }
 
 var endOfStream = &value{kind: errorValue, sym: symOf("io.EOF"), name: "io.EOF"}
@@ -51,10 +60,11 @@ func (m *machine) untilEOF(c *call) []*state {
 	return []*state{c.state, ended}
 }
 
-// untilEnded returns nil from a call until a context ends, and then its error.
+// untilEnded lets a call that has been made return a context's error instead,
+// once that context ends.
 func (m *machine) untilEnded(c *call, ctx *value) []*state {
 	end := m.ending(ctx)
-	c.returns(nilValue)
+	c.results[len(c.results)-1] = nilValue
 	if end == nil {
 		return []*state{c.state}
 	}
@@ -67,7 +77,7 @@ func (m *machine) untilEnded(c *call, ctx *value) []*state {
 		states = append(states, goesOn)
 	}
 	if ended != nil {
-		ended.results = []*value{{kind: errorValue, sym: 33, from: fromCancel}}
+		ended.results = add(ended.results[:len(ended.results)-1], &value{kind: errorValue, sym: 33, from: fromCancel})
 		states = append(states, ended)
 	}
 	return states
@@ -112,6 +122,9 @@ func (m *machine) sourceOf(c *call, pure bool) *value {
 	}
 	source.from &^= fromUnit | fromTable | fromCap | fromOverflow
 	source.slip, source.via = nil, 0
+	if callee.Short == "Error" && callee.Method && source.from.has(fromFailure|fromStatus) {
+		source.from |= fromContent
+	}
 	if aboutFailure {
 		source.name = strings.Join(append(words, callee.Short), " ")
 	}
@@ -295,6 +308,9 @@ func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *v
 		if ctx := m.contextIn(c); ctx != nil {
 			return ctx
 		}
+	}
+	if t.Shape == sketch.BoolShape && c.arg(0).from.has(isPending) && known.Pauses(callee.Short) {
+		return trueValue // the failed operation has finished
 	}
 	v := derive(t, sym(i), source)
 	v.from |= c.arg(0).from & isPending

@@ -133,7 +133,7 @@ func (m *machine) passesOther(fr *frame, c *call) bool {
 	for i, arg := range c.args[:min(len(c.args), fr.fn.Params)] {
 		own := m.load(c.state, fr.cell(i)).value
 		if own != nil && own.sym != arg.sym && (arg.kind == text || arg.kind == unknown) && own.kind != null &&
-			!arg.known && !arg.from.has(fromFailure|fromAnswer|fromRandom|isGrown) && fr.typeOf(fr.fn.Vars[i].Type).Shape <= sketch.PointerShape {
+			!arg.known && !arg.from.has(fromFailure|fromAnswer|fromRandom|isGrown) && fr.typeOf(fr.fn.Vars[i].Type).Shape <= sketch.SliceShape {
 			return true
 		}
 	}

@@ -296,12 +296,13 @@ func (m *machine) assign(st *state, fr *frame, in *sketch.Instr) {
 }
 
 // mayEnd are the origins of the tests that can come out differently in time.
-const mayEnd = fromCounter | fromIndex | fromClock | fromCancel | fromShared | fromHook | fromAnswer | fromItem | fromRandom
+const mayEnd = fromCounter | fromIndex | fromClock | fromCancel | fromShared | fromHook | fromAnswer | fromItem | fromRandom | fromContent
 
 // branch returns the states in which a test holds and fails. Either may be nil.
 func (m *machine) branch(st *state, at spot, test *value) (yes, no *state) {
 	truth, decided := test.isTrue(), test.known
 	if !decided {
+		m.trial.noteContentTest(test)
 		if truth, decided = st.assumption(test.sym); !decided && test.from.has(fromFailure) && m.trial != nil {
 			truth, decided = m.trial.decide(test, at), true
 		}

@@ -228,7 +228,7 @@ func (m *machine) noteChoice(c *call) {
 // next key, line or job, which makes each round new work.
 func (m *machine) takesItem(c *call) bool {
 	callee, t := c.callee, c.resultType(0)
-	thing := t.Shape == sketch.StringShape || t.Shape == sketch.StructShape || t.Shape == sketch.PointerShape
+	thing := t.Shape == sketch.StringShape || t.Shape == sketch.StructShape || t.Shape == sketch.PointerShape || t.Shape == sketch.InterfaceShape
 	return thing && callee.Method && known.Yields(callee.Short) && !m.isModelled(callee.Name) && m.trial.op != nil && !m.trial.leadsToCall(c)
 }
 

@@ -45,6 +45,7 @@ type trial struct {
 	countsInner  bool     // it is run to count the attempts of inner sites
 	polls        []*loop  // the inner loops that repeat a success
 	retests      bool     // a test that was open has come to depend on the failure
+	readsMessage bool     // the text of the error has been searched
 	askedHook    bool     // code that is out of sight has judged the failure
 	leftAtOnce   bool     // some state left before any attempt
 	states       []*state // at the head of the loop
@@ -270,6 +271,13 @@ func (t *trial) noteStatusTest(at spot, op token.Token, x, y *value) {
 	}
 }
 
+// noteContentTest notes an undecided test, if it searches the text of the error.
+func (t *trial) noteContentTest(test *value) {
+	if t != nil && test.from.has(fromContent) && !test.from.has(fromLength) {
+		t.readsMessage = true
+	}
+}
+
 func (t *trial) noteAdvice(header string, at spot) {
 	if t != nil && t.advice == "" {
 		t.advice, t.adviceAt = header, at
@@ -404,6 +412,11 @@ func (t *trial) remoteCount() (n int) {
 // isBystander reports whether op is a local operation that is not on trial.
 // It is then a call like any other.
 func (t *trial) isBystander(op *operation) bool { return t.op != nil && t.op != op && !op.remote }
+
+// isPast reports whether a call comes after the round's failed attempt.
+func (t *trial) isPast(c *call) bool {
+	return t != nil && !t.succeeds && c.inRound > 0 && !t.isOperation(c)
+}
 
 // isNear reports whether a frame is close enough to the loop to steer it.
 func (t *trial) isNear(fr *frame) bool { return t.loop != nil && fr.depth <= t.loop.frame.depth+2 }

@@ -88,8 +88,9 @@ const (
 	fromTable   // an element of a list of numbers
 	fromCap     // the lesser of two numbers
 	fromOverflow
-	fromLength // of a list
-	fromJoin   // one of several values, by the way that a test went
+	fromLength  // of a list
+	fromContent // the text of an error, or the size of a failed answer
+	fromJoin    // one of several values, by the way that a test went
 
 	// These describe a value itself, and pass to nothing derived from it.
 	isLiteral

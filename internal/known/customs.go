@@ -94,14 +94,19 @@ func Draws(short string) bool {
 // Yields reports whether a method's name says that it takes the next item off
 // a source, so that no item comes twice.
 func Yields(short string) bool {
-	return startsWithWord(short, "Next", "Pop", "Dequeue", "ReadLine", "Readline", "ReadString", "Prompt")
+	return startsWithWord(short, "Next", "Pop", "Dequeue", "ReadLine", "Readline", "ReadString", "Prompt", "Accept", "Recv", "Receive", "ReadMessage")
 }
 
-// Reads reports whether a function's name says that it only asks for something.
-func Reads(short string) bool {
-	return startsWithWord(short, "Get", "List", "Fetch", "Query", "Search", "Find", "Lookup", "Read", "Load", "Describe",
-		"Check", "Extract", "Download", "Count", "Resolve", "Poll", "Validate", "Verify", "Login", "Authenticate")
+// CreatesNothing reports whether a function's name says that it only asks for
+// something, works something out, or brings about a state.
+func CreatesNothing(short string) bool {
+	return Pings(short) || startsWithWord(short, createsNothing...)
 }
+
+var createsNothing = strings.Fields(`
+	Get List Fetch Query Search Find Lookup Read Load Describe Check Extract Download Count Resolve Poll Validate Verify
+	Login Authenticate Refresh Renew Heartbeat Convert Analyze Translate Transcribe Embed Classify Parse Wait
+	Assign Ensure Upsert Delete Remove Cancel Stop Close Enable Disable`)
 
 // Tries reports whether a function's name says that it takes a lock if that is free.
 func Tries(short string) bool { return startsWithWord(short, "TryLock", "TryRLock", "TryAcquire") }

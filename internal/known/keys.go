@@ -63,6 +63,17 @@ func HarmlessURL(url string, more []string) bool {
 	return ending || hasPhrase(words, harmlessWords) || hasPhrase(urlWords(url), more)
 }
 
+// DoubtfulURL reports whether the URL suggests, short of showing, that a repeated
+// POST does no harm: it computes, it carries any call at all, or it goes to a
+// companion process on the same machine.
+func DoubtfulURL(url string) bool {
+	_, host, _ := strings.Cut(url, "://")
+	return hasPhrase(urlWords(urlPath(url)), doubtfulWords) ||
+		slices.ContainsFunc([]string{"localhost", "127.0.0.1", "unix/"}, func(local string) bool { return strings.HasPrefix(host, local) })
+}
+
+var doubtfulWords = strings.Fields("analyze convert translate classify rerank ocr parse graphql rpc jsonrpc version health oauth")
+
 // HealthURL reports whether a URL is visibly there to say that a server is up.
 func HealthURL(url string) bool {
 	_, last := path.Split(urlPath(url))

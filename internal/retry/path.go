@@ -86,8 +86,8 @@ type Request struct {
 	// not make it itself.
 	Caller token.Pos
 
-	// Reads means that the function which makes it is named for reading.
-	Reads bool
+	// CreatesNothing means that the name of a function which makes it says so.
+	CreatesNothing bool
 
 	// Idempotent means that a function or call on the way to the request is
 	// marked //retrylint:idempotent.
@@ -121,6 +121,10 @@ type Failure struct {
 	// Narrowed means that only some such failures go round: the path also
 	// depends on a header, the body or the error's content.
 	Narrowed bool
+
+	// Sifted means that only some such failures leave, by the text of the error
+	// or by whether there is a body.
+	Sifted bool
 
 	// Delegated means that a function which callers can set decides whether
 	// the failure goes round.
