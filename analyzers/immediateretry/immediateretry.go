@@ -90,7 +90,7 @@ func describe(site *retry.Site, p *retry.Path, gap retry.Gap) report.Finding {
 		Problem: fmt.Sprintf("%s with no wait, %s", evidence.Retries(p), harm),
 		Remedy:  "wait between attempts, with backoff and jitter",
 		// Code that singles out one error tends to know that it is no outage.
-		Strict: p.Failure.Class == retry.Particular && p.Failure.Status == 0 && p.Failure.Code == "",
+		Strict: p.Failure.Singled && p.Failure.Status == 0 && p.Failure.Code == "",
 	}
 	if length := gap.Total(); length.Max > 0 {
 		f.At, f.Cause, f.CauseName = gap[0].Place.At, gap[0].Place, "the wait"

@@ -69,7 +69,7 @@ func disregard(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 		Remedy:    "wait at least as long as that header says",
 		Cause:     failure.Test,
 		CauseName: "the status test",
-		Strict:    !failure.Named && (!rateLimit || !failure.Own || site.Kind != retry.Retry),
+		Strict:    !failure.Named && (!rateLimit || !failure.Own || site.Kind != retry.Retry || p.Attempts.N == 2),
 	}
 	// An SDK's error seldom has the header, and its vendor asks for just this.
 	f.Strict = f.Strict || !p.Op.HTTP && slices.ContainsFunc(evidence.Waits(p), func(w retry.Wait) bool { return w.Random })

@@ -55,11 +55,18 @@ func check(site *retry.Site, limit int) (findings []report.Finding) {
 			f.Remedy = "limit the attempts, or give up when a context is done"
 			// Waiting for something to come up is a probe's whole job, unless it has been told to stop.
 			f.Strict = p.Op.Probe && !slices.ContainsFunc(site.Paths, func(p *retry.Path) bool { return p.Cancelled }) ||
-				p.Failure.Status == 0 && passes(p.Failure.Class) && !p.Corrective
+				p.Failure.Status == 0 && passes(p.Failure.Class) && !p.Corrective || site.Form == retry.ForLoop && builtToLast(p)
 		}
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// builtToLast reports whether the path has the whole backoff that an endless
+// reconnect needs, which shows that it is meant to be one.
+func builtToLast(p *retry.Path) bool {
+	s := p.Schedule
+	return p.Failure.Status == 0 && s.Growth == retry.Exponential && s.Capped && !evidence.Unjittered(p)
 }
 
 // passes reports whether the code has singled out an error that it expects to

@@ -6,6 +6,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/known/models"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
 
@@ -163,12 +164,37 @@ func (m *machine) perform(calls []*call) (back []*state) {
 			return together
 		})
 		found := m.trial.remoteCount()
-		back = append(back, m.activate(callee, states)...)
+		waits := len(first.trail.waits)
+		returned := m.activate(callee, states)
+		if first.promisesWait() {
+			m.creditWait(first, returned, waits)
+		}
+		back = append(back, returned...)
 		if t := m.trial; t != nil && t.op == nil && t.remoteCount() == found && first.isRemoteOutOfSight() {
 			t.discover(m.operationAt(first), m.loops)
 		}
 	}
 	return back
+}
+
+// promisesWait reports whether a helper of the project is named for waiting,
+// and calls function values, by which it may do so out of sight.
+func (c *call) promisesWait() bool {
+	return c.attempts > 0 && known.Pauses(c.callee.Short) && c.code.Traits.Has(sketch.Hooks) && c.code.Traits.Has(sketch.Waits) &&
+		!c.code.Package().Model() && !c.resultType(0).Shape.Numeric()
+}
+
+// creditWait takes such a helper at its word in the states that have seen it
+// make no wait. It may then also be what gives up.
+func (m *machine) creditWait(c *call, returned []*state, waitsBefore int) {
+	for _, st := range returned {
+		if len(st.trail.waits) <= waitsBefore {
+			st.wait(retry.Opaque, c.at(), unknownOf(durationType, c.frame.here(), fromHook))
+			if c.returnsError() {
+				st.mark(c.at(), unknownOf(boolType, c.frame.here(), fromHook), false)
+			}
+		}
+	}
 }
 
 // isRemoteOutOfSight reports whether a helper in which no remote operation has

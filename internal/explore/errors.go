@@ -118,23 +118,17 @@ func (m *machine) errorIs(c *call, err, target *value) *value {
 		case link.kind == object && m.method(link.typ, "Is") != nil:
 			return undecided(token.EQL, failureValue, target)
 		case link.kind == failure && target.kind == object && m.cannotReturn(target.typ):
+		case link.kind == failure && target.kind == number && target.exact():
+			return m.compare(c.at(), token.EQL, unknownOf(intType, link.sym, link.from), target)
 		case link.kind == failure || link.kind == unknown:
-			if target.kind == number || target.name == "" {
+			if target.name == "" {
 				target = target.edit()
-				target.name = errorName(target)
+				target.name = target.typeName()
 			}
 			return undecided(token.EQL, link, target)
 		}
 	}
 	return falseValue
-}
-
-// errorName names an error that is not a variable.
-func errorName(err *value) string {
-	if err.typeName() == "syscall.Errno" {
-		return known.Errno(int64(err.lo))
-	}
-	return err.typeName()
 }
 
 func (m *machine) errorAs(c *call) {

@@ -320,6 +320,7 @@ func (m *machine) storeElement(st *state, fr *frame, dst *sketch.Expr, v *value)
 	case fr.typeOf(dst.X.Type).Shape == sketch.MapShape:
 		m.setRecord(st, x, m.recordOf(st, x).with(entry{keyName(i), i, v}))
 		m.reply.noteSet(x, i, spot{fr, dst.At}, st)
+		st.trail.movedOn = st.trail.movedOn || m.marksAsTried(fr, fr.typeOf(dst.X.Type), i)
 	case x.kind == list && i.exact() && 0 <= i.lo && int(i.lo) < len(x.items):
 		items := slices.Clone(x.items)
 		items[int(i.lo)] = v

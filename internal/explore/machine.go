@@ -287,6 +287,7 @@ func (m *machine) assign(st *state, fr *frame, in *sketch.Instr) {
 		if in.Mark&sketch.Update != 0 && m.trial != nil {
 			m.noteUpdate(st, fr, in, v)
 		}
+		st.trail.movedOn = st.trail.movedOn || m.listsAsTried(st, fr, in.Src[0])
 		m.store(st, fr, in.Dst[0], v)
 		return
 	}

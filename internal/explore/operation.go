@@ -197,41 +197,6 @@ func (m *machine) attempt(c *call, sent *sending) {
 	st.trail, st.cause = trail{asked: st.trail.asked}, nil
 }
 
-// noteChoice notes a call in the site's own code by which the next attempt goes
-// elsewhere: one that picks a server or a key, or one that tells the provider of
-// this attempt's server that it has failed.
-func (m *machine) noteChoice(c *call) {
-	callee, t := c.callee, c.resultType(0)
-	if c.inRound == 0 && m.takesItem(c) {
-		c.trail.movedOn = true
-	}
-	if known.Picks(callee.Short) && callee.Short != "Get" && len(c.in.Dst) > 0 && !callee.Traits.Has(sketch.HTTP) {
-		c.trail.picked = true
-	}
-	if !callee.Method || len(c.args) == 0 || known.Standard(callee.Path) || callee.Traits.Has(sketch.Logs) && len(c.resultTypes()) == 0 ||
-		known.Pauses(callee.Short) || known.Measures(callee.Short) || m.isModelled(callee.Name) || t.Shape.Numeric() ||
-		c.in.Src[0].Op == sketch.Local && c.in.Src[0].N == 0 || m.trial.leadsToCall(c) {
-		return
-	}
-	provider := c.args[0].sym
-	switch {
-	case c.inRound == 0 && (t.Shape == sketch.StringShape || t.Shape == sketch.PointerShape || callee.Abstract && len(c.args) > 1):
-		if !slices.Contains(c.trail.asked, provider) {
-			c.trail.asked = add(c.trail.asked, provider)
-		}
-	case c.inRound > 0 && t.Shape != sketch.StringShape && t.Shape != sketch.PointerShape && slices.Contains(c.trail.asked, provider):
-		c.trail.movedOn = true
-	}
-}
-
-// takesItem reports whether a call ahead of the operation asks a source for its
-// next key, line or job, which makes each round new work.
-func (m *machine) takesItem(c *call) bool {
-	callee, t := c.callee, c.resultType(0)
-	thing := t.Shape == sketch.StringShape || t.Shape == sketch.StructShape || t.Shape == sketch.PointerShape || t.Shape == sketch.InterfaceShape
-	return thing && callee.Method && known.Yields(callee.Short) && !m.isModelled(callee.Name) && m.trial.op != nil && !m.trial.leadsToCall(c)
-}
-
 const mostInputs = 64
 
 // inputsOf lists the values that tell one attempt from another.

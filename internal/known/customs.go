@@ -105,8 +105,8 @@ func CreatesNothing(short string) bool {
 
 var createsNothing = strings.Fields(`
 	Get List Fetch Query Search Find Lookup Read Load Describe Check Extract Download Count Resolve Poll Validate Verify
-	Login Authenticate Refresh Renew Heartbeat Convert Analyze Translate Transcribe Embed Classify Parse Wait
-	Assign Ensure Upsert Delete Remove Cancel Stop Close Enable Disable`)
+	Login Authenticate Authorize Refresh Renew Select Convert Analyze Translate Transcribe Embed Classify Parse Wait
+	Assign Ensure Upsert Delete Destroy Trash Remove Cancel Stop Close Enable Disable`)
 
 // Tries reports whether a function's name says that it takes a lock if that is free.
 func Tries(short string) bool { return startsWithWord(short, "TryLock", "TryRLock", "TryAcquire") }
@@ -117,7 +117,7 @@ func Pings(short string) bool {
 		slices.ContainsFunc(urlWords(short), func(word string) bool { return pingWords[word] })
 }
 
-var pingWords = set("ping health healthy healthz healthcheck readiness liveness probe")
+var pingWords = set("ping health healthy healthz healthcheck readiness liveness probe heartbeat")
 
 // Picks reports whether a method's name says that it chooses among
 // connections or servers.

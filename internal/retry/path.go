@@ -122,6 +122,9 @@ type Failure struct {
 	// depends on a header, the body or the error's content.
 	Narrowed bool
 
+	// Singled means that the path is for one error variable, type or text.
+	Singled bool
+
 	// Sifted means that only some such failures leave, by the text of the error
 	// or by whether there is a body.
 	Sifted bool

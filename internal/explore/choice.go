@@ -1,0 +1,85 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// This file spots the steps by which a round turns to other work or another
+// server, where comparing the inputs of two attempts would not show it.
+
+// noteChoice notes a call in the site's own code by which the next attempt goes
+// elsewhere: one that picks a server or a key, or one that tells the provider of
+// this attempt's server that it has failed.
+func (m *machine) noteChoice(c *call) {
+	callee, t := c.callee, c.resultType(0)
+	if c.inRound == 0 && m.takesItem(c) {
+		c.trail.movedOn = true
+	}
+	if known.Picks(callee.Short) && callee.Short != "Get" && len(c.in.Dst) > 0 && !callee.Traits.Has(sketch.HTTP) {
+		c.trail.picked = true
+	}
+	if !callee.Method || len(c.args) == 0 || known.Standard(callee.Path) || callee.Traits.Has(sketch.Logs) && len(c.resultTypes()) == 0 ||
+		known.Pauses(callee.Short) || known.Measures(callee.Short) || m.isModelled(callee.Name) || t.Shape.Numeric() ||
+		c.in.Src[0].Op == sketch.Local && c.in.Src[0].N == 0 || m.trial.leadsToCall(c) {
+		return
+	}
+	provider := c.args[0].sym
+	switch {
+	case c.inRound == 0 && (t.Shape == sketch.StringShape || t.Shape == sketch.PointerShape || callee.Abstract && len(c.args) > 1):
+		if !slices.Contains(c.trail.asked, provider) {
+			c.trail.asked = add(c.trail.asked, provider)
+		}
+	case c.inRound > 0 && t.Shape != sketch.StringShape && t.Shape != sketch.PointerShape && slices.Contains(c.trail.asked, provider):
+		c.trail.movedOn = true
+	}
+}
+
+// takesItem reports whether a call ahead of the operation finds the round
+// something new to work on.
+func (m *machine) takesItem(c *call) bool {
+	callee := c.callee
+	if m.trial.op == nil || m.isModelled(callee.Name) || known.Logs(callee.Short) || m.trial.leadsToCall(c) {
+		return false
+	}
+	switch c.resultType(0).Shape {
+	case sketch.StringShape, sketch.StructShape, sketch.PointerShape, sketch.InterfaceShape:
+		if callee.Method && known.Yields(callee.Short) {
+			return true
+		}
+	case sketch.IntShape:
+		return callee.Method && known.Draws(callee.Short) && len(c.in.Src) == 2 && c.frame.typeOf(c.in.Src[1].Type).Shape == sketch.SliceShape
+	case sketch.ErrorShape, sketch.OtherShape:
+		return false
+	}
+	// It consults the list of what has been tried.
+	return slices.ContainsFunc(c.in.Src, func(e *sketch.Expr) bool {
+		return e.Op == sketch.Local && isListOfThings(c.frame, e.Type) && m.local(c.state, c.frame, e).from.has(fromCounter)
+	})
+}
+
+func isListOfThings(fr *frame, id sketch.TypeID) bool {
+	t := fr.typeOf(id)
+	elem := fr.typeOf(t.Elem).Shape
+	return t.Shape == sketch.SliceShape && (elem == sketch.StringShape || elem == sketch.PointerShape || elem == sketch.StructShape)
+}
+
+// marksAsTried reports whether a store puts something in a set, in the site's
+// own code, that is not known beforehand.
+func (m *machine) marksAsTried(fr *frame, set *sketch.Type, key *value) bool {
+	elem := fr.typeOf(set.Elem).Shape
+	return m.trial.isSubject(fr) && !m.trial.succeeds && !key.known && (elem == sketch.BoolShape || elem == sketch.StructShape)
+}
+
+// listsAsTried reports whether an assignment in the site's own code appends to a
+// list a name that the failed attempt was given.
+func (m *machine) listsAsTried(st *state, fr *frame, e *sketch.Expr) bool {
+	if e.Op != sketch.Append || st.inRound == 0 || !m.trial.isSubject(fr) || m.trial.succeeds {
+		return false
+	}
+	return slices.ContainsFunc(m.eval(st, fr, e.Y).items, func(item *value) bool {
+		return item.kind == text && slices.ContainsFunc(st.inputs, func(input *value) bool { return input.sym == item.sym })
+	})
+}
