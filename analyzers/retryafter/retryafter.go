@@ -71,6 +71,8 @@ func disregard(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 		CauseName: "the status test",
 		Strict:    !failure.Named && (!rateLimit || !failure.Own || site.Kind != retry.Retry || p.Attempts.N == 2),
 	}
+	// A poll keeps its own pace whatever its helpers make of a status.
+	f.Strict = f.Strict || site.Kind == retry.Loop && !failure.Own && !rateLimit
 	// An SDK's error seldom has the header, and its vendor asks for just this.
 	f.Strict = f.Strict || !p.Op.HTTP && slices.ContainsFunc(evidence.Waits(p), func(w retry.Wait) bool { return w.Random })
 	if !failure.Named && site.Form != retry.ClientSetup {

@@ -53,26 +53,29 @@ func check(site *retry.Site, limit int) (findings []report.Finding) {
 		default:
 			f.Problem = evidence.Retries(p) + " for ever: no count, deadline or cancellation ends it"
 			f.Remedy = "limit the attempts, or give up when a context is done"
-			// Waiting for something to come up is a probe's whole job, unless it has been told to stop.
-			f.Strict = p.Op.Probe && !slices.ContainsFunc(site.Paths, func(p *retry.Path) bool { return p.Cancelled }) ||
-				p.Failure.Status == 0 && passes(p.Failure.Class) && !p.Corrective || site.Form == retry.ForLoop && builtToLast(p)
+			f.Strict = meantToLast(site, p)
 		}
 		findings = append(findings, f)
 	}
 	return findings
 }
 
-// builtToLast reports whether the path has the whole backoff that an endless
-// reconnect needs, which shows that it is meant to be one.
-func builtToLast(p *retry.Path) bool {
-	s := p.Schedule
-	return p.Failure.Status == 0 && s.Growth == retry.Exponential && s.Capped && !evidence.Unjittered(p)
-}
-
-// passes reports whether the code has singled out an error that it expects to
-// pass: the pool is full, the thing is not there yet, the connection is stale.
-func passes(class retry.Class) bool {
-	return class == retry.Particular || class == retry.NotYet || class == retry.Stale
+// meantToLast reports whether the code shows that its author has chosen to go
+// on for ever, or expects the failure to pass.
+func meantToLast(site *retry.Site, p *retry.Path) bool {
+	class, waits := p.Failure.Class, evidence.Waits(p)
+	switch {
+	case p.Op.Probe:
+		// Waiting for something to come up is its whole job, unless it has been told to stop.
+		return !slices.ContainsFunc(site.Paths, func(p *retry.Path) bool { return p.Cancelled })
+	case p.Failure.Status == 0 && (class == retry.Particular || class == retry.NotYet || class == retry.Stale):
+		return !p.Corrective
+	case site.Form != retry.ForLoop || len(waits) == 0:
+		return false
+	}
+	startsUp := site.Func == "main" || site.Func == "init"
+	wholeBackoff := p.Schedule.Growth != retry.Constant && slices.ContainsFunc(waits, func(w retry.Wait) bool { return w.Random && w.Kind <= retry.Timer })
+	return p.Optional || startsUp || wholeBackoff && !p.Failure.Named
 }
 
 // endsByItself reports whether the failure is no outage that could last, or a

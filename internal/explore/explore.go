@@ -50,6 +50,7 @@ type description struct {
 	routes []route       // one for each path
 
 	generic bool           // its operation is a parameter
+	general bool           // and is handed no struct or slice
 	users   []*description // the calls of it as a helper
 }
 
@@ -120,13 +121,14 @@ func importedSites(prog *sketch.Program, decl *sketch.Func) []*description {
 }
 
 // settleLocality takes the operation of an unexported helper for local if
-// every call hands it a local one.
+// no call is seen to hand it a remote one, and either some call is seen or the
+// callback is of one particular use.
 func (d *description) settleLocality() {
 	name := d.Func[strings.LastIndexByte(d.Func, '.')+1:]
 	remote := func(user *description) bool {
 		return slices.ContainsFunc(user.Paths, func(p *retry.Path) bool { return p.Op.Remote })
 	}
-	if d.generic && len(d.users) > 0 && name != "" && name[0] >= 'a' && !slices.ContainsFunc(d.users, remote) {
+	if d.generic && (len(d.users) > 0 || !d.general) && name != "" && name[0] >= 'a' && !slices.ContainsFunc(d.users, remote) {
 		for _, p := range d.Paths {
 			p.Op.Remote = false
 		}

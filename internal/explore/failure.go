@@ -100,7 +100,7 @@ func (q *inquiry) describeChanges(p *retry.Path, t *trial) {
 		p.Corrective = true
 	case extra && !p.LooksUp && (diagnosed || f.Status == 0 || q.kind != retry.Retry):
 		p.Corrective = true // it signs in, or connects again
-	case q.kind != retry.Retry && len(gap.others) > 0 && len(lead.others) > 0:
+	case q.kind != retry.Retry && len(gap.others) > 0 && len(lead.others) > 0 && f.Status != http.StatusTooManyRequests:
 		p.Corrective = true // it starts over after a session that had worked
 	case slices.ContainsFunc(q.op.loops, func(l *loop) bool { return l.isOverItems() && l.frame == q.frame }):
 		p.Corrective = true // each round takes the items that are left

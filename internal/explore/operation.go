@@ -78,7 +78,7 @@ func (m *machine) operationAt(c *call) *operation {
 		op.handshake = c.resultType(1).Name == responseType.Name && c.returnsError()
 		op.silent = c.code != nil && !c.returnsError() && c.resultType(0).Shape != sketch.BoolShape && !known.Tries(c.callee.Short)
 		op.remote = c.callee.Traits.Has(sketch.Remote) || c.code != nil && c.code.Traits.Has(sketch.Remote) ||
-			c.hook != nil && c.hook.from.has(isParameter) || m.trial.lenient
+			c.hook != nil && c.hook.from.has(isParameter) && !known.StaysLocal(c.hook.name) || m.trial.lenient
 		m.operations[key] = op
 	}
 	return op

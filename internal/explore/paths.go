@@ -53,7 +53,15 @@ func (s *study) describeOperations(ops []*operation) {
 		}
 		s.d.Paths, s.d.routes = append(s.d.Paths, q.paths...), append(s.d.routes, q.routes...)
 		s.d.generic = s.d.generic || op.hook != nil && op.hook.from.has(isParameter)
+		s.d.general = s.d.general || op.takesNoData()
 	}
+}
+
+func (op *operation) takesNoData() bool {
+	return !slices.ContainsFunc(op.in.Src, func(e *sketch.Expr) bool {
+		t := op.frame.typeOf(e.Type)
+		return t.Shape == sketch.StructShape || t.Shape == sketch.SliceShape
+	})
 }
 
 func (q *inquiry) newTrial(sc scenario) *trial {
@@ -338,6 +346,7 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 		p.Op.Requests = []retry.Request{r}
 	}
 	p.Op.Probe = q.isProbe(p.Op.Requests)
+	p.Optional = t.leavesUnasked
 	q.describeChanges(p, t)
 	for _, inner := range q.innerSitesOf(t) {
 		if slices.Contains(q.success.polls, inner.loop) || p.Failure.Class == retry.Particular && p.Failure.Code == "" {

@@ -37,28 +37,29 @@ type trial struct {
 	free bool       // tests of counters go both ways
 
 	// attempts[i] tells what leads up to attempt i+1.
-	attempts     []attempt
-	hits         int
-	ended        bool // no state is left
-	finishes     bool // some state left after an attempt, and not for being stopped
-	tick         sym
-	countsInner  bool     // it is run to count the attempts of inner sites
-	polls        []*loop  // the inner loops that repeat a success
-	retests      bool     // a test that was open has come to depend on the failure
-	readsMessage bool     // the text of the error has been searched
-	askedHook    bool     // code that is out of sight has judged the failure
-	leftAtOnce   bool     // some state left before any attempt
-	states       []*state // at the head of the loop
-	outline      sym      // its course, once that is settled
-	counters     sym      // what the first rounds count up to
-	hasContext   bool
-	final        trail // after the last attempt
-	waitsAtCount int   // the most waits between an attempt and leaving by a count
-	idle         []mark
-	exits        []mark // the forks that made states leave
-	distances    map[spot]map[int]float64
-	variesWithin bool   // the attempts of an inner loop differ
-	context      *value // the end of the operation's context
+	attempts      []attempt
+	hits          int
+	ended         bool // no state is left
+	finishes      bool // some state left after an attempt, and not for being stopped
+	tick          sym
+	countsInner   bool     // it is run to count the attempts of inner sites
+	polls         []*loop  // the inner loops that repeat a success
+	retests       bool     // a test that was open has come to depend on the failure
+	readsMessage  bool     // the text of the error has been searched
+	askedHook     bool     // code that is out of sight has judged the failure
+	leavesUnasked bool     // some state left after the first attempt for no reason but a setting
+	leftAtOnce    bool     // some state left before any attempt
+	states        []*state // at the head of the loop
+	outline       sym      // its course, once that is settled
+	counters      sym      // what the first rounds count up to
+	hasContext    bool
+	final         trail // after the last attempt
+	waitsAtCount  int   // the most waits between an attempt and leaving by a count
+	idle          []mark
+	exits         []mark // the forks that made states leave
+	distances     map[spot]map[int]float64
+	variesWithin  bool   // the attempts of an inner loop differ
+	context       *value // the end of the operation's context
 
 	offered     []trait // the tests that the failure did not pass
 	statusTests []statusTest
@@ -318,6 +319,7 @@ func (t *trial) noteLeaving(states []*state) {
 	for _, st := range states {
 		stopped := st.cause != nil && st.cause.test.kind == done && st.cause.ways == whenTrue
 		t.finishes = t.finishes || st.attempts > 0 && !stopped
+		t.leavesUnasked = t.leavesUnasked || st.attempts == 1 && st.inRound > 0 && st.cause == nil && len(st.trail.waits) == 0
 		if st.cause != nil {
 			t.exits = addMark(t.exits, *st.cause)
 			if st.attempts > 0 && st.cause.test.from.has(fromCounter) {

@@ -108,6 +108,11 @@ var createsNothing = strings.Fields(`
 	Login Authenticate Authorize Refresh Renew Select Convert Analyze Translate Transcribe Embed Classify Parse Wait
 	Assign Ensure Upsert Delete Destroy Trash Remove Cancel Stop Close Enable Disable`)
 
+// StaysLocal reports whether the name of a callback says that it reaches no server.
+func StaysLocal(name string) bool {
+	return startsWithWord(name, "Listen", "Bind", "Accept", "Lock", "Mkdir", "Rename", "Stat", "Syscall", "Validate", "Parse")
+}
+
 // Tries reports whether a function's name says that it takes a lock if that is free.
 func Tries(short string) bool { return startsWithWord(short, "TryLock", "TryRLock", "TryAcquire") }
 

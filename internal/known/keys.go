@@ -72,7 +72,7 @@ func DoubtfulURL(url string) bool {
 		slices.ContainsFunc([]string{"localhost", "127.0.0.1", "unix/"}, func(local string) bool { return strings.HasPrefix(host, local) })
 }
 
-var doubtfulWords = strings.Fields("analyze convert translate classify rerank ocr parse graphql rpc jsonrpc version health oauth authorize trash delete remove cancel")
+var doubtfulWords = strings.Fields("analyze convert translate classify rerank ocr parse graphql rpc jsonrpc version health oauth download config authorize trash delete remove cancel")
 
 // HealthURL reports whether a URL is visibly there to say that a server is up.
 func HealthURL(url string) bool {

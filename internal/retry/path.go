@@ -35,6 +35,9 @@ type Path struct {
 	// a path tells only whether the site still waits.
 	Cancelled bool
 
+	// Optional means that a setting can make the first failure the last.
+	Optional bool
+
 	// Traced means that the failure is logged, counted or handed to a callback.
 	Traced bool
 
