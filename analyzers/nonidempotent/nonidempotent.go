@@ -52,6 +52,9 @@ func check(site *retry.Site, s settings.Settings) (findings []report.Finding) {
 
 // refused reports whether the failure shows that the server applied nothing.
 func refused(f retry.Failure) bool {
+	if f.Narrowed || f.Singled {
+		return true // the site has read what the server made of it
+	}
 	switch f.Class {
 	case retry.Unsent, retry.Conflict, retry.NotYet, retry.Stale:
 		return true

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -61,10 +62,20 @@ func Main(args []string, stdout, stderr io.Writer) (exit int) {
 	case err != nil:
 		return c.misuse(err)
 	case len(opts.patterns) == 1 && strings.HasSuffix(opts.patterns[0], ".cfg"):
+		tradeMemoryForTime(400) // one package's heap is small
 		analyzers := append(opts.analyzers(), internalErrorAnalyzer(c))
 		return c.finish(vet.Run(opts.patterns[0], analyzers, vet.Mode{JSON: opts.json, Fix: opts.fix, Diff: opts.diff}))
 	}
+	tradeMemoryForTime(150)
 	return c.lint(opts)
+}
+
+// tradeMemoryForTime sets the collector's target unless the user has. Nearly all
+// that the analysis allocates is short-lived.
+func tradeMemoryForTime(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
 }
 
 func (c command) explain(args []string) int {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/known/models"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
 
@@ -137,17 +138,51 @@ func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
 		return true
 	case in.X != nil && in.X.Op == sketch.Local && in.X.Up == 0 && fn.Vars[in.X.N].First >= 0 && fn.Outermost().Traits.Has(sketch.Repeats):
 		return canFail(pkg, callee) || passesFunc(pkg, in)
+	case passesFunc(pkg, in) && x.visitsItems(fn, in):
+		return false
 	case passesFunc(pkg, in):
 		return callee.Traits.Has(sketch.Repeats|sketch.Retries) || in.X != nil && in.X.Op == sketch.Local ||
 			callee.Abstract && callee.Method && callee.Traits.Has(sketch.Library)
 	case pkg != x.own || !fn.Outermost().Traits.Has(sketch.Writes) || !callee.Traits.Has(sketch.Repeats) || !callee.Traits.Has(sketch.Remote):
 		return false
 	}
+	direct := namesWrite(fn)
+	if code := x.prog.Func(callee.Path, callee.Name); code != nil && (x.choosesMethod(code) || !direct && code.Traits.Has(sketch.Writes) && !namesWrite(code)) {
+		return false
+	}
 	// A client has hundreds of calls of one helper, and a few show its fault.
 	const enough = 8
-	key := writeKey{callee.Name, namesWrite(fn)}
+	key := writeKey{callee.Name, direct}
 	x.writesThrough[key]++
 	return x.writesThrough[key] <= enough
+}
+
+// visitsItems reports whether a call hands a function of the project a callback
+// that takes an item, and that function retries no callback.
+func (x *explorer) visitsItems(fn *sketch.Func, in *sketch.Instr) bool {
+	pkg := fn.Package()
+	callee := &pkg.Callees[in.Callee]
+	code := x.prog.Func(callee.Path, callee.Name)
+	takesItem := func(e *sketch.Expr) bool {
+		if e.Op != sketch.Closure {
+			return false
+		}
+		closure := fn.Closures[e.N]
+		return slices.ContainsFunc(closure.Vars[:closure.Params], func(v sketch.Var) bool {
+			shape := pkg.Types[v.Type].Shape
+			return shape >= sketch.StringShape && shape != sketch.ContextShape && shape != sketch.ErrorShape
+		})
+	}
+	return code != nil && code.Code != nil && !code.Package().Model() &&
+		slices.ContainsFunc(in.Src, takesItem) && !slices.ContainsFunc(x.sitesOf(code), func(d *description) bool { return d.generic })
+}
+
+// choosesMethod reports whether a function of this package retries requests of
+// its own making, so that callers have no say in their method.
+func (x *explorer) choosesMethod(fn *sketch.Func) bool {
+	return fn.Package() == x.own && slices.ContainsFunc(x.sitesOf(fn), func(d *description) bool {
+		return slices.ContainsFunc(d.Paths, func(p *retry.Path) bool { return len(p.Op.Requests) > 0 && p.Op.Requests[0].Method != "" })
+	})
 }
 
 // onlyWrites reports whether the candidate is a call that can at most hand a

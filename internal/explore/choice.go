@@ -15,7 +15,7 @@ import (
 // this attempt's server that it has failed.
 func (m *machine) noteChoice(c *call) {
 	callee, t := c.callee, c.resultType(0)
-	if c.inRound == 0 && m.takesItem(c) {
+	if c.inRound == 0 && (m.takesItem(c) || m.takesStep(c)) {
 		c.trail.movedOn = true
 	}
 	if known.Picks(callee.Short) && callee.Short != "Get" && len(c.in.Dst) > 0 && !callee.Traits.Has(sketch.HTTP) {
@@ -57,6 +57,18 @@ func (m *machine) takesItem(c *call) bool {
 	// It consults the list of what has been tried.
 	return slices.ContainsFunc(c.in.Src, func(e *sketch.Expr) bool {
 		return e.Op == sketch.Local && isListOfThings(c.frame, e.Type) && m.local(c.state, c.frame, e).from.has(fromCounter)
+	})
+}
+
+// takesStep reports whether the call that leads to the operation is handed a
+// number that moves on in each round by more than a count of attempts does,
+// such as an offset.
+func (m *machine) takesStep(c *call) bool {
+	if m.trial.op == nil || m.trial.free || c.hook != nil || !m.trial.leadsToCall(c) || m.isModelled(c.callee.Name) {
+		return false
+	}
+	return slices.ContainsFunc(c.args, func(v *value) bool {
+		return v.kind == number && v.from.has(fromCounter) && !isDurationLike(v) && v.hi > float64(c.attempts+1)
 	})
 }
 

@@ -79,9 +79,14 @@ func (m *machine) operationAt(c *call) *operation {
 		op.silent = c.code != nil && !c.returnsError() && c.resultType(0).Shape != sketch.BoolShape && !known.Tries(c.callee.Short)
 		op.remote = c.callee.Traits.Has(sketch.Remote) || c.code != nil && c.code.Traits.Has(sketch.Remote) ||
 			c.hook != nil && c.hook.from.has(isParameter) && !known.StaysLocal(c.hook.name) || m.trial.lenient
+		op.remote = op.remote && !c.dialsUnixSocket()
 		m.operations[key] = op
 	}
 	return op
+}
+
+func (c *call) dialsUnixSocket() bool {
+	return c.callee.Path == "net" && c.operand(func(v *value) bool { return v.known && v.text == "unix" }) != nil
 }
 
 // operate makes an operation fail, if it is the one on trial, or else succeed.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
 
@@ -94,15 +95,16 @@ func (m *machine) document(st *state, v *value, names []string) *value {
 	if v.kind == null {
 		return v
 	}
-	fold := strings.NewReplacer("_", "", "-", "")
 	entries := m.recordOf(st, v).entries
-	doc := v.edit()
-	for _, name := range names {
-		p := part{name: name}
-		if i := slices.IndexFunc(entries, func(e entry) bool { return strings.EqualFold(fold.Replace(name), e.name) }); i >= 0 {
-			p.value = entries[i].value
+	parts := make([]part, len(names))
+	for i, name := range names {
+		parts[i].name = name
+		field := known.Joined(name)
+		if j := slices.IndexFunc(entries, func(e entry) bool { return strings.EqualFold(field, e.name) }); j >= 0 {
+			parts[i].value = entries[j].value
 		}
-		doc.parts = addParts(doc.parts, []part{p})
 	}
+	doc := v.edit()
+	doc.parts = addParts(doc.parts, parts)
 	return doc
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
@@ -103,7 +104,7 @@ func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
 	if open != nil && q.d.Form == retry.ClientSend && open.from.has(fromHook) {
 		return false // the client is out of sight, and may not retry at all
 	}
-	if open != nil && open.from.has(fromLength) && t.attempts[1].change.from.has(fromPick) {
+	if open != nil && (open.from.has(fromLength) || known.Sizes(open.name)) && (t.attempts[1].change.from.has(fromPick) || len(t.attempts[1].waits) == 0) {
 		return false // it tries each endpoint once
 	}
 	growth, capped := growthOf(free)
@@ -121,7 +122,7 @@ func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
 	if p.Attempts.N > 0 && q.startsAfterAttempt(t) {
 		p.Attempts.N++
 	}
-	if t.retests {
+	if t.retests || slices.ContainsFunc(free.exits, q.testsReceived) {
 		p.Bounds = append(p.Bounds, retry.Bound{Kind: retry.Undecided})
 	}
 	if t.ended && !p.Bounded(retry.Counted) {
@@ -135,10 +136,26 @@ func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
 		s.Final = gapOf(q.study, free.lastWaits(t))
 	}
 	s.Steady = !t.ended && isSteady(t)
+	s.Polls = growth == retry.Exponential && q.pollsAlike(t)
 	s.Capped = (capped || s.Steady) && !runsAway(s.Gaps)
 	p.Schedule = s
 	q.findSlips(p, t)
 	return true
+}
+
+// testsReceived reports whether the site's own code tests what came over a channel.
+func (q *inquiry) testsReceived(k mark) bool {
+	return k.test.kind == boolean && k.test.from.has(fromItem) && k.test.from.has(fromShared) && q.isOwn(k.at.frame)
+}
+
+// pollsAlike reports whether a good answer that says "not yet" gets the same
+// waits as the failure.
+func (q *inquiry) pollsAlike(t *trial) bool {
+	if q.kind != retry.Loop || q.op.hook != nil || !slices.ContainsFunc(q.success.exits, func(k mark) bool { return k.test.from.has(fromAnswer) }) {
+		return false
+	}
+	q.advance(q.success, glance)
+	return min(len(q.success.attempts), len(t.attempts)) >= glance && q.success.attempts[glance-1].waitsSym() == t.attempts[glance-1].waitsSym()
 }
 
 // lastWaits returns the waits after the last attempt of a steady trial that was

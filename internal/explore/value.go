@@ -246,9 +246,13 @@ func addParts(a, b []part) []part {
 	if len(a) == 0 {
 		return b
 	}
+	if len(b) == 0 || len(b) <= len(a) && &a[0] == &b[0] {
+		return a
+	}
+	a = slices.Clip(a)
 	for _, p := range b {
 		if len(a) < most && !slices.ContainsFunc(a, func(q part) bool { return q.name == p.name }) {
-			a = append(slices.Clip(a), p)
+			a = append(a, p)
 		}
 	}
 	return a

@@ -113,6 +113,9 @@ func StaysLocal(name string) bool {
 	return startsWithWord(name, "Listen", "Bind", "Accept", "Lock", "Mkdir", "Rename", "Stat", "Syscall", "Validate", "Parse")
 }
 
+// Sizes reports whether a method's name says that it counts a collection.
+func Sizes(short string) bool { return short == "Len" || short == "Size" }
+
 // Tries reports whether a function's name says that it takes a lock if that is free.
 func Tries(short string) bool { return startsWithWord(short, "TryLock", "TryRLock", "TryAcquire") }
 
@@ -194,7 +197,7 @@ func startsWithWord(name string, words ...string) bool {
 // ClassOf tells the family of the errors that pass a test, from the names and
 // the strings in that test.
 func ClassOf(test string) retry.Class {
-	test = strings.NewReplacer(" ", "", "_", "").Replace(strings.ToLower(test))
+	test = Joined(strings.ToLower(test))
 	for _, family := range families {
 		for word := range strings.FieldsSeq(family.words) {
 			if strings.Contains(test, word) {
@@ -220,6 +223,11 @@ var families = []struct {
 	{retry.NotYet, "notfound norows notexist nosuch .nil eof empty nomessage notready pending inprogress notyet .done"},
 	{retry.Transient, "temporary transient retry retri recoverable"},
 }
+
+// Joined returns a name without what separates its words.
+func Joined(name string) string { return separators.Replace(name) }
+
+var separators = strings.NewReplacer(" ", "", "_", "", "-", "")
 
 func set(words string) map[string]bool {
 	members := map[string]bool{}

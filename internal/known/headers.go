@@ -19,7 +19,7 @@ func AdviceHeader(name string) (AdviceUnit, bool) {
 	if name == "retry-after" {
 		return SecondsOrDate, true
 	}
-	name = strings.NewReplacer("-", "", "_", "").Replace(name)
+	name = Joined(name)
 	limit := strings.Contains(name, "limit") || strings.Contains(name, "quota")
 	switch {
 	case strings.HasSuffix(name, "retryafterms"):

@@ -68,11 +68,11 @@ func HarmlessURL(url string, more []string) bool {
 // companion process on the same machine.
 func DoubtfulURL(url string) bool {
 	_, host, _ := strings.Cut(url, "://")
-	return hasPhrase(urlWords(urlPath(url)), doubtfulWords) ||
+	return hasPhrase(urlWords(urlPath(url)), doubtfulWords) || CreatesNothing(path.Base(urlPath(url))) ||
 		slices.ContainsFunc([]string{"localhost", "127.0.0.1", "unix/"}, func(local string) bool { return strings.HasPrefix(host, local) })
 }
 
-var doubtfulWords = strings.Fields("analyze convert translate classify rerank ocr parse graphql rpc jsonrpc version health oauth download config authorize trash delete remove cancel")
+var doubtfulWords = strings.Fields("analyze convert translate classify rerank ocr parse graphql rpc jsonrpc version health oauth config")
 
 // HealthURL reports whether a URL is visibly there to say that a server is up.
 func HealthURL(url string) bool {

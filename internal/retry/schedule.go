@@ -17,6 +17,10 @@ type Schedule struct {
 
 	Growth Growth
 
+	// Polls means that these growing waits are also the pace at which the site
+	// asks whether something is done.
+	Polls bool
+
 	// Capped means that something may keep a growing wait from growing.
 	Capped bool
 }
