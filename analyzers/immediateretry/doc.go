@@ -51,6 +51,12 @@
 //     failure or after the last.
 //   - A wait that is off only when a setting says so.
 //   - Going round after the operation's own timeout.
-//   - Local operations: files, locks, Accept.
+//   - Local operations: files, locks, Accept, a Unix socket.
+//   - A round that turns to another item, offset or server.
 //   - A zero wait that retryafter or backoffmath explains.
+//
+// # In strict mode
+//
+// Going round at once on one particular error, which the code singles out by a
+// variable, a type or a text, is reported too. Such an error is seldom an outage.
 package immediateretry

@@ -53,6 +53,7 @@
 //
 //   - An outer site that ends when the inner one gives up.
 //   - An inner site that only corrects something, such as an expired token.
-//   - Two sites that retry different failures.
+//   - Two sites that retry different failures, or an outer one that picks out a
+//     particular error.
 //   - Retries inside a third-party SDK, which are not looked at.
 package nestedretry

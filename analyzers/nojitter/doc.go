@@ -54,6 +54,10 @@
 //
 // # In strict mode
 //
-// A retrying HTTP client whose own default has no jitter, such as
-// retryablehttp.NewClient, is reported too.
+// These are reported too:
+//
+//   - A retrying HTTP client whose own default has no jitter, such as
+//     retryablehttp.NewClient.
+//   - The growing pace of a poll, or of a wait for something that is not there
+//     yet. No outage lines such clients up.
 package nojitter

@@ -56,6 +56,8 @@
 //   - Looking up whether the thing exists before creating it again.
 //   - Going round only on what the server never processed: a failed dial, a 429
 //     or another 4xx.
+//   - Going round only on one particular error, or on a status with a
+//     particular header or error code: the code has read what the server did.
 //   - A shared helper that checks the method.
 //   - A URL whose path shows that it creates nothing, by a word such as token,
 //     login, search or query. The setting -harmless-urls adds words.
@@ -63,6 +65,12 @@
 //
 // # In strict mode
 //
-// A POST that is repeated only on 429 is reported too, and so is one that is made
-// by a function whose name says that it only reads, such as getUser or Search.
+// These POSTs, which are mostly harmless, are reported too:
+//
+//   - One that is repeated only on 429.
+//   - One whose function or URL is named for reading, computing or bringing
+//     about a state, such as getUser, /convert or EnsureBucket.
+//   - One to a GraphQL or RPC endpoint, or to localhost.
+//   - One that a loop with no limit reaches through a helper, as in signing on
+//     to a server.
 package nonidempotent

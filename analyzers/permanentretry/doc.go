@@ -54,11 +54,15 @@
 //   - A readiness probe: a GET or HEAD of which only the status is used, or a
 //     health check.
 //   - A status that is narrowed by a header or by an error code in the body.
+//   - A site that sorts failures by the text of the error.
 //   - A failure that a site further down retries too: that one has the fault.
 //
 // # In strict mode
 //
-// A status that a shared helper has in a list or a map, or that it names in an
-// SDK's error, is reported too. These tend to record what one server has been
-// seen to do, such as answering 403 for a rate limit.
+// These are reported too:
+//
+//   - A status that a shared helper has in a list or a map, or names in an SDK's
+//     error, or on which a function calls itself. These tend to record what one
+//     server has been seen to do, such as answering 403 for a rate limit.
+//   - A site with only two attempts.
 package permanentretry

@@ -68,7 +68,10 @@
 //
 // # In strict mode
 //
-// These are reported too: a broad test in a helper or in a daemon's loop, 503
-// through >= 500, a date that falls back to ordinary backoff, and a status in an
-// SDK's error that gets jittered backoff.
+// These are reported too:
+//
+//   - A broad test in a helper, in a daemon's loop, or with only two attempts.
+//   - 503 through >= 500, or named in a helper of a poll.
+//   - A date that falls back to ordinary backoff.
+//   - A status in an SDK's error that gets jittered backoff.
 package retryafter

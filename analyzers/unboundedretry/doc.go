@@ -53,7 +53,12 @@
 // # In strict mode
 //
 // Cancellation alone is no bound, and a constant count above -max-attempts is
-// reported. So is an endless readiness probe: a GET, HEAD or DNS lookup that is
-// repeated until something comes up, and whose answer is not used. And so is going
-// round on an expired connection or credential that the operation may renew.
+// reported. So is retrying that looks meant to last:
+//
+//   - A readiness probe: a request, lookup or dial whose answer is not used, or
+//     a helper named for a ping or a health check.
+//   - Going round on one particular error, such as "not found" or an expired
+//     connection.
+//   - A for loop with a wait that stands in main or init, that a setting turns
+//     on, or that has a growing, jittered backoff.
 package unboundedretry

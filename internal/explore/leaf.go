@@ -160,7 +160,7 @@ func (m *machine) sourceOf(c *call, pure bool) *value {
 	default:
 		source.from |= fromHook
 	}
-	if source.name == "" {
+	if getter := callee.Method && len(c.args) == 1 && !aboutFailure; getter || source.name == "" {
 		source.name = callee.Short
 	}
 	return source

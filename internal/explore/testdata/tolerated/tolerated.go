@@ -1,0 +1,147 @@
+// Package tolerated holds retries that break a rule and are mostly meant to.
+package tolerated
+
+import (
+	"bytes"
+	"context"
+	"database/sql"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"time"
+)
+
+type Store interface {
+	Put(ctx context.Context, key string) error
+	State(ctx context.Context) (string, error)
+}
+
+// Strict: unboundedretry
+func WaitForPort(addr string) {
+	for {
+		if conn, err := net.Dial("tcp", addr); err == nil {
+			conn.Close()
+			return
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func checkHealth(ctx context.Context, s Store) error { return s.Put(ctx, "canary") }
+
+// Strict: unboundedretry
+func WaitForHealth(ctx context.Context, s Store) {
+	for checkHealth(ctx, s) != nil {
+		time.Sleep(time.Second)
+	}
+}
+
+// Strict: unboundedretry
+func WaitForRow(db *sql.DB) (id int, err error) {
+	for {
+		if _, err = db.Exec("select 1"); !errors.Is(err, sql.ErrNoRows) {
+			return id, err
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+var upstream net.Conn
+
+// Strict: unboundedretry
+func init() {
+	for {
+		var err error
+		if upstream, err = net.Dial("tcp", "upstream:1"); err == nil {
+			return
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+// Strict: unboundedretry
+func InsistIfAsked(ctx context.Context, s Store, insist bool) error {
+	for {
+		if err := s.Put(ctx, "job"); err == nil || !insist {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+// Strict: unboundedretry
+func Patiently(ctx context.Context, s Store) {
+	for limit := time.Second; s.Put(ctx, "job") != nil; limit = min(2*limit, time.Minute) {
+		time.Sleep(rand.N(limit))
+	}
+}
+
+// Strict: nonidempotent
+func EnsureBucket(url string) (err error) {
+	for range 3 {
+		if _, err = http.Post(url, "", nil); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+// Strict: nonidempotent
+func Call(base string, document []byte) (err error) {
+	for range 3 {
+		if _, err = http.Post(base+"/graphql", "application/json", bytes.NewReader(document)); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func join(base string) error {
+	_, err := http.Post(base+"/members", "", nil)
+	return err
+}
+
+// Strict: nonidempotent
+func Enrol(ctx context.Context, base string) {
+	for join(base) != nil && ctx.Err() == nil {
+		time.Sleep(time.Second)
+	}
+}
+
+// Strict: permanentretry retryafter
+func SecondChance(url string) ([]byte, error) {
+	for range 2 {
+		if resp, err := http.Get(url); err == nil && resp.StatusCode == http.StatusOK {
+			return io.ReadAll(resp.Body)
+		}
+		time.Sleep(time.Second)
+	}
+	return nil, errors.New("no luck")
+}
+
+var ErrRebalanced = errors.New("rebalanced")
+
+// Strict: immediateretry
+func ThroughRebalance(ctx context.Context, s Store) (err error) {
+	for range 5 {
+		if err = s.Put(ctx, "job"); !errors.Is(err, ErrRebalanced) {
+			break
+		}
+	}
+	return err
+}
+
+// Strict: nojitter
+func AwaitExport(ctx context.Context, s Store) error {
+	for pace := time.Second; ctx.Err() == nil; pace = min(2*pace, time.Minute) {
+		if state, err := s.State(ctx); err == nil && state == "done" {
+			return nil
+		}
+		time.Sleep(pace)
+	}
+	return ctx.Err()
+}
