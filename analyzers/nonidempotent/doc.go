@@ -71,6 +71,4 @@
 //   - One whose function or URL is named for reading, computing or bringing
 //     about a state, such as getUser, /convert or EnsureBucket.
 //   - One to a GraphQL or RPC endpoint, or to localhost.
-//   - One that a loop with no limit reaches through a helper, as in signing on
-//     to a server.
 package nonidempotent

@@ -82,19 +82,14 @@ func unprotected(r retry.Request, s settings.Settings) (fresh *retry.Field, _ bo
 	return fresh, fresh != nil || !r.OpenHeaders || r.AnyMethod
 }
 
-// opensSession reports whether the request looks like a step in connecting: a
-// loop with no limit reaches it through a helper that makes it.
-func opensSession(site *retry.Site, p *retry.Path, r retry.Request) bool {
-	return site.Form == retry.ForLoop && p.Op.Place.InHelper() && !r.Caller.IsValid() && !r.AnyMethod && !evidence.Limited(p)
-}
-
 func describe(site *retry.Site, p *retry.Path, r retry.Request, fresh *retry.Field) report.Finding {
 	request, failure := evidence.Request(r), evidence.Failure(p.Failure)
 	harm := "so the server may apply it twice"
 	if p.Failure.Status == http.StatusTooManyRequests {
 		harm = "which is safe only if the server refuses before it acts"
 	}
-	f := report.Finding{At: p.Op.Place.At, Cause: p.Op.Place, CauseName: "the send", Strict: fresh == nil && (r.CreatesNothing || known.DoubtfulURL(r.URL) || opensSession(site, p, r))}
+	f := report.Finding{At: p.Op.Place.At, Cause: p.Op.Place, CauseName: "the send"}
+	f.Strict = fresh == nil && (r.CreatesNothing || known.DoubtfulURL(r.URL))
 	switch {
 	case fresh != nil:
 		f.Problem = fmt.Sprintf("retries %s after %s with a new %s in each attempt, %s", request, failure, fresh.Name, harm)

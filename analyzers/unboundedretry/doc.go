@@ -59,6 +59,6 @@
 //     a helper named for a ping or a health check.
 //   - Going round on one particular error, such as "not found" or an expired
 //     connection.
-//   - A for loop with a wait that stands in main or init, that a setting turns
-//     on, or that has a growing, jittered backoff.
+//   - A site of your own with a wait, if it stands in main or init, a setting
+//     turns it on, or its backoff grows and has jitter and it names no status.
 package unboundedretry

@@ -70,7 +70,7 @@ func meantToLast(site *retry.Site, p *retry.Path) bool {
 		return !slices.ContainsFunc(site.Paths, func(p *retry.Path) bool { return p.Cancelled })
 	case p.Failure.Status == 0 && (class == retry.Particular || class == retry.NotYet || class == retry.Stale):
 		return !p.Corrective
-	case site.Form != retry.ForLoop || len(waits) == 0:
+	case site.Library != "" || len(waits) == 0:
 		return false
 	}
 	startsUp := site.Func == "main" || site.Func == "init"

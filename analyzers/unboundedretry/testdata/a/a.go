@@ -8,18 +8,19 @@ import (
 	"time"
 )
 
-func ping() error {
+func greet() error {
 	conn, err := net.Dial("tcp", "db:5432")
 	if err != nil {
 		return err
 	}
-	conn.Close()
-	return nil
+	defer conn.Close()
+	_, err = conn.Write([]byte("hello"))
+	return err
 }
 
 func forEver() (err error) {
 	for { // want `^retries net Dial after an error for ever: no count, deadline or cancellation ends it; limit the attempts, or give up when a context is done$`
-		if err = ping(); err == nil {
+		if err = greet(); err == nil {
 			break
 		}
 		time.Sleep(time.Second)
@@ -29,7 +30,7 @@ func forEver() (err error) {
 
 func neverCompared() (err error) {
 	for n := 1; ; n++ { // want `for ever`
-		if err = ping(); err == nil {
+		if err = greet(); err == nil {
 			break
 		}
 		log.Print(n)
@@ -41,7 +42,7 @@ func neverCompared() (err error) {
 func neverCancelled() (err error) {
 	ctx := context.Background()
 	for { // want `for ever`
-		if err = ping(); err == nil {
+		if err = greet(); err == nil {
 			break
 		}
 		select {
@@ -55,7 +56,7 @@ func neverCancelled() (err error) {
 
 func timeoutMadeAnew() (err error) {
 	for { // want `for ever`
-		if err = ping(); err == nil {
+		if err = greet(); err == nil {
 			break
 		}
 		select {
@@ -69,7 +70,7 @@ func timeoutMadeAnew() (err error) {
 
 func skipsCounter() (err error) {
 	for n := 0; n < 5; {
-		if err = ping(); err == nil {
+		if err = greet(); err == nil {
 			break
 		}
 		time.Sleep(time.Second)
@@ -82,7 +83,7 @@ func skipsCounter() (err error) {
 }
 
 func recurse() {
-	if ping() != nil {
+	if greet() != nil {
 		time.Sleep(time.Second)
 		recurse() // want `for ever`
 	}
@@ -99,7 +100,7 @@ func daemon(serve func(net.Conn)) {
 
 func counted() (err error) {
 	for range 50 {
-		if err = ping(); err == nil {
+		if err = greet(); err == nil {
 			break
 		}
 		time.Sleep(time.Second)
@@ -109,7 +110,7 @@ func counted() (err error) {
 
 func countedBySetting(most int) (err error) {
 	for n := 0; n < most; n++ {
-		if err = ping(); err == nil {
+		if err = greet(); err == nil {
 			break
 		}
 		time.Sleep(time.Second)
@@ -119,7 +120,7 @@ func countedBySetting(most int) (err error) {
 
 func deadline() (err error) {
 	for start := time.Now(); time.Since(start) < time.Minute; {
-		if err = ping(); err == nil {
+		if err = greet(); err == nil {
 			break
 		}
 		time.Sleep(time.Second)
@@ -129,7 +130,7 @@ func deadline() (err error) {
 
 func cancellable(ctx context.Context) (err error) {
 	for {
-		if err = ping(); err == nil {
+		if err = greet(); err == nil {
 			break
 		}
 		select {
@@ -144,7 +145,7 @@ func cancellable(ctx context.Context) (err error) {
 //retrylint:ignore unboundedretry every caller sets a deadline
 func ignoredForStrict(ctx context.Context) (err error) {
 	for {
-		if err = ping(); err == nil {
+		if err = greet(); err == nil {
 			break
 		}
 		select {

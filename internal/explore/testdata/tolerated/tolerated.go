@@ -100,18 +100,6 @@ func Call(base string, document []byte) (err error) {
 	return err
 }
 
-func join(base string) error {
-	_, err := http.Post(base+"/members", "", nil)
-	return err
-}
-
-// Strict: nonidempotent
-func Enrol(ctx context.Context, base string) {
-	for join(base) != nil && ctx.Err() == nil {
-		time.Sleep(time.Second)
-	}
-}
-
 // Strict: permanentretry retryafter
 func SecondChance(url string) ([]byte, error) {
 	for range 2 {
