@@ -41,6 +41,7 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			Remedy:    remedy,
 			Cause:     p.Op.Place,
 			CauseName: "the send",
+			Mended:    report.AtSite,
 		}
 		if r.Caller.IsValid() {
 			f.At = site.Pos

@@ -88,7 +88,7 @@ func describe(site *retry.Site, p *retry.Path, r retry.Request, fresh *retry.Fie
 	if p.Failure.Status == http.StatusTooManyRequests {
 		harm = "which is safe only if the server refuses before it acts"
 	}
-	f := report.Finding{At: p.Op.Place.At, Cause: p.Op.Place, CauseName: "the send"}
+	f := report.Finding{At: p.Op.Place.At, Cause: p.Op.Place, CauseName: "the send", Mended: report.AtSite}
 	f.Strict = fresh == nil && (r.CreatesNothing || known.DoubtfulURL(r.URL))
 	switch {
 	case fresh != nil:
@@ -97,7 +97,7 @@ func describe(site *retry.Site, p *retry.Path, r retry.Request, fresh *retry.Fie
 		f.Fault = "fresh key"
 		f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.HoistKey(pass, site, *fresh) }
 		if fresh.Made.At.IsValid() {
-			f.At, f.Cause, f.CauseName = fresh.Made.At, fresh.Made, "the making of the key"
+			f.At, f.Cause, f.CauseName, f.Mended = fresh.Made.At, fresh.Made, "the making of the key", report.AtEither
 		}
 	case r.AnyMethod || r.Caller.IsValid():
 		if r.AnyMethod {

@@ -31,7 +31,7 @@ func check(site *retry.Site, limit int) (findings []report.Finding) {
 		if endsByItself(p) {
 			continue
 		}
-		var f report.Finding
+		f := report.Finding{Cause: site.Loop, CauseName: "the loop", Mended: report.AtCause}
 		if site.Form == retry.Goto || site.Form == retry.Recursion {
 			f.At = p.Turn // the function's first line would show nothing
 		}

@@ -19,10 +19,11 @@ func Operation(p *retry.Path) string { return cmp.Or(p.Op.Name, "the call") }
 
 // Request names a request by as much as is visible of it: "POST …/orders".
 func Request(r retry.Request) string {
-	if strings.Trim(r.URL, "…/") == "" {
+	url := strings.TrimPrefix(r.URL, "…://")
+	if strings.Trim(url, "…/") == "" {
 		return "a " + cmp.Or(r.Method, "request")
 	}
-	return cmp.Or(r.Method, "a request to") + " " + r.URL
+	return cmp.Or(r.Method, "a request to") + " " + url
 }
 
 // Failure names a failure: "status 503", "a timeout".

@@ -123,7 +123,13 @@ func mayRecurse(fn *sketch.Func, in *sketch.Instr) bool {
 }
 
 func passesFunc(pkg *sketch.Package, in *sketch.Instr) bool {
-	return slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return pkg.Types[e.Type].Shape == sketch.FuncShape })
+	return slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return pkg.Types[e.Type].Shape == sketch.FuncShape || holdsClosure(e) })
+}
+
+// holdsClosure reports whether e is a struct of options, written out with a
+// function literal among them.
+func holdsClosure(e *sketch.Expr) bool {
+	return e.Op == sketch.Struct && slices.ContainsFunc(e.Args, func(field *sketch.Expr) bool { return field.X.Op == sketch.Closure })
 }
 
 // mayRepeat reports whether a call may lead into a retry loop that its own

@@ -123,6 +123,7 @@ func (s *study) describe() {
 		s.describeOperations(slices.DeleteFunc(s.discover(true), func(op *operation) bool { return slices.Contains(ops, op) }))
 	}
 	if len(s.d.Paths) > 0 && s.d.Form == retry.Callback {
+		s.d.Loop = s.place(s.loop.at())
 		if helper := s.helperOf(s.loop); helper != nil {
 			// Of a callback with more operations than are tried, one may be remote.
 			if s.d.Helper = helper.Site; helper.fn.Package() == s.own && (len(ops) < mostOperations || ops[0].remote) {
@@ -163,6 +164,12 @@ func (s *study) discover(lenient bool) []*operation {
 		for i, arg := range s.evalAll(st, fr, s.in.Src) {
 			if fr.typeOf(s.in.Src[i].Type).Shape == sketch.FuncShape {
 				handed = append(handed, arg)
+			} else if holdsClosure(s.in.Src[i]) {
+				for _, e := range s.recordOf(st, arg).entries {
+					if e.value.kind == callable {
+						handed = append(handed, e.value)
+					}
+				}
 			}
 		}
 		handed = append(handed, s.wrappedBy(st)...)

@@ -341,7 +341,7 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 	if !q.isRetry(t, p.Failure) {
 		return nil
 	}
-	p.Op = retry.Operation{Name: q.op.name(t.attempts[0].sent), Place: q.place(q.op.at()), Remote: q.op.remote, HTTP: q.op.http || q.op.handshake}
+	p.Op = retry.Operation{Name: q.operationName(t), Place: q.place(q.op.at()), Remote: q.op.remote, HTTP: q.op.http || q.op.handshake}
 	if r, ok := q.requestOf(t); ok {
 		p.Op.Requests = []retry.Request{r}
 	}
@@ -367,6 +367,21 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 	}
 	q.describeAdvice(p, t)
 	return p
+}
+
+// operationName names a function deep in the project by the call that leads to
+// it, which is what the reader sees in the site.
+func (q *inquiry) operationName(t *trial) string {
+	op := q.op
+	if top := q.ownCall(op.frame); top != nil && top.Kind == sketch.Call && top.X == nil && !op.http && op.hook == nil && q.d.Form != retry.ClientSend &&
+		!op.callee.Abstract && q.hasCode(op.callee.Path) && !q.isModelled(op.callee.Name) {
+		for fr := op.frame; fr.caller != nil; fr = fr.caller {
+			if fr.call == top {
+				return fr.caller.pkg.Callees[top.Callee].Short
+			}
+		}
+	}
+	return op.name(t.attempts[0].sent)
 }
 
 // innerSitesOf returns the sites that repeat the operation within one attempt.

@@ -28,6 +28,9 @@ type Finding struct {
 	Cause     retry.Place
 	CauseName string
 
+	// Mended tells whether findings with one cause are one piece of work.
+	Mended Mending
+
 	// Callers are the calls that hand the site a request with the fault.
 	Callers []token.Pos
 
@@ -43,6 +46,15 @@ type Finding struct {
 
 	site *retry.Site
 }
+
+// A Mending is where a fault whose cause is in a helper gets repaired.
+type Mending uint8
+
+const (
+	AtEither Mending = iota // in the helper if a crowd of sites share the cause
+	AtCause                 // in the helper
+	AtSite                  // in each site, as a request's key or body is
+)
 
 // diagnostic renders the finding, which stands for others too.
 func (f *Finding) diagnostic(pass *analysis.Pass, others []token.Pos) analysis.Diagnostic {

@@ -72,8 +72,8 @@ func sharedWith(helper []Finding) func(Finding) bool {
 const crowd = 4
 
 // sameRepair reports whether two of the findings are mended together: they are
-// about requests that go through one loop of another package, or are among a
-// crowd with one cause.
+// about one helper's loop, or requests that go through one loop of another
+// package, or are among a crowd with one cause.
 func sameRepair(a, b Finding, all []Finding) bool {
 	sameCause := func(f Finding) bool {
 		return f.site != nil && f.Cause.InHelper() && f.Fault == a.Fault && f.Cause.File == a.Cause.File && f.Cause.Line == a.Cause.Line
@@ -84,6 +84,5 @@ func sameRepair(a, b Finding, all []Finding) bool {
 	if a.site.Form == retry.Through && b.site.Form == retry.Through {
 		return true
 	}
-	// The send is shared by all requests, but each has a fault of its own.
-	return a.CauseName != "the send" && len(slices.DeleteFunc(slices.Clone(all), func(f Finding) bool { return !sameCause(f) })) >= crowd
+	return a.Mended == AtCause || a.Mended == AtEither && len(slices.DeleteFunc(slices.Clone(all), func(f Finding) bool { return !sameCause(f) })) >= crowd
 }

@@ -27,6 +27,9 @@ type Site struct {
 	// Its positions are valid only if it is in the package under analysis.
 	Helper *Site
 
+	// Loop is what goes round, for a call that hands over a callback.
+	Loop Place
+
 	// Paths are the ways in which a failure goes round.
 	Paths []*Path
 

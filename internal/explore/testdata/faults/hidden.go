@@ -2,7 +2,10 @@ package faults
 
 import (
 	"context"
+	"errors"
+	"io"
 	"net"
+	"net/http"
 	"os"
 	"time"
 )
@@ -38,4 +41,62 @@ func (d *Dialer) WaitsThroughField(ctx context.Context, addr string) (conn net.C
 		}
 	}
 	return conn, err
+}
+
+type Options struct {
+	Attempts int
+	Do       func() error
+}
+
+func withOptions(o Options) (err error) {
+	for range o.Attempts {
+		if err = o.Do(); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+// Finds: nonidempotent
+func InOptions(url string) error {
+	return withOptions(Options{Attempts: 3, Do: func() error {
+		_, err := http.Post(url+"/orders", "", nil)
+		return err
+	}})
+}
+
+type busyError struct{}
+
+func (busyError) Error() string { return "busy" }
+
+func whileBusy(op func() error) error {
+	for {
+		var busy busyError
+		if err := op(); !errors.As(err, &busy) {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func head(url string) error {
+	resp, err := http.Get(url)
+	if err != nil {
+		return err
+	}
+	if resp.StatusCode == http.StatusBadGateway {
+		return busyError{}
+	}
+	_, err = io.ReadAll(resp.Body)
+	return err
+}
+
+// One loop is to be mended, so its calls share one finding.
+//
+// Finds: unboundedretry
+func TwoCalls(a, b string) error {
+	first := whileBusy(func() error { return head(a) })
+	second := whileBusy(func() error { return head(b) })
+	return errors.Join(first, second)
 }
