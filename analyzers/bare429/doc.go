@@ -33,6 +33,8 @@
 //
 //   - An answer with a reset header such as X-RateLimit-Reset.
 //   - An answer whose headers are copied from elsewhere, as in a proxy.
+//   - A function literal that a third-party limiter calls to refuse, since that
+//     may have set the headers.
 //
 // # In strict mode
 //

@@ -63,6 +63,7 @@
 //
 //   - A cap on the advised wait.
 //   - A 429 that is narrowed by an error code in the body.
+//   - A broad test, where the site goes on to sort failures by their text.
 //   - A readiness probe: a GET or HEAD of which only the status is used.
 //   - Advice that is handed to code which the analysis cannot see.
 //

@@ -78,7 +78,7 @@ func disregard(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 	if !failure.Named && site.Form != retry.ClientSetup {
 		f.At = p.Op.Place.At // a broad test is permanentretry's line
 	}
-	return f, !failure.Narrowed
+	return f, !failure.Narrowed && !(failure.Sifted && !failure.Named)
 }
 
 // misreading describes a path that waits for the advice, but gets it wrong.

@@ -295,8 +295,8 @@ func (m *machine) method(t *sketch.Type, name string) *sketch.Func {
 func (m *machine) isModelled(typeName string) bool { return models.Has(sketch.PathOf(typeName)) }
 
 // hasCode reports whether a package is the project's, or has a model.
-func (m *machine) hasCode(path string) bool {
-	pkg := m.prog.Package(path)
+func (x *explorer) hasCode(path string) bool {
+	pkg := x.prog.Package(path)
 	return pkg != nil && len(pkg.Types) > 0
 }
 

@@ -23,7 +23,7 @@ func (m *machine) noteChoice(c *call) {
 	}
 	if !callee.Method || len(c.args) == 0 || known.Standard(callee.Path) || callee.Traits.Has(sketch.Logs) && len(c.resultTypes()) == 0 ||
 		known.Pauses(callee.Short) || known.Measures(callee.Short) || m.isModelled(callee.Name) || t.Shape.Numeric() ||
-		c.in.Src[0].Op == sketch.Local && c.in.Src[0].N == 0 || m.trial.leadsToCall(c) {
+		c.in.X == nil && c.in.Src[0].Op == sketch.Local && c.in.Src[0].N == 0 || m.trial.leadsToCall(c) {
 		return
 	}
 	provider := c.args[0].sym

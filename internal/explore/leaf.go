@@ -122,7 +122,7 @@ func (m *machine) sourceOf(c *call, pure bool) *value {
 	}
 	source.from &^= fromUnit | fromTable | fromCap | fromOverflow
 	source.slip, source.via = nil, 0
-	if callee.Short == "Error" && callee.Method && source.from.has(fromFailure|fromStatus) {
+	if callee.Short == "Error" && callee.Method && (source.from.has(fromFailure|fromStatus) || m.trial.isPast(c)) {
 		source.from |= fromContent
 	}
 	if aboutFailure {

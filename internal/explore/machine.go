@@ -245,6 +245,9 @@ func (m *machine) step(f *flow, in *sketch.Instr, states []*state) []*state {
 				f.send(in.Target, no)
 			}
 			m.trial.noteBranch(fr, yes != nil, no != nil)
+			if m.trial.isSubject(fr) && !test.known && !test.from.has(mayEnd) && isOrdering(in.X) {
+				m.trial.hasIdleCount = true
+			}
 		}
 		return through
 	case sketch.Return:
@@ -331,6 +334,11 @@ func (m *machine) branch(st *state, at spot, test *value) (yes, no *state) {
 		return st, nil
 	}
 	return nil, st
+}
+
+func isOrdering(e *sketch.Expr) bool {
+	op := tokenOf(e)
+	return e.Op == sketch.Binary && (op == token.LSS || op == token.GTR || op == token.LEQ || op == token.GEQ)
 }
 
 func tokenOf(e *sketch.Expr) token.Token { return token.Token(e.Token) }

@@ -165,6 +165,7 @@ func (q *inquiry) findPaths() {
 		}
 	}
 	for _, p := range q.paths {
+		p.Failure.Named = p.Failure.Named && (p.Failure.Own || !q.hasCatalogue())
 		if p.Failure.Status != 0 || p.Failure.Class == retry.AnyError || p.Failure.Class == retry.Transient || p.Failure.Code != "" {
 			p.Bounds = append(p.Bounds, q.ends...)
 		} else if len(q.ends) > 0 {
@@ -172,6 +173,13 @@ func (q *inquiry) findPaths() {
 		}
 	}
 	shareAdvice(q.paths)
+}
+
+// hasCatalogue reports whether the code names so many statuses that to be named
+// says nothing of one.
+func (q *inquiry) hasCatalogue() bool {
+	const many = 20
+	return len(q.named) >= many
 }
 
 // A statusCase is what came of trying one status.
@@ -346,7 +354,7 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 		p.Op.Requests = []retry.Request{r}
 	}
 	p.Op.Probe = q.isProbe(p.Op.Requests)
-	p.Optional = t.leavesUnasked
+	p.Optional = t.leavesUnasked && !t.hasIdleCount
 	q.describeChanges(p, t)
 	for _, inner := range q.innerSitesOf(t) {
 		if slices.Contains(q.success.polls, inner.loop) || p.Failure.Class == retry.Particular && p.Failure.Code == "" {

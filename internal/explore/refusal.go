@@ -64,12 +64,26 @@ func (x *explorer) runHandlers(decl *sketch.Func) *reply {
 			r.order = r.order[:before]
 			x.giveUp(fn, reason)
 		}
-		for _, closure := range fn.Closures {
-			run(closure)
+		for i, closure := range fn.Closures {
+			if !x.handsToLimiter(fn, i) {
+				run(closure)
+			}
 		}
 	}
 	run(decl)
 	return r
+}
+
+// handsToLimiter reports whether fn gives one of its closures to another
+// module's rate limiter, which may set the headers before it calls that.
+func (x *explorer) handsToLimiter(fn *sketch.Func, closure int) bool {
+	return slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool {
+		if in.Kind != sketch.Call || !slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return e.Op == sketch.Closure && int(e.N) == closure }) {
+			return false
+		}
+		callee := &fn.Package().Callees[in.Callee]
+		return known.Limits(callee.Short) && !x.hasCode(callee.Path)
+	})
 }
 
 // addHeadersOfCallers adds the headers that the package's other functions may

@@ -48,6 +48,7 @@ type trial struct {
 	readsMessage  bool     // the text of the error has been searched
 	askedHook     bool     // code that is out of sight has judged the failure
 	leavesUnasked bool     // some state left after the first attempt for no reason but a setting
+	hasIdleCount  bool     // the site sets a number against a limit, and changes neither
 	leftAtOnce    bool     // some state left before any attempt
 	states        []*state // at the head of the loop
 	outline       sym      // its course, once that is settled

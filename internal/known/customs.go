@@ -127,6 +127,9 @@ func Pings(short string) bool {
 
 var pingWords = set("ping health healthy healthz healthcheck readiness liveness probe heartbeat")
 
+// Limits reports whether a function's name says that it is part of a rate limiter.
+func Limits(short string) bool { return slices.Contains(urlWords(short), "limit") }
+
 // Picks reports whether a method's name says that it chooses among
 // connections or servers.
 func Picks(short string) bool {

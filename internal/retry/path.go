@@ -35,7 +35,7 @@ type Path struct {
 	// a path tells only whether the site still waits.
 	Cancelled bool
 
-	// Optional means that a setting can make the first failure the last.
+	// Optional means that a switch can make the first failure the last.
 	Optional bool
 
 	// Traced means that the failure is logged, counted or handed to a callback.

@@ -100,3 +100,14 @@ func TwoCalls(a, b string) error {
 	second := whileBusy(func() error { return head(b) })
 	return errors.Join(first, second)
 }
+
+// Finds: unboundedretry
+func NeverCountsDown(addr string, left int) (net.Conn, error) {
+	for {
+		conn, err := net.Dial("tcp", addr)
+		if err == nil || left <= 0 {
+			return conn, err
+		}
+		time.Sleep(time.Second)
+	}
+}

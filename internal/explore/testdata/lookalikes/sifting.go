@@ -54,3 +54,29 @@ func TrimmedSearch(base string, query []byte) (err error) {
 	}
 	return err
 }
+
+// explain knows every status of its API, and so singles out none.
+func explain(resp *http.Response) error {
+	switch resp.StatusCode {
+	case 200, 201, 202, 204:
+		return nil
+	case 400, 401, 403, 404, 405, 406, 408, 409, 410, 411, 412, 413, 415, 423, 428, 429, 500, 503, 504:
+		body, _ := io.ReadAll(resp.Body)
+		return errors.New(string(body))
+	}
+	return errors.New("undocumented status")
+}
+
+func WhileLocked(url string) error {
+	for range 5 {
+		resp, err := http.Get(url)
+		if err != nil {
+			return err
+		}
+		if err := explain(resp); err == nil || !strings.Contains(err.Error(), "is locked") {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+	return errors.New("still locked")
+}

@@ -169,3 +169,20 @@ func AskTheCaller(ctx context.Context, s Store, onError func(error) bool) {
 		}
 	}
 }
+
+type lease struct{ store Store }
+
+func (l *lease) release() error { return l.store.Put(context.Background(), "released") }
+
+func thrice(op, after func() error) (err error) {
+	for range 3 {
+		if err = op(); err == nil {
+			break
+		}
+		after()
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func (l *lease) MethodValues() error { return thrice(l.release, l.release) }

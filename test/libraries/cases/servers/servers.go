@@ -1,12 +1,20 @@
-// Package servers holds cases for answering 429 with gin and echo.
+// Package servers holds cases for answering 429 with gin, echo and httprate.
 package servers
 
 import (
 	"net/http"
 
 	"github.com/gin-gonic/gin"
+	"github.com/go-chi/httprate"
 	"github.com/labstack/echo/v4"
 )
+
+// Limited refuses in its own words, after httprate has set Retry-After.
+func Limited() httprate.Option {
+	return httprate.WithLimitHandler(func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "slow down", http.StatusTooManyRequests)
+	})
+}
 
 // GinAbort gives no advice.
 //
