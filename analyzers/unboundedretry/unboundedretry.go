@@ -68,7 +68,7 @@ func meantToLast(site *retry.Site, p *retry.Path) bool {
 	case p.Op.Probe:
 		// Waiting for something to come up is its whole job, unless it has been told to stop.
 		return !slices.ContainsFunc(site.Paths, func(p *retry.Path) bool { return p.Cancelled })
-	case p.Failure.Status == 0 && (class == retry.Particular || class == retry.NotYet || class == retry.Stale):
+	case p.Failure.Status == 0 && p.Failure.Code == "" && (class == retry.Particular || class == retry.NotYet || class == retry.Stale):
 		return !p.Corrective
 	case site.Library != "" || len(waits) == 0:
 		return false

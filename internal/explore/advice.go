@@ -21,7 +21,7 @@ func (q *inquiry) describeAdvice(p *retry.Path, t *trial) {
 	switch {
 	case advised == nil && t.unparsed != nil:
 		p.Advice.Use, p.Advice.Place = retry.Unparsed, q.place(*t.unparsed)
-	case advised == nil && (t.handedOn || t.advice != "") && slices.ContainsFunc(t.attempts[1].waits, isUnseen):
+	case advised == nil && t.asksError, advised == nil && (t.handedOn || t.advice != "") && slices.ContainsFunc(t.attempts[1].waits, isUnseen):
 		p.Advice.Use = retry.HandedOn
 	case advised == nil && t.advice != "":
 		p.Advice.Use = retry.Dropped

@@ -118,6 +118,9 @@ func (m *machine) compareNumbers(at spot, op token.Token, x, y *value) *value {
 		m.trial.noteStatusTest(at, op, x, y)
 		return boolOf(holds(op, x.lo, y.lo))
 	}
+	if from.has(fromContent) && (isPosition(x) && y.exact() && y.lo <= 0 || isPosition(y) && x.exact() && x.lo <= 0) {
+		return foundInText(op, x, y)
+	}
 	if m.trial != nil && from.has(fromFailure) && x.known != y.known {
 		if truth, ok := m.trial.compareCode(at, op, x, y); ok {
 			return boolOf(truth)
@@ -156,6 +159,18 @@ func (m *machine) compareNumbers(at spot, op token.Token, x, y *value) *value {
 		test.inner.known = !from.has(fromSetting | fromShared | fromHook | fromAnswer)
 	}
 	return test
+}
+
+func isPosition(v *value) bool { return v.from.has(isIndexOf) }
+
+// foundInText compares the position of a phrase in an error's text with -1 or 0,
+// as a test that holds if the phrase is there.
+func foundInText(op token.Token, x, y *value) *value {
+	position, absent := x, holds(op, -1, y.lo)
+	if x.exact() {
+		position, absent = y, holds(op, x.lo, -1)
+	}
+	return &value{kind: boolean, sym: position.sym, from: position.from & inherited, name: position.name, not: absent}
 }
 
 func isDuration(v *value) bool { return v.typ != nil && v.typ.Shape == sketch.DurationShape }

@@ -96,7 +96,8 @@ func (q *inquiry) describeChanges(p *retry.Path, t *trial) {
 	p.Rereads = gap.change.kind() == rereadAttempt || diagnosed && len(gap.others) > 0 && !extra
 	switch {
 	case gap.change.kind() == correctedAttempt, gap.picked,
-		diagnosed && (gap.acted && !lead.acted || gap.change.headers):
+		diagnosed && (gap.acted && !lead.acted || gap.change.headers),
+		f.Named && f.Status == http.StatusUnauthorized && gap.acted:
 		p.Corrective = true
 	case extra && !p.LooksUp && (diagnosed || f.Status == 0 || q.kind != retry.Retry):
 		p.Corrective = true // it signs in, or connects again

@@ -209,11 +209,16 @@ func (m *machine) actUnseen(c *call) {
 		}
 		c.wait(retry.Opaque, c.at(), unseen)
 	}
-	if callee.Traits.Has(sketch.Logs) || known.Logs(callee.Short) || known.Measures(callee.Short) ||
-		!standard && results == 0 && !known.Pauses(callee.Short) && (c.hook == nil || len(c.args) > 0) {
+	logs := callee.Traits.Has(sketch.Logs) || known.Logs(callee.Short) || known.Measures(callee.Short)
+	if logs || !standard && results == 0 && !known.Pauses(callee.Short) && (c.hook == nil || len(c.args) > 0) {
 		c.trail.traced = true
-	} else if !standard && !known.Pauses(callee.Short) && callee.Short != "Close" && !yieldsWait && !c.isGiven(fromFailure) {
+	}
+	if !logs && !standard && !known.Pauses(callee.Short) && callee.Short != "Close" && !yieldsWait && !c.isGiven(fromFailure) &&
+		(results > 0 || callee.Method && len(c.args) == 1 || c.hook != nil && len(c.args) == 0) {
 		c.trail.acted = true
+	}
+	if m.trial != nil && callee.Method && c.arg(0).from.has(fromFailure) && c.resultType(0).Shape == sketch.DurationShape {
+		m.trial.asksError = true
 	}
 	if m.trial != nil && !standard && !known.Logs(callee.Short) && (c.isGiven(fromAdvice) || c.operand(isResponse) != nil) {
 		m.trial.handedOn = true
@@ -317,6 +322,8 @@ func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *v
 	switch {
 	case t.Shape == sketch.BoolShape && c.hook != nil, t.Shape == sketch.IntShape && t.Name != "" && callee.Abstract && v.from.has(fromHook):
 		v.from |= isVerdict
+	case callee.Name == "strings.Index", callee.Name == "strings.LastIndex":
+		v.from |= isIndexOf
 	case t.Shape == sketch.TimeShape && callee.Abstract && !source.from.has(fromFailure):
 		return m.clockReading()
 	case t.Shape == sketch.DurationShape && callee.Abstract && c.operand(isDurationLike) == nil && c.isGiven(fromClock):

@@ -73,6 +73,8 @@ type trial struct {
 	unparsed *spot
 	handedOn bool
 
+	asksError bool // a method of an SDK's error has been asked for a duration
+
 	updates map[cell][]update
 
 	lenient bool // a call that is out of sight and yields a boolean is an operation

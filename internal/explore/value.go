@@ -102,6 +102,7 @@ const (
 	isGrown     // by append
 	isHeader    // of a request
 	isParameter // of the function that a site is in
+	isIndexOf   // a phrase in a text
 	isSeeded    // a random source with a constant seed
 
 	inherited = isLiteral - 1

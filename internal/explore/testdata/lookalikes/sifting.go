@@ -80,3 +80,29 @@ func WhileLocked(url string) error {
 	}
 	return errors.New("still locked")
 }
+
+func OnlyWhenTold(url string) (err error) {
+	for range 3 {
+		if err = status(url); err == nil || strings.Index(err.Error(), "try again") == -1 {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+type Session interface {
+	Note()
+	Expire()
+}
+
+func ExpireOnRefusal(s Session, url string) (resp *http.Response, err error) {
+	s.Note()
+	for range 3 {
+		if resp, err = http.Get(url); err != nil || resp.StatusCode != http.StatusUnauthorized {
+			break
+		}
+		s.Expire()
+	}
+	return resp, err
+}
