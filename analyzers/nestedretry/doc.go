@@ -56,4 +56,9 @@
 //   - Two sites that retry different failures, or an outer one that picks out a
 //     particular error.
 //   - Retries inside a third-party SDK, which are not looked at.
+//
+// # In strict mode
+//
+// An outer site with no count is reported too. It goes on until a deadline or
+// for ever, so the inner attempts set only its pace.
 package nestedretry

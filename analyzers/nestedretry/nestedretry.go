@@ -44,6 +44,7 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			Cause:     p.Inner[0].Place,
 			CauseName: "the inner retry",
 			Fault:     names[len(names)-1],
+			Strict:    p.Attempts.N == 0 && !p.Bounded(retry.Counted),
 		})
 	}
 	return findings

@@ -60,4 +60,5 @@
 //     retryablehttp.NewClient.
 //   - The growing pace of a poll, or of a wait for something that is not there
 //     yet. No outage lines such clients up.
+//   - A site with three attempts, whose two waits leave little to spread.
 package nojitter

@@ -49,7 +49,7 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			f.Remedy = "give the library a backoff with jitter"
 			f.Strict = site.Form == retry.ClientSetup && models.UnjitteredByDefault(site.Library)
 		}
-		f.Strict = f.Strict || p.Schedule.Polls || p.Failure.Class == retry.NotYet
+		f.Strict = f.Strict || p.Schedule.Polls || p.Failure.Class == retry.NotYet || p.Attempts.N == 3
 		findings = append(findings, f)
 	}
 	return findings

@@ -69,6 +69,7 @@
 //
 //   - One that is repeated only on 429.
 //   - One whose function or URL is named for reading, computing or bringing
-//     about a state, such as getUser, /convert or EnsureBucket.
+//     about a state, such as getUser, /convert or UpdateNode.
+//   - One that is part of an upload.
 //   - One to a GraphQL or RPC endpoint, or to localhost.
 package nonidempotent

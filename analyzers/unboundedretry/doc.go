@@ -59,6 +59,7 @@
 //     a helper named for a ping or a health check.
 //   - Going round on one particular error, such as "not found" or an expired
 //     connection.
-//   - A site of your own with a wait, if it stands in main or init, a setting
-//     turns it on, or its backoff grows and has jitter and it names no status.
+//   - A site of your own with a wait, if it stands in main or init, if a setting
+//     turns it on, if it picks out the errors of an outage and gives up on the
+//     rest, or if its backoff grows and has jitter and it names no status.
 package unboundedretry

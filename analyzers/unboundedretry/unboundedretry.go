@@ -3,6 +3,7 @@ package unboundedretry
 import (
 	_ "embed"
 	"fmt"
+	"net/http"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -75,7 +76,18 @@ func meantToLast(site *retry.Site, p *retry.Path) bool {
 	}
 	startsUp := site.Func == "main" || site.Func == "init"
 	wholeBackoff := p.Schedule.Growth != retry.Constant && slices.ContainsFunc(waits, func(w retry.Wait) bool { return w.Random && w.Kind <= retry.Timer })
-	return p.Optional || startsUp || wholeBackoff && !p.Failure.Named
+	return p.Optional || startsUp || wholeBackoff && !p.Failure.Named || sitsOutOutages(site) && p.Failure.Status != http.StatusTooManyRequests
+}
+
+// sitsOutOutages reports whether the site picks out the errors of a server that
+// is away, and gives up on the others.
+func sitsOutOutages(site *retry.Site) bool {
+	retries := func(classes ...retry.Class) bool {
+		return slices.ContainsFunc(site.Paths, func(p *retry.Path) bool {
+			return p.Failure.Status == 0 && p.Failure.Code == "" && slices.Contains(classes, p.Failure.Class)
+		})
+	}
+	return retries(retry.Unsent, retry.Transient) && !retries(retry.AnyError)
 }
 
 // endsByItself reports whether the failure is no outage that could last, or a

@@ -18,7 +18,7 @@ func (m *machine) noteChoice(c *call) {
 	if c.inRound == 0 && (m.takesItem(c) || m.takesStep(c)) {
 		c.trail.movedOn = true
 	}
-	if known.Picks(callee.Short) && callee.Short != "Get" && len(c.in.Dst) > 0 && !callee.Traits.Has(sketch.HTTP) {
+	if (known.Picks(callee.Short) && callee.Short != "Get" || known.Lends(callee.Name)) && len(c.in.Dst) > 0 && !callee.Traits.Has(sketch.HTTP) {
 		c.trail.picked = true
 	}
 	if !callee.Method || len(c.args) == 0 || known.Standard(callee.Path) || callee.Traits.Has(sketch.Logs) && len(c.resultTypes()) == 0 ||

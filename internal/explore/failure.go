@@ -57,9 +57,14 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 	return f
 }
 
-// isOwnTest reports whether a test stands in the site, or is its library's.
+// isOwnTest reports whether a test stands in the site, or in a library that the
+// site calls.
 func (q *inquiry) isOwnTest(at spot) bool {
-	return at.frame.pkg.Model() || at.frame == q.frame || at.frame.env != nil && q.isOwn(at.frame) || q.client != nil
+	fr := at.frame
+	for fr.pkg.Model() && fr.caller != nil && fr != q.loop.frame {
+		fr = fr.caller
+	}
+	return fr.pkg.Model() || fr == q.frame || fr.env != nil && q.isOwn(fr) || q.client != nil
 }
 
 // classOf returns the family of the errors that pass the tests. The last test

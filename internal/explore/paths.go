@@ -164,6 +164,9 @@ func (q *inquiry) findPaths() {
 			}
 		}
 	}
+	if q.namesCancellation() && (q.success.context != nil || !q.success.hasContext) {
+		q.ends = append(q.ends, retry.Bound{Kind: retry.Cancellation})
+	}
 	for _, p := range q.paths {
 		p.Failure.Named = p.Failure.Named && (p.Failure.Own || !q.hasCatalogue())
 		if p.Failure.Status != 0 || p.Failure.Class == retry.AnyError || p.Failure.Class == retry.Transient || p.Failure.Code != "" {
@@ -173,6 +176,22 @@ func (q *inquiry) findPaths() {
 		}
 	}
 	shareAdvice(q.paths)
+}
+
+// namesCancellation reports whether the site's loop mentions context.Canceled.
+// No trial reaches that test if a helper puts its own error in the failure's place.
+func (q *inquiry) namesCancellation() bool {
+	if q.loop.head == nil || q.loop.frame != q.frame {
+		return false
+	}
+	return slices.ContainsFunc(q.fn.Code[q.loop.pc:q.loop.head.Target], func(in sketch.Instr) bool {
+		for e := range in.Exprs() {
+			if e.Op == sketch.Global && e.S == "context.Canceled" {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // hasCatalogue reports whether the code names so many statuses that to be named

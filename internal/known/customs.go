@@ -50,7 +50,7 @@ func TestFramework(path string) bool {
 
 // TestPackage reports whether a package's name says that it serves tests.
 func TestPackage(name string) bool {
-	return slices.Contains([]string{"mock", "mocks", "fake", "fakes", "e2e", "testutil", "testutils", "testhelpers"}, name)
+	return slices.Contains([]string{"mock", "mocks", "fake", "fakes", "e2e", "e2etest", "testutil", "testutils", "testhelpers"}, name)
 }
 
 var testFrameworks = strings.Fields(`
@@ -100,13 +100,14 @@ func Yields(short string) bool {
 // CreatesNothing reports whether a function's name says that it only asks for
 // something, works something out, or brings about a state.
 func CreatesNothing(short string) bool {
-	return Pings(short) || startsWithWord(short, createsNothing...)
+	return Pings(short) || startsWithWord(short, createsNothing...) || slices.Contains(urlWords(short), "login")
 }
 
 var createsNothing = strings.Fields(`
 	Get List Fetch Query Search Find Lookup Read Load Describe Check Extract Download Count Resolve Poll Validate Verify
 	Login Authenticate Authorize Refresh Renew Select Convert Analyze Translate Transcribe Embed Classify Parse Wait
-	Assign Ensure Upsert Delete Destroy Trash Remove Cancel Stop Close Enable Disable`)
+	Assign Ensure Upsert Delete Destroy Trash Remove Cancel Stop Close Enable Disable
+	Put Patch Update Edit Replace Rename Complete Finish`)
 
 // StaysLocal reports whether the name of a callback says that it reaches no server.
 func StaysLocal(name string) bool {
@@ -134,6 +135,12 @@ func Limits(short string) bool { return slices.Contains(urlWords(short), "limit"
 // connections or servers.
 func Picks(short string) bool {
 	return short == "Get" || startsWithWord(short, "Pick", "Select", "Choose", "Acquire", "Borrow")
+}
+
+// Lends reports whether a method's full name says that a pool hands out a member.
+func Lends(name string) bool {
+	_, method, _ := strings.Cut(name, "Pool.")
+	return startsWithWord(method, "GetClient", "GetConn", "GetConnection")
 }
 
 // Pauses reports whether a method's name says that it waits.

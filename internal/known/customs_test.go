@@ -12,12 +12,12 @@ func TestCustoms(t *testing.T) {
 	}{
 		"Yields":         {Yields, "Next nextJob Pop RecvMsg Accept", "Nextcloud Populate Read Peek"},
 		"Pings":          {Pings, "Ping checkHealth IsReady sendHeartbeat", "Mapping shipping Ready"},
-		"CreatesNothing": {CreatesNothing, "getUser Search EnsureBucket deleteAll ping", "CreateUser Getaway Checkout listen"},
+		"CreatesNothing": {CreatesNothing, "getUser Search EnsureBucket deleteAll ping newLogin UpdateNode", "CreateUser Getaway Checkout listen"},
 		"Tries":          {Tries, "TryLock tryAcquireLease", "Try Lock TryLocker"},
 		"StaysLocal":     {StaysLocal, "listen lockFile Stat", "op status dial"},
 		"DoubtfulURL": {
 			DoubtfulURL,
-			"…/graphql …/v1/convert/pdf …/users/delete http://localhost:8080/orders http://127.0.0.1/jobs",
+			"…/graphql …/b/uploads …/s?partNumber=… …/v1/convert/pdf …/users/delete http://localhost:8080/orders http://127.0.0.1/jobs",
 			"…/orders …/converts https://graphql.example/orders …/orders?next=rpc …",
 		},
 	} {

@@ -64,15 +64,19 @@ func HarmlessURL(url string, more []string) bool {
 }
 
 // DoubtfulURL reports whether the URL suggests, short of showing, that a repeated
-// POST does no harm: it computes, it carries any call at all, or it goes to a
-// companion process on the same machine.
+// POST does no harm: it computes, it fills a slot of an upload, it carries any
+// call at all, or it goes to a companion process on the same machine.
 func DoubtfulURL(url string) bool {
 	_, host, _ := strings.Cut(url, "://")
-	return hasPhrase(urlWords(urlPath(url)), doubtfulWords) || CreatesNothing(path.Base(urlPath(url))) ||
+	_, query, _ := strings.Cut(url, "?")
+	return hasPhrase(urlWords(urlPath(url)), doubtfulWords) || hasPhrase(urlWords(query), slotWords) || CreatesNothing(path.Base(urlPath(url))) ||
 		slices.ContainsFunc([]string{"localhost", "127.0.0.1", "unix/"}, func(local string) bool { return strings.HasPrefix(host, local) })
 }
 
-var doubtfulWords = strings.Fields("analyze convert translate classify rerank ocr parse graphql rpc jsonrpc version health oauth config")
+var (
+	slotWords     = strings.Fields("chunk partnumber uploadid")
+	doubtfulWords = strings.Fields("analyze convert translate classify rerank ocr parse graphql rpc jsonrpc version health oauth oauth2 config upload uploads chunk")
+)
 
 // HealthURL reports whether a URL is visibly there to say that a server is up.
 func HealthURL(url string) bool {

@@ -37,7 +37,9 @@ func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choic
 
 func randomPolicy(r *rand.Rand) policy {
 	p := policy{
-		Attempts: pick(r, 0, 3+r.IntN(8)),
+		// The rules are milder to two or three attempts, but a recursion starts
+		// its count from a parameter, which leaves the number unknown.
+		Attempts: pick(r, 0, 4+r.IntN(7)),
 		Wait:     pick(r, noWait, constant, exponential, exponential),
 		Method:   pick(r, "GET", "POST"),
 		Statuses: pick(r, noStatus, serverErrors, gateways, rateLimits, allButOK),

@@ -58,7 +58,7 @@ func bySetting(most int) (err error) {
 
 func endless() (err error) {
 	for {
-		if err = five(); err == nil { // want `so the attempts multiply`
+		if err = five(); err == nil { // only under -strict
 			break
 		}
 		time.Sleep(time.Second)

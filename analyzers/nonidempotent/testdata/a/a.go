@@ -19,7 +19,7 @@ func noKey() (resp *http.Response, err error) {
 	return resp, err
 }
 
-func patch() (resp *http.Response, err error) {
+func addItem() (resp *http.Response, err error) {
 	for range 3 {
 		req, _ := http.NewRequest(http.MethodPatch, "https://shop.example/orders", nil)
 		if resp, err = http.DefaultClient.Do(req); err == nil { // want `retries PATCH`

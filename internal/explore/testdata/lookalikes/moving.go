@@ -134,3 +134,16 @@ func LocalAgent(path string) (conn net.Conn, err error) {
 	}
 	return conn, err
 }
+
+type StorePool struct{ members []Store }
+
+func (p *StorePool) GetClient() Store { return p.members[0] }
+
+func AnotherMember(ctx context.Context, pool *StorePool) (err error) {
+	for range 3 {
+		if err = pool.GetClient().Put(ctx, "job"); err == nil {
+			break
+		}
+	}
+	return err
+}

@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
+	"syscall"
 	"time"
 )
 
@@ -132,4 +133,70 @@ func AwaitExport(ctx context.Context, s Store) error {
 		time.Sleep(pace)
 	}
 	return ctx.Err()
+}
+
+// Strict: nojitter
+func TwoWaits(ctx context.Context, s Store) (err error) {
+	for n := range 3 {
+		if err = s.Put(ctx, "job"); err == nil {
+			break
+		}
+		time.Sleep(time.Second << n)
+	}
+	return err
+}
+
+// Strict: nonidempotent
+func SendPart(session, n string, data []byte) (err error) {
+	for range 3 {
+		if _, err = http.Post(session+"?chunk="+n, "", bytes.NewReader(data)); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+// Strict: unboundedretry
+func SitOutOutage(ctx context.Context, s Store) error {
+	for {
+		if err := s.Put(ctx, "job"); !errors.Is(err, syscall.ECONNREFUSED) {
+			return err
+		}
+		time.Sleep(10 * time.Second)
+	}
+}
+
+func putFiveTimes(ctx context.Context, s Store) (err error) {
+	for range 5 {
+		if err = s.Put(ctx, "job"); err == nil {
+			return nil
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+// Strict: nestedretry
+func UntilCancelled(ctx context.Context, s Store) {
+	for putFiveTimes(ctx, s) != nil && ctx.Err() == nil {
+		time.Sleep(time.Minute)
+	}
+}
+
+func putQuietly(ctx context.Context, s Store) error {
+	if s.Put(ctx, "job") != nil {
+		return errors.New("not stored")
+	}
+	return nil
+}
+
+// Strict: unboundedretry
+func BehindAnotherError(ctx context.Context, s Store) {
+	for {
+		if err := putQuietly(ctx, s); err == nil || errors.Is(err, context.Canceled) {
+			return
+		}
+		time.Sleep(time.Second)
+	}
 }
