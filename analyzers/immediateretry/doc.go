@@ -52,7 +52,7 @@
 //   - A wait that is off only when a setting says so.
 //   - Going round after the operation's own timeout.
 //   - Local operations: files, locks, Accept, a Unix socket.
-//   - A round that turns to another item, offset or server.
+//   - A round that turns to another item, offset, port or server.
 //   - A zero wait that retryafter or backoffmath explains.
 //
 // # In strict mode

@@ -147,8 +147,8 @@ func (m *machine) turn(l *loop, before *state, again []*state) []*state {
 	again = m.merge(again, mostStates)
 	for _, st := range again {
 		st.forget()
-		m.eachChange(before, st, func(c cell, old, v *value) *value {
-			if m.trial.isSubject(m.slots[c].frame) && m.trial.loop == l && walks(old, v) {
+		m.eachChange(before, st, func(c cell, field string, old, v *value) *value {
+			if walks(old, v) && (m.trial.isSubject(m.slots[c].frame) || st.wasGiven(field)) && m.trial.loop == l {
 				st.trail.movedOn = true
 			}
 			if old == nil || old.hi == v.hi && len(old.items) == len(v.items) && !v.from.has(isGrown) {
@@ -181,21 +181,26 @@ func walks(old, v *value) bool {
 		!v.from.has(progress|fromStatus|fromAdvice|fromRandom|fromClock|fromHook|isEither)
 }
 
+// wasGiven reports whether the text of a field went into the last attempt.
+func (st *state) wasGiven(field string) bool {
+	return field != "" && slices.ContainsFunc(st.inputs, func(v *value) bool { return v.kind == text && v.name == field })
+}
+
 // eachChange replaces each live variable and field whose value differs from
 // its value in an earlier state.
-func (m *machine) eachChange(before, st *state, replace func(c cell, old, v *value) *value) {
+func (m *machine) eachChange(before, st *state, replace func(c cell, field string, old, v *value) *value) {
 	for c := range st.heap.differences(&before.heap) {
-		changed := func(old, v *value) *value {
+		changed := func(field string, old, v *value) *value {
 			if old != nil && old.sym == v.sym {
 				return v
 			}
-			return replace(c, old, v)
+			return replace(c, field, old, v)
 		}
 		old, now := m.load(before, c), m.load(st, c)
 		switch {
 		case !m.live(c):
 		case now.value != nil && old.value != nil:
-			st.heap.set(c, content{value: changed(old.value, now.value)})
+			st.heap.set(c, content{value: changed("", old.value, now.value)})
 		case now.record != nil && (old.record != nil || now.record.rest != nil):
 			r := &record{slices.Clone(now.record.entries), now.record.rest}
 			for i, e := range r.entries {
@@ -203,7 +208,7 @@ func (m *machine) eachChange(before, st *state, replace func(c cell, old, v *val
 				if old.record != nil {
 					was = old.record.get(e.name)
 				}
-				r.entries[i].value = changed(was, e.value)
+				r.entries[i].value = changed(e.name, was, e.value)
 			}
 			st.heap.set(c, content{record: r})
 		}
@@ -213,7 +218,7 @@ func (m *machine) eachChange(before, st *state, replace func(c cell, old, v *val
 // widen makes unknown the numbers and lists that a loop changes, so that one
 // more round stands for all the rest.
 func (m *machine) widen(before, st *state) {
-	m.eachChange(before, st, func(_ cell, _, v *value) *value {
+	m.eachChange(before, st, func(_ cell, _ string, _, v *value) *value {
 		if v.kind != number && v.kind != list && v.kind != text {
 			return v
 		}

@@ -89,6 +89,12 @@ func (c *call) dialsUnixSocket() bool {
 	return c.callee.Path == "net" && c.operand(func(v *value) bool { return v.known && v.text == "unix" }) != nil
 }
 
+// hasRandomAddress reports whether a call connects to, or listens on, a place
+// that is drawn by lot.
+func (c *call) hasRandomAddress() bool {
+	return known.TakesAddress(c.callee.Short) && c.operand(func(v *value) bool { return v.kind == text && v.from.has(fromRandom) }) != nil
+}
+
 // operate makes an operation fail, if it is the one on trial, or else succeed.
 func (m *machine) operate(c *call) {
 	t := m.trial
@@ -179,6 +185,9 @@ func (m *machine) attempt(c *call, sent *sending) {
 	var change change
 	if st.attempts > 0 {
 		change = changeBetween(st.inputs, inputs, st.inRound > 0)
+	}
+	if change.from.has(fromRandom) && c.hasRandomAddress() {
+		change.from, change.some = change.from|fromPick, true
 	}
 	if st.inputs = inputs; st.trail.movedOn && st.attempts > 0 {
 		change.from, change.some = fromItem, true

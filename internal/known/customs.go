@@ -114,6 +114,9 @@ func StaysLocal(name string) bool {
 	return startsWithWord(name, "Listen", "Bind", "Accept", "Lock", "Mkdir", "Rename", "Stat", "Syscall", "Validate", "Parse")
 }
 
+// TakesAddress reports whether a function's name says that the text it is given is an address.
+func TakesAddress(short string) bool { return startsWithWord(short, "Dial", "Listen") }
+
 // Sizes reports whether a method's name says that it counts a collection.
 func Sizes(short string) bool { return short == "Len" || short == "Size" }
 
