@@ -62,7 +62,7 @@ func Main(args []string, stdout, stderr io.Writer) (exit int) {
 	case err != nil:
 		return c.misuse(err)
 	case len(opts.patterns) == 1 && strings.HasSuffix(opts.patterns[0], ".cfg"):
-		tradeMemoryForTime(400) // one package's heap is small
+		tradeMemoryForTime(800) // one package's heap is small
 		analyzers := append(opts.analyzers(), internalErrorAnalyzer(c))
 		return c.finish(vet.Run(opts.patterns[0], analyzers, vet.Mode{JSON: opts.json, Fix: opts.fix, Diff: opts.diff}))
 	}

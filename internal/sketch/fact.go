@@ -2,7 +2,9 @@ package sketch
 
 import (
 	"bytes"
+	"compress/flate"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -67,7 +69,7 @@ func NewFact(pkg *Package, imports []*Fact) *Fact {
 	return &Fact{imports: imports, own: &entry{
 		path:    pkg.Path,
 		decoded: func() *Package { return pkg },
-		encoded: sync.OnceValues(func() ([]byte, error) { return encode(pkg) }),
+		encoded: sync.OnceValues(func() ([]byte, error) { return pkg.encode() }),
 	}}
 }
 
@@ -101,7 +103,9 @@ func (f *Fact) GobEncode() ([]byte, error) {
 		}
 		packages = append(packages, encodedPackage{path, data})
 	}
-	return encode(packages)
+	var buf bytes.Buffer
+	err := gob.NewEncoder(&buf).Encode(packages)
+	return buf.Bytes(), err
 }
 
 // GobDecode implements gob.GobDecoder.
@@ -122,7 +126,7 @@ func (f *Fact) GobDecode(data []byte) error {
 
 func (p encodedPackage) decode() *Package {
 	pkg := new(Package)
-	if err := gob.NewDecoder(bytes.NewReader(p.Data)).Decode(pkg); err != nil {
+	if err := gob.NewDecoder(flate.NewReader(bytes.NewReader(p.Data))).Decode(pkg); err != nil {
 		// Drivers key their caches on the executable, so this is our bug.
 		panic(fmt.Sprintf("sketches of %s: %v", p.Path, err))
 	}
@@ -130,8 +134,13 @@ func (p encodedPackage) decode() *Package {
 	return pkg
 }
 
-func encode[T *Package | []encodedPackage](v T) ([]byte, error) {
+// encode compresses p, since go vet copies it into the fact of every package above.
+func (p *Package) encode() ([]byte, error) {
 	var buf bytes.Buffer
-	err := gob.NewEncoder(&buf).Encode(v)
+	w, err := flate.NewWriter(&buf, flate.BestSpeed)
+	if err != nil {
+		return nil, err
+	}
+	err = errors.Join(gob.NewEncoder(w).Encode(p), w.Close())
 	return buf.Bytes(), err
 }

@@ -78,8 +78,8 @@ func TestFactRoundTrip(t *testing.T) {
 	_, topFact := lower(check(t, "top", map[string]string{"a.go": "package top"}), leftFact, rightFact)
 
 	decoded, data := roundTrip(t, topFact)
-	if n := bytes.Count(data, []byte("low.go")); n != len(low.Funcs)+2 {
-		t.Errorf("low's file is named %d times, want once for each function and closure", n)
+	if len(decoded.imports) != 4 {
+		t.Errorf("the fact holds %d packages, want each of the four once", len(decoded.imports))
 	}
 	if _, again := roundTrip(t, decoded); !bytes.Equal(data, again) {
 		t.Error("a decoded fact encodes differently, which would spoil build caches")
