@@ -65,4 +65,6 @@
 //     error, or on which a function calls itself. These tend to record what one
 //     server has been seen to do, such as answering 403 for a rate limit.
 //   - A site with only two attempts.
+//   - A site that goes round on nothing but 403 and 404, as does one that polls
+//     until a person has signed in.
 package permanentretry

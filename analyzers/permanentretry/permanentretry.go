@@ -54,7 +54,7 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 		Remedy:    remedy,
 		Cause:     first.Failure.Test,
 		CauseName: "the " + noun + " test",
-		Strict:    deliberate(first) || first.Attempts.N == 2 || site.Form == retry.Recursion && first.Failure.Named,
+		Strict:    deliberate(first) || first.Attempts.N == 2 || site.Form == retry.Recursion && first.Failure.Named || awaitsGrant(site),
 	}}
 }
 
@@ -64,6 +64,17 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 func deliberate(p *retry.Path) bool {
 	f := p.Failure
 	return f.Named && !f.Own && (f.Listed || f.Status != 0 && !p.Op.HTTP)
+}
+
+// awaitsGrant reports whether a site goes round on 403 and 404 by name, and gives
+// up on all else: it polls until someone allows the request.
+func awaitsGrant(site *retry.Site) bool {
+	names := func(status int) func(*retry.Path) bool {
+		return func(p *retry.Path) bool { return p.Failure.Named && p.Failure.Status == status }
+	}
+	forbidden, absent := names(http.StatusForbidden), names(http.StatusNotFound)
+	return slices.ContainsFunc(site.Paths, absent) &&
+		!slices.ContainsFunc(site.Paths, func(p *retry.Path) bool { return !forbidden(p) && !absent(p) })
 }
 
 func permanent(p *retry.Path) bool {

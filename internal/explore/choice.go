@@ -21,7 +21,7 @@ func (m *machine) noteChoice(c *call) {
 	if (known.Picks(callee.Short) && callee.Short != "Get" || known.Lends(callee.Name)) && len(c.in.Dst) > 0 && !callee.Traits.Has(sketch.HTTP) {
 		c.trail.picked = true
 	}
-	if !callee.Method || len(c.args) == 0 || known.Standard(callee.Path) || callee.Traits.Has(sketch.Logs) && len(c.resultTypes()) == 0 ||
+	if !callee.Method || len(c.args) == 0 || known.Standard(callee.Path) || c.onlyLogs() ||
 		known.Pauses(callee.Short) || known.Measures(callee.Short) || m.isModelled(callee.Name) || t.Shape.Numeric() ||
 		c.in.X == nil && c.in.Src[0].Op == sketch.Local && c.in.Src[0].N == 0 || m.trial.leadsToCall(c) {
 		return
@@ -33,8 +33,12 @@ func (m *machine) noteChoice(c *call) {
 			c.trail.asked = add(c.trail.asked, provider)
 		}
 	case c.inRound > 0 && t.Shape != sketch.StringShape && t.Shape != sketch.PointerShape && slices.Contains(c.trail.asked, provider):
-		c.trail.movedOn = true
+		c.trail.movedOn, c.trail.picked = true, true
 	}
+}
+
+func (c *call) onlyLogs() bool {
+	return c.callee.Traits.Has(sketch.Logs) && len(c.resultTypes()) == 0 && !known.Drops(c.callee.Short)
 }
 
 // takesItem reports whether a call ahead of the operation finds the round

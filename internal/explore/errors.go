@@ -70,6 +70,19 @@ func (m *machine) cannotReturn(t *sketch.Type) bool {
 	return foreign && !t.Shape.Abstract() && m.hasCode(sketch.PathOf(t.Name))
 }
 
+// joinOutcomes joins two values that follow an attempt. If both are errors, it is
+// the failure that decides what later tests find in them.
+func (m *machine) joinOutcomes(a, b *value) *value {
+	isError := func(v *value) bool {
+		return v.isError() || v.kind == object && v.typ != nil && m.method(v.typ, "Error") != nil
+	}
+	v := join(a, b)
+	if v.kind == unknown && m.trial != nil && !m.trial.succeeds && isError(a) && isError(b) {
+		return v.tagged(fromFailure)
+	}
+	return v
+}
+
 func isSentinel(v *value) bool { return v.kind == errorValue && v.name != "" }
 
 // wrapped returns the error that err wraps, or nil.

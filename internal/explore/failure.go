@@ -37,6 +37,8 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 	f.Delegated = f.Delegated || t.askedHook || slices.ContainsFunc(t.attempts[1].marks, func(k mark) bool {
 		return k.ways != bothWays && k.test.from.has(fromHook) && k.test.from.has(fromStatus) && !q.isOwn(k.at.frame)
 	})
+	// Only a caller that sets no such hook goes round with no wait.
+	f.Delegated = f.Delegated || t.hookWaits && len(t.attempts[1].waits) == 0
 	if t.status == 0 {
 		return f
 	}

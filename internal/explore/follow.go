@@ -50,7 +50,7 @@ func (m *machine) follows(c *call) bool {
 		return fn.Traits.Has(sketch.Answers|sketch.HTTP) && !fn.Traits.Has(sketch.Remote)
 	case fn.Traits.Has(sketch.Hooks) && len(c.args) == 1 && c.args[0].from.has(fromFailure) && c.resultType(0).Shape == sketch.BoolShape:
 		return false // it walks the error, and its name tells as much
-	case fn.Traits.Has(sketch.Remote) && !givenCode && m.trial.hasEnough() && !known.Pauses(c.callee.Short) && !c.isGiven(fromFailure) && (c.resultType(0).Name != requestType.Name || m.depth < deepest):
+	case fn.Traits.Has(sketch.Remote) && !givenCode && m.trial.hasEnough() && !c.mayPace() && !c.isGiven(fromFailure) && (c.resultType(0).Name != requestType.Name || m.depth < deepest):
 		return false
 	case fn.Traits.Has(essential), givenCode && fn.Traits.Has(sketch.Hooks):
 		return true
@@ -61,6 +61,12 @@ func (m *machine) follows(c *call) bool {
 		return depth <= deepestRelay
 	}
 	return depth <= deepestRoutine && len(fn.Code) <= short && c.mayDecide() && !(c.returnsError() && callsFallible(fn))
+}
+
+// mayPace reports whether a helper that reaches remote code may be there to
+// space the attempts: it is named for that, or it calls hooks to say yes or no.
+func (c *call) mayPace() bool {
+	return known.Pauses(c.callee.Short) || c.code.Traits.Has(sketch.Hooks) && len(c.resultTypes()) == 1 && c.resultType(0).Shape == sketch.BoolShape
 }
 
 // mayDecide reports whether a function with no traits of note may compute a

@@ -141,6 +141,8 @@ func (m *machine) sourceOf(c *call, pure bool) *value {
 		fresh, source.made = fromRandom, c.spot()
 	case source.from.has(fromFailure | fromAnswer):
 	case callee.Short == "ReadAll" || callee.Short == "ReadFile" || callee.Short == "ReadFrom" || callee.Path == "sync":
+	case known.Prompts(callee.Path):
+		fresh, c.trail.movedOn = fromItem, true
 	case known.Draws(callee.Short) && !(len(c.resultTypes()) == 1 && c.resultType(0).Shape.Numeric()):
 		fresh = fromItem
 		c.trail.movedOn = c.trail.movedOn || m.trial.isSubject(c.frame) &&

@@ -309,6 +309,7 @@ func (m *machine) branch(st *state, at spot, test *value) (yes, no *state) {
 		m.trial.noteContentTest(test)
 		if truth, decided = st.assumption(test.sym); !decided && test.from.has(fromFailure) && m.trial != nil {
 			truth, decided = m.trial.decide(test, at), true
+			m.trial.hookWaits = m.trial.hookWaits || test.from.has(fromHook) && len(st.trail.waits) > 0
 		}
 		truth = truth != test.not
 	}

@@ -244,7 +244,7 @@ func gapOf(s *study, waits []wait) retry.Gap {
 	for _, w := range waits {
 		from := w.length.from
 		described := retry.Wait{Kind: w.kind, Span: spanOf(w.length), Inner: w.inner,
-			Random: from.has(fromRandom | fromHook), Advised: from.has(fromAdvice | fromFailure)}
+			Random: from.has(fromRandom | fromHook), Drawn: from.has(fromRandom), Advised: from.has(fromAdvice | fromFailure)}
 		if s != nil {
 			described.Place = s.place(w.at)
 		}

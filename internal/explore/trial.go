@@ -47,6 +47,7 @@ type trial struct {
 	retests       bool     // a test that was open has come to depend on the failure
 	readsMessage  bool     // the text of the error has been searched
 	askedHook     bool     // code that is out of sight has judged the failure
+	hookWaits     bool     // such code may have waited too
 	leavesUnasked bool     // some state left after the first attempt for no reason but a setting
 	hasIdleCount  bool     // the site sets a number against a limit, and changes neither
 	leftAtOnce    bool     // some state left before any attempt

@@ -175,7 +175,7 @@ func waitOf(w retry.Wait, advice retry.Advice) wait {
 		// Its span, if any, is for one sample of advice.
 		return wait{most: duration{certainty: byServer, dependsOn: advice.Header}}
 	case !span.Known:
-		return wait{most: duration{certainty: unknown, dependsOn: span.Setting}, random: w.Random}
+		return wait{most: duration{certainty: unknown, dependsOn: span.Setting}, random: w.Drawn}
 	default:
 		return wait{least: span.Min, most: duration{value: span.Max}}
 	}

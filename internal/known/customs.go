@@ -43,6 +43,15 @@ var brokers = strings.Fields(`
 	github.com/confluentinc/confluent-kafka-go github.com/nsqio/go-nsq github.com/gomodule/redigo
 	github.com/gocql/gocql github.com/go-zookeeper/zk gorm.io/gorm github.com/miekg/dns`)
 
+// Prompts reports whether a package is there to ask a person for input.
+func Prompts(path string) bool {
+	return slices.ContainsFunc(prompters, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
+}
+
+var prompters = strings.Fields(`
+	github.com/manifoldco/promptui github.com/AlecAivazis/survey github.com/charmbracelet/huh
+	github.com/c-bata/go-prompt github.com/erikgeiser/promptkit github.com/peterh/liner`)
+
 // TestFramework reports whether a package is of use to tests alone.
 func TestFramework(path string) bool {
 	return slices.ContainsFunc(testFrameworks, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
@@ -138,6 +147,11 @@ func Limits(short string) bool { return slices.Contains(urlWords(short), "limit"
 // connections or servers.
 func Picks(short string) bool {
 	return short == "Get" || startsWithWord(short, "Pick", "Select", "Choose", "Acquire", "Borrow")
+}
+
+// Drops reports whether a method's name says that it takes a member out of a collection.
+func Drops(short string) bool {
+	return startsWithWord(short, "Del", "Delete", "Remove", "Drop", "Evict", "Exclude")
 }
 
 // Lends reports whether a method's full name says that a pool hands out a member.

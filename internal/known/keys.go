@@ -17,6 +17,9 @@ var (
 		"xuniquetransactionid",
 	}
 
+	// A webhook's receiver drops repeats by a header that ends like this.
+	webhookKeys = []string{"eventid", "deliveryid", "webhookid"}
+
 	// A request id is a key in the body alone. As a header it serves tracing.
 	keyFields = []string{
 		"clientrequesttoken", "clienttoken", // AWS
@@ -28,7 +31,7 @@ var (
 
 	preconditions = []string{"ifmatch", "contentrange"}
 
-	harmlessWords = []string{"token", "login", "signin", "search", "query", "completions", "embeddings"}
+	harmlessWords = []string{"token", "login", "signin", "search", "query", "completions", "generatecontent", "embeddings"}
 
 	// These tell as much only at the end of a path: /list/members adds one.
 	harmlessEndings = []string{
@@ -46,7 +49,8 @@ func IdempotencyKey(name string, header bool, more []string) bool {
 		names = keyHeaders
 	}
 	name = foldName(name)
-	return strings.Contains(name, "idempoten") || slices.Contains(names, name) ||
+	namesEvent := header && slices.ContainsFunc(webhookKeys, func(end string) bool { return strings.HasSuffix(name, end) })
+	return strings.Contains(name, "idempoten") || namesEvent || slices.Contains(names, name) ||
 		slices.ContainsFunc(more, func(key string) bool { return foldName(key) == name })
 }
 

@@ -10,6 +10,8 @@ func TestIdempotencyKey(t *testing.T) {
 		{"Idempotency-Key", true, true},
 		{"I-TWILIO-IDEMPOTENCY-TOKEN", true, true},
 		{"paypal-request-id", true, true},
+		{"X-Shop-Event-ID", true, true},
+		{"X-Shop-Event", true, false},
 		{"idempotencyKey", false, true},
 		{"client_token", false, true},
 		{"RequestID", false, true},
@@ -30,6 +32,7 @@ func TestHarmlessURL(t *testing.T) {
 	for url, want := range map[string]bool{
 		"https://id.example/oauth2/token":    true,
 		"…/v1/chat/completions":              true,
+		"…/models/…:streamGenerateContent":   true,
 		"…/…/_search?size=…":                 true,
 		"…/getToken":                         true,
 		"…/sign-in":                          true,

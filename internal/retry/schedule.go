@@ -45,6 +45,7 @@ type Wait struct {
 	Span  Span
 
 	Random  bool // a random value reaches it, or may
+	Drawn   bool // a random value is seen to reach it
 	Advised bool // it derives from the server's answer
 	Inner   bool // it belongs to a site further down
 }

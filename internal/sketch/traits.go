@@ -386,6 +386,9 @@ func (s *survey) importedTraits(fn *types.Func) Traits {
 	if known.Broker(path) && known.BrokerVerb(fn.Name()) {
 		t |= Remote
 	}
+	if known.Prompts(path) {
+		t |= Waits
+	}
 	if known.MakesID(path, fn.Name()) {
 		t |= Random
 	}

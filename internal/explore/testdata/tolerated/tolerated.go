@@ -200,3 +200,18 @@ func BehindAnotherError(ctx context.Context, s Store) {
 		time.Sleep(time.Second)
 	}
 }
+
+// Strict: permanentretry
+func AwaitsSignIn(url string) ([]byte, error) {
+	for range 60 {
+		resp, err := http.Get(url)
+		if err != nil {
+			return nil, err
+		}
+		if resp.StatusCode != http.StatusForbidden && resp.StatusCode != http.StatusNotFound {
+			return io.ReadAll(resp.Body)
+		}
+		time.Sleep(5 * time.Second)
+	}
+	return nil, io.EOF
+}
