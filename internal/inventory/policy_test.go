@@ -68,13 +68,15 @@ func nestedPath(inner retry.Count) *retry.Path {
 }
 
 func TestBehaviorText(t *testing.T) {
-	delay := retry.Gap{{Span: retry.Span{Setting: "c.Delay"}, Random: true}}
+	delay := retry.Gap{{Span: retry.Span{Setting: "c.Delay"}, Random: true, Drawn: true}}
+	hooked := retry.Gap{{Span: retry.Span{Setting: "c.Backoff"}, Random: true}}
 	for _, test := range []struct {
 		path *retry.Path
 		want string // attempts | total attempts | waits | longest wait
 	}{
 		{counted(1), "1 | 1 | none | 0s"},
 		{counted(3, nil, nil), "3 | 3 | none | 0s"},
+		{counted(2, hooked), "2 | 2 | c.Backoff | c.Backoff"},
 		{counted(4, fixed(sec, 2*sec, 4*sec)...), "4 | 4 | 1s, 2s, 4s | 7s"},
 		{counted(3, fixed(-sec, 90*sec)...), "3 | 3 | 0s, 1m30s | 1m30s"},
 		{with(counted(3, fixed(sec, 2*sec)...), func(p *retry.Path) { p.Schedule.Final = between(4*sec, 4*sec) }), "3 | 3 | 1s, 2s, 4s after the last | 7s"},
