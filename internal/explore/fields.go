@@ -139,6 +139,10 @@ func (m *machine) global(st *state, name string, t *sketch.Type) *value {
 	}
 	v := unknownOf(t, id, from)
 	v.name = short
+	if from.has(fromShared) {
+		// So that an assignment on one branch is joined with it.
+		st.heap.set(m.cellOf(id.with(8)), content{value: v})
+	}
 	return v
 }
 

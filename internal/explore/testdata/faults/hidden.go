@@ -111,3 +111,18 @@ func NeverCountsDown(addr string, left int) (net.Conn, error) {
 		time.Sleep(time.Second)
 	}
 }
+
+var dialAttempts = 3
+
+// Finds: immediateretry
+func AtLeastOnce(addr string) (conn net.Conn, err error) {
+	if dialAttempts < 1 {
+		dialAttempts = 1
+	}
+	for range dialAttempts {
+		if conn, err = net.Dial("tcp", addr); err == nil {
+			break
+		}
+	}
+	return conn, err
+}
