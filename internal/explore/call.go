@@ -345,7 +345,7 @@ func (m *machine) withoutUnrelatedErrors(fr *frame, returned []*state) []*state 
 			return nil
 		}
 		err := st.results[len(st.results)-1]
-		if err.kind == errorValue || err.kind == object && err.typ != nil && m.method(err.typ, "Error") != nil ||
+		if err.kind == errorValue || m.isErrorObject(err) ||
 			err.kind == unknown && m.trial != nil && fr.returnsError() && !err.from.has(fromItem) && (m.trial.succeeds || st.inRound > 0) {
 			return err
 		}

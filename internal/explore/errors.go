@@ -17,7 +17,7 @@ func (m *machine) errorRole(c *call) bool {
 	made := &value{kind: errorValue, sym: c.frame.here(), inner: cause}
 	for v := range c.operands {
 		made.from |= v.from & (fromFailure | fromStatus | fromAdvice)
-		if cause == nil && v.kind == object && m.method(v.typ, "Error") != nil {
+		if cause == nil && m.isErrorObject(v) {
 			made.inner = v
 		}
 	}
@@ -70,14 +70,17 @@ func (m *machine) cannotReturn(t *sketch.Type) bool {
 	return foreign && !t.Shape.Abstract() && m.hasCode(sketch.PathOf(t.Name))
 }
 
-// joinOutcomes joins two values that follow an attempt. If both are errors, it is
-// the failure that decides what later tests find in them.
-func (m *machine) joinOutcomes(a, b *value) *value {
-	isError := func(v *value) bool {
-		return v.isError() || v.kind == object && v.typ != nil && m.method(v.typ, "Error") != nil
-	}
+// isErrorObject reports whether v was seen being made, and has an Error method.
+func (m *machine) isErrorObject(v *value) bool {
+	return v.kind == object && v.typ != nil && m.method(v.typ, "Error") != nil
+}
+
+// joinValues joins two values of a variable in st. If both are errors that follow
+// a failed attempt, it is the failure that decides what later tests find in them.
+func (m *machine) joinValues(st *state, a, b *value) *value {
+	isError := func(v *value) bool { return v.isError() || m.isErrorObject(v) }
 	v := join(a, b)
-	if v.kind == unknown && m.trial != nil && !m.trial.succeeds && isError(a) && isError(b) {
+	if v.kind == unknown && st.inRound > 0 && m.trial != nil && !m.trial.succeeds && isError(a) && isError(b) {
 		return v.tagged(fromFailure)
 	}
 	return v
@@ -94,7 +97,7 @@ func (m *machine) wrapped(st *state, err *value) *value {
 		return nil
 	}
 	for _, e := range m.recordOf(st, err).entries {
-		if e.value.isError() || e.value.kind == object && m.method(e.value.typ, "Error") != nil {
+		if e.value.isError() || m.isErrorObject(e.value) {
 			return e.value
 		}
 	}

@@ -112,7 +112,8 @@ func (m *machine) once(id sym, fn *sketch.Func, pick func(*state) *value) *value
 
 func (m *machine) global(st *state, name string, t *sketch.Type) *value {
 	id := symOf(name)
-	if v := st.heap.get(m.cellOf(id.with(8))).value; v != nil {
+	c := m.cellOf(id.with(8))
+	if v := st.heap.get(c).value; v != nil {
 		return v
 	}
 	short := name[strings.LastIndexByte(name, '.')+1:]
@@ -141,7 +142,7 @@ func (m *machine) global(st *state, name string, t *sketch.Type) *value {
 	v.name = short
 	if from.has(fromShared) {
 		// So that an assignment on one branch is joined with it.
-		st.heap.set(m.cellOf(id.with(8)), content{value: v})
+		st.heap.set(c, content{value: v})
 	}
 	return v
 }

@@ -145,16 +145,17 @@ func (m *machine) passesOther(fr *frame, c *call) bool {
 func (m *machine) turn(l *loop, before *state, again []*state) []*state {
 	l.frame.pc = l.pc
 	again = m.merge(again, mostStates)
+	isSite := m.trial != nil && m.trial.loop == l
 	for _, st := range again {
 		st.forget()
 		m.eachChange(before, st, func(c cell, field string, old, v *value) *value {
-			if walks(old, v) && (m.trial.isSubject(m.slots[c].frame) || st.wasGiven(field)) && m.trial.loop == l {
+			if isSite && walks(old, v) && (m.trial.isSubject(m.slots[c].frame) || st.wasGiven(field)) {
 				st.trail.movedOn = true
 			}
 			if old == nil || old.hi == v.hi && len(old.items) == len(v.items) && !v.from.has(isGrown) {
 				return v
 			}
-			if m.trial == nil || m.trial.loop != l {
+			if !isSite {
 				if v.kind == number && m.slots[c].frame == l.frame {
 					return v.tagged(fromIndex)
 				}

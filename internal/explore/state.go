@@ -261,10 +261,8 @@ func (m *machine) joinInto(a, b *state) {
 		switch {
 		case !m.live(c):
 			continue
-		case x.value != nil && y.value != nil && a.inRound > 0:
-			x.value = m.joinOutcomes(x.value, y.value)
 		case x.value != nil && y.value != nil:
-			x.value = join(x.value, y.value)
+			x.value = m.joinValues(a, x.value, y.value)
 		case x.record != nil && y.record != nil:
 			x.record = joinRecords(x.record, y.record)
 		case m.isOfUnknown(c, x.record):

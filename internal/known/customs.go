@@ -33,9 +33,7 @@ var purePackages = set("bytes cmp crypto/hmac crypto/md5 crypto/sha1 crypto/sha2
 
 // Broker reports whether a package is a client whose calls reach a server
 // through goroutines or registered drivers, where no walk of calls follows.
-func Broker(path string) bool {
-	return slices.ContainsFunc(brokers, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
-}
+func Broker(path string) bool { return hasAnyPrefix(path, brokers) }
 
 var brokers = strings.Fields(`
 	github.com/nats-io/nats.go github.com/rabbitmq/amqp091-go github.com/streadway/amqp
@@ -44,18 +42,14 @@ var brokers = strings.Fields(`
 	github.com/gocql/gocql github.com/go-zookeeper/zk gorm.io/gorm github.com/miekg/dns`)
 
 // Prompts reports whether a package is there to ask a person for input.
-func Prompts(path string) bool {
-	return slices.ContainsFunc(prompters, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
-}
+func Prompts(path string) bool { return hasAnyPrefix(path, prompters) }
 
 var prompters = strings.Fields(`
 	github.com/manifoldco/promptui github.com/AlecAivazis/survey github.com/charmbracelet/huh
 	github.com/c-bata/go-prompt github.com/erikgeiser/promptkit github.com/peterh/liner`)
 
 // TestFramework reports whether a package is of use to tests alone.
-func TestFramework(path string) bool {
-	return slices.ContainsFunc(testFrameworks, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
-}
+func TestFramework(path string) bool { return hasAnyPrefix(path, testFrameworks) }
 
 // TestPackage reports whether a package's name says that it serves tests.
 func TestPackage(name string) bool {
@@ -206,6 +200,10 @@ func PackageName(importPath string) string {
 // error says that it makes one.
 func MakesError(short string) bool {
 	return startsWithWord(short, "New", "Wrap", "With", "Annotate") || strings.Contains(short, "Err")
+}
+
+func hasAnyPrefix(path string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
 }
 
 func startsWithWord(name string, words ...string) bool {

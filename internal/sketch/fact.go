@@ -69,7 +69,7 @@ func NewFact(pkg *Package, imports []*Fact) *Fact {
 	return &Fact{imports: imports, own: &entry{
 		path:    pkg.Path,
 		decoded: func() *Package { return pkg },
-		encoded: sync.OnceValues(func() ([]byte, error) { return pkg.encode() }),
+		encoded: sync.OnceValues(pkg.encode),
 	}}
 }
 
