@@ -61,7 +61,7 @@ func (r *run) printTiming(t load.Timing) {
 		count(t.Packages, "package"), ms(t.List), ms(t.Parse), ms(t.Check), ms(t.Analyze))
 	fmt.Fprintf(r.stderr, "analysis against loading and type-checking: %.1f%%\n",
 		100*t.Analyze.Seconds()/(t.List+t.Parse+t.Check).Seconds())
-	if t.Slowest != "" {
-		fmt.Fprintf(r.stderr, "slowest analysis: %v, of %s\n", ms(t.SlowestTime), t.Slowest)
+	if t.Slowest.Func != "" {
+		fmt.Fprintf(r.stderr, "slowest function: %v, %s\n", ms(t.Slowest.Time), t.Slowest.Func)
 	}
 }

@@ -32,11 +32,12 @@ type explorer struct {
 	costly        map[*sketch.Func]bool // functions that are not worth their steps
 	handOvers     []*handOver
 	unjudged      []*retry.Site
+	watch         *stopwatch
 }
 
-func newExplorer(prog *sketch.Program, own *sketch.Package) *explorer {
+func newExplorer(prog *sketch.Program, own *sketch.Package, watch *stopwatch) *explorer {
 	return &explorer{
-		prog: prog, own: own,
+		prog: prog, own: own, watch: watch,
 		constants: map[*sketch.Expr]*value{}, described: map[*sketch.Func][]*description{},
 		writesThrough: map[writeKey]int{}, costly: map[*sketch.Func]bool{},
 	}
@@ -60,10 +61,16 @@ type route struct {
 	scenario
 }
 
-// Package returns the retry sites of a package that has been added to prog,
-// and its answers with status 429.
-func Package(prog *sketch.Program, pkg *sketch.Lowered) ([]*retry.Site, []retry.Refusal) {
-	x := newExplorer(prog, pkg.Package)
+// A Result holds what was found in one package, in source order.
+type Result struct {
+	Sites    []*retry.Site
+	Refusals []retry.Refusal // its answers with status 429
+	Slowest  Cost
+}
+
+// Package explores a package that has been added to prog.
+func Package(prog *sketch.Program, pkg *sketch.Lowered) *Result {
+	x := newExplorer(prog, pkg.Package, new(stopwatch))
 	var all []*description
 	for _, fn := range pkg.Funcs {
 		all = append(all, x.sitesOf(fn)...)
@@ -81,7 +88,7 @@ func Package(prog *sketch.Program, pkg *sketch.Lowered) ([]*retry.Site, []retry.
 	refusals := x.refusals(pkg.Funcs)
 	sites = append(sites, x.unjudged...)
 	slices.SortStableFunc(sites, func(a, b *retry.Site) int { return cmp.Compare(a.Pos, b.Pos) })
-	return sites, refusals
+	return &Result{sites, refusals, x.watch.slowest}
 }
 
 // giveUp records that a whole function has not been judged.
@@ -98,13 +105,14 @@ func (x *explorer) sitesOf(decl *sketch.Func) []*description {
 		return sites
 	}
 	if x.own != nil && decl.Package() != x.own {
-		return importedSites(x.prog, decl)
+		return x.importedSites(decl)
 	}
 	x.described[decl] = nil
 	candidates := x.candidatesIn(decl, nil)
 	if len(candidates) == 0 {
 		return nil
 	}
+	defer x.watch.start(decl)()
 	m := x.newMachine()
 	for _, c := range m.approach(decl, candidates) {
 		if d := m.judge(c); d != nil {
@@ -116,8 +124,8 @@ func (x *explorer) sitesOf(decl *sketch.Func) []*description {
 
 // importedSites describes the sites of another package's declaration, once for
 // all importers. It starts afresh, so that it does not matter which comes first.
-func importedSites(prog *sketch.Program, decl *sketch.Func) []*description {
-	return sketch.Memo(decl, func() []*description { return newExplorer(prog, nil).sitesOf(decl) })
+func (x *explorer) importedSites(decl *sketch.Func) []*description {
+	return sketch.Memo(decl, func() []*description { return newExplorer(x.prog, nil, x.watch).sitesOf(decl) })
 }
 
 // settleLocality takes the operation of an unexported helper for local if

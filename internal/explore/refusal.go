@@ -31,12 +31,14 @@ func (x *explorer) refusals(funcs []*sketch.Func) (refusals []retry.Refusal) {
 		if !anyCall(decl, func(_ *sketch.Func, in *sketch.Instr) bool { return in.Mark&sketch.Refusal != 0 }) {
 			continue
 		}
+		stop := x.watch.start(decl)
 		r := x.runHandlers(decl)
 		for _, in := range r.order {
 			refusal := r.refusals[in]
 			x.addHeadersOfCallers(refusal, decl, funcs)
 			refusals = append(refusals, *refusal)
 		}
+		stop()
 	}
 	return refusals
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/retrylint/retrylint/internal/explore"
 	"github.com/retrylint/retrylint/internal/known"
-	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
 
@@ -25,10 +24,7 @@ var Analyzer = &analysis.Analyzer{
 
 // A Result holds what was found in one package, in source order. It is empty
 // for a package outside the project.
-type Result struct {
-	Sites    []*retry.Site
-	Refusals []retry.Refusal
-}
+type Result = explore.Result
 
 func run(pass *analysis.Pass) (any, error) {
 	versioned := pass.Module != nil && pass.Module.Version != ""
@@ -51,8 +47,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 
 	lowered := sketch.Lower(src, prog)
-	result := new(Result)
-	result.Sites, result.Refusals = explore.Package(prog, lowered)
+	result := explore.Package(prog, lowered)
 	pass.ExportPackageFact(lowered.Export(src, imports))
 	return result, nil
 }

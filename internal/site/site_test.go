@@ -100,7 +100,7 @@ func BenchmarkExplore(b *testing.B) {
 	}
 	b.ReportAllocs()
 	for b.Loop() {
-		if found, _ := explore.Package(prog, lowered); len(found) < sites {
+		if found := explore.Package(prog, lowered).Sites; len(found) < sites {
 			b.Fatalf("found %d sites, want %d", len(found), sites)
 		}
 	}
