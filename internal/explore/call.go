@@ -80,25 +80,30 @@ func (c *call) isGiven(from origin) bool {
 	return c.operand(func(v *value) bool { return v.from.has(from) }) != nil
 }
 
-func (c *call) returns(results ...*value) { c.results = results }
+// newResults makes room for the results.
+func (c *call) newResults() []*value {
+	c.results = append(c.results[:0], make([]*value, len(c.resultTypes()))...)
+	return c.results
+}
 
 // call runs a Call instruction, and returns the states that come back from it.
 func (m *machine) call(fr *frame, in *sketch.Instr, states []*state) []*state {
-	calls := make([]*call, len(states))
-	for i, st := range states {
-		c := &call{state: st, frame: fr, in: in, callee: &fr.pkg.Callees[in.Callee], args: m.evalAll(st, fr, in.Src)}
+	calls, below := make([]call, 0, 2), len(m.operands)
+	for _, st := range states {
+		calls = append(calls, call{state: st, frame: fr, in: in, callee: &fr.pkg.Callees[in.Callee], args: m.pushOperands(st, fr, in.Src)})
+		c := &calls[len(calls)-1]
 		if in.X != nil {
 			c.through(m.eval(st, fr, in.X))
 		}
 		if m.trial.isSubject(fr) {
 			m.noteChoice(c)
 		}
-		calls[i] = c
 	}
 	earlier := m.advanced
 	m.advanced = 0
 	defer func() { m.advanced = cmp.Or(m.advanced, earlier) }()
-	back := m.perform(calls)
+	back := m.perform(calls, states[:0])
+	m.operands = m.operands[:below]
 	for _, st := range back {
 		if m.advanced != 0 && len(st.results) > 0 && st.results[0].kind == number {
 			st.results[0] = st.results[0].edit()
@@ -112,9 +117,17 @@ func (m *machine) call(fr *frame, in *sketch.Instr, states []*state) []*state {
 				m.store(st, fr, dst, unknownOf(fr.typeOf(dst.Type), fr.here().with(sym(i)), fromAnswer))
 			}
 		}
-		st.results = nil
+		st.returns()
 	}
 	return back
+}
+
+func (m *machine) pushOperands(st *state, fr *frame, exprs []*sketch.Expr) []*value {
+	for _, e := range exprs {
+		v := m.eval(st, fr, e)
+		m.operands = append(m.operands, v)
+	}
+	return slices.Clip(m.operands[len(m.operands)-len(exprs):])
 }
 
 // through makes c a call of a function value.
@@ -133,45 +146,46 @@ func (c *call) through(f *value) {
 }
 
 // perform makes calls from one instruction. Those that run the same code run
-// side by side, so that their states can join.
-func (m *machine) perform(calls []*call) (back []*state) {
-	var followed []*call
-	for _, c := range calls {
+// side by side, so that their states can join. It appends the states that come
+// back to back.
+func (m *machine) perform(calls []call, back []*state) []*state {
+	followed := calls[:0]
+	for i := range calls {
+		c := &calls[i]
 		m.resolve(c)
 		switch {
 		case c.yield != nil:
-			c.results = c.args
+			c.returns(c.args...)
 			back = append(back, c.yield([]*state{c.state})...)
 		case c.code != nil && m.recurses(c):
 		case c.code != nil && m.follows(c):
-			followed = append(followed, c)
+			followed = append(followed, *c)
 		case c.hook != nil && c.hook.kind == null:
 			// It panics, so the code has made sure that it never gets here.
 		default:
-			back = append(back, m.leaf(c)...)
+			back = m.leaf(c, back)
 		}
 	}
 	for len(followed) > 0 {
 		first := followed[0]
 		callee := m.frameFor(frameKey{first.code, first.env, first.frame, first.in})
-		var states []*state
-		followed = slices.DeleteFunc(followed, func(c *call) bool {
+		n := len(back)
+		followed = slices.DeleteFunc(followed, func(c call) bool {
 			together := c.code == callee.fn && c.env == callee.env
 			if together {
-				c.results = c.args
-				states = append(states, c.state)
+				c.returns(c.args...)
+				back = append(back, c.state)
 			}
 			return together
 		})
 		found := m.trial.remoteCount()
-		waits := len(first.trail.waits)
-		returned := m.activate(callee, states)
-		if first.promisesWait() {
-			m.creditWait(first, returned, waits)
+		waits, promisesWait := len(first.trail.waits), first.promisesWait()
+		back = append(back[:n], m.activate(callee, back[n:])...)
+		if promisesWait {
+			m.creditWait(&first, back[n:], waits)
 		}
-		back = append(back, returned...)
 		if t := m.trial; t != nil && t.op == nil && t.remoteCount() == found && first.isRemoteOutOfSight() {
-			t.discover(m.operationAt(first), m.loops)
+			t.discover(m.operationAt(&first), m.loops)
 		}
 	}
 	return back
@@ -301,7 +315,7 @@ func (x *explorer) hasCode(path string) bool {
 }
 
 // activate runs a function on the arguments that the states hold as results,
-// and returns the states that come back from it.
+// and returns in their place the states that come back from it.
 func (m *machine) activate(fr *frame, states []*state) []*state {
 	defer m.account(fr.fn, m.executed, m.charged, m.operated)
 	below := m.top
@@ -323,11 +337,13 @@ func (m *machine) activate(fr *frame, states []*state) []*state {
 	for _, st := range f.returned {
 		m.unwind(st)
 	}
-	return m.withoutUnrelatedErrors(fr, f.returned)
+	states = append(states[:0], f.returned...)
+	f.release()
+	return m.withoutUnrelatedErrors(fr, states)
 }
 
 func (m *machine) body(fr *frame, states []*state) *flow {
-	f := &flow{frame: fr}
+	f := newFlow(fr)
 	f.send(0, states...)
 	m.run(f, 0, int32(len(fr.fn.Code)))
 	return f
@@ -370,7 +386,13 @@ func (m *machine) withoutUnrelatedErrors(fr *frame, returned []*state) []*state 
 	if !slices.ContainsFunc(returned, func(st *state) bool { return !unrelated(st) }) {
 		return returned
 	}
-	return slices.DeleteFunc(returned, unrelated)
+	return slices.DeleteFunc(returned, func(st *state) bool {
+		drop := unrelated(st)
+		if drop {
+			release(st)
+		}
+		return drop
+	})
 }
 
 func (fr *frame) returnsError() bool {

@@ -92,6 +92,7 @@ func (m *machine) choose(f *flow, in *sketch.Instr, st *state) {
 	if !blocks {
 		f.send(in.Target, take(nil))
 	}
+	release(st)
 }
 
 func (m *machine) optionOf(st *state, fr *frame, c *sketch.Case, alone bool) (option, bool) {

@@ -156,10 +156,10 @@ func (s *study) discover(lenient bool) []*operation {
 	switch {
 	case s.client != nil:
 		sample := s.frameFor(frameKey{s.method(s.client.typ, sampleMethod), nil, fr, s.in})
-		st.results = []*value{s.client}
+		st.returns(s.client)
 		s.activate(sample, []*state{st})
 	case s.in.Kind == sketch.Loop:
-		s.enterLoop(&flow{frame: fr}, s.in, []*state{st})
+		s.enterLoop(newFlow(fr), s.in, []*state{st})
 	default:
 		for i, arg := range s.evalAll(st, fr, s.in.Src) {
 			if fr.typeOf(s.in.Src[i].Type).Shape == sketch.FuncShape {

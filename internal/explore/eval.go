@@ -20,9 +20,12 @@ var (
 )
 
 func (m *machine) evalAll(st *state, fr *frame, exprs []*sketch.Expr) []*value {
-	values := make([]*value, len(exprs))
-	for i, e := range exprs {
-		values[i] = m.eval(st, fr, e)
+	return m.evalOnto(make([]*value, 0, len(exprs)), st, fr, exprs)
+}
+
+func (m *machine) evalOnto(values []*value, st *state, fr *frame, exprs []*sketch.Expr) []*value {
+	for _, e := range exprs {
+		values = append(values, m.eval(st, fr, e))
 	}
 	return values
 }

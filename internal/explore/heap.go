@@ -3,6 +3,7 @@ package explore
 import (
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/retrylint/retrylint/internal/sketch"
 )
@@ -10,7 +11,7 @@ import (
 // A cell is the address of a variable, or of the record of an object. Chunks
 // of cells alternate between two regions: the even ones last, and the odd ones
 // are a stack for the variables of functions that share none.
-type cell int32
+type cell uint32
 
 const (
 	lasting = iota
@@ -64,18 +65,15 @@ func (r *record) with(e entry) *record {
 const chunkSize = 8
 
 // A heap maps cells to contents. Copies share their chunks until they write.
-type heap struct {
-	chunks []*chunk
-	owner  *heapOwner
-}
+type heap struct{ chunks []*chunk }
 
 type chunk struct {
-	owner *heapOwner
-	cells [chunkSize]content
+	cells   [chunkSize]content
+	holders int // the heaps that have it
 }
 
-// A heapOwner is an identity. It has a size so that its address is its own.
-type heapOwner struct{ _ byte }
+// Most chunks last from one fork to the next join, so they are used again.
+var spareChunks = sync.Pool{New: func() any { return new(chunk) }}
 
 var emptyChunk chunk
 
@@ -90,23 +88,40 @@ func (h *heap) get(c cell) content { return h.chunk(int(c / chunkSize)).cells[c%
 
 func (h *heap) set(c cell, to content) {
 	i := int(c / chunkSize)
-	if h.owner == nil {
-		h.owner = new(heapOwner)
-	}
 	ch := h.chunk(i)
-	if ch.owner != h.owner {
-		ch = &chunk{h.owner, ch.cells}
-		if i >= len(h.chunks) {
-			h.chunks = append(h.chunks, make([]*chunk, i+1-len(h.chunks))...)
+	if ch.holders != 1 {
+		if ch.cells[c%chunkSize] == to {
+			return
 		}
-		h.chunks[i] = ch
+		own := spareChunks.Get().(*chunk)
+		own.cells, own.holders = ch.cells, 1
+		for i >= len(h.chunks) {
+			h.chunks = append(h.chunks, nil)
+		}
+		h.drop(i)
+		h.chunks[i], ch = own, own
 	}
 	ch.cells[c%chunkSize] = to
 }
 
-func (h *heap) clone() heap {
-	h.owner = nil
-	return heap{chunks: slices.Clone(h.chunks)}
+// drop empties chunk i.
+func (h *heap) drop(i int) {
+	if ch := h.chunks[i]; ch != nil {
+		if ch.holders--; ch.holders == 0 {
+			spareChunks.Put(ch)
+		}
+		h.chunks[i] = nil
+	}
+}
+
+// cloneInto returns a copy of h, in the space of a heap that is empty.
+func (h *heap) cloneInto(space heap) heap {
+	for _, ch := range h.chunks {
+		if ch != nil {
+			ch.holders++
+		}
+	}
+	return heap{append(space.chunks[:0], h.chunks...)}
 }
 
 // differences yields the cells whose contents are not identical in h and other.
@@ -190,7 +205,7 @@ func (m *machine) resume(fr *frame) {
 // unwind empties the stack of a state above its top.
 func (m *machine) unwind(st *state) {
 	for i := int(cellIn(stacked, m.top) / chunkSize); i < len(st.heap.chunks); i += 2 {
-		st.heap.chunks[i] = nil
+		st.heap.drop(i)
 	}
 }
 
@@ -205,6 +220,14 @@ func (m *machine) load(st *state, c cell) content {
 var zeroRecord = new(record)
 
 func (m *machine) recordOf(st *state, v *value) *record {
+	if r := m.storedRecord(st, v); r != nil {
+		return r
+	}
+	return &record{rest: v}
+}
+
+// storedRecord returns the record of v, or nil if all its fields are unknown.
+func (m *machine) storedRecord(st *state, v *value) *record {
 	if c, ok := m.cells[v.sym]; ok {
 		if r := m.load(st, c).record; r != nil {
 			return r
@@ -213,7 +236,7 @@ func (m *machine) recordOf(st *state, v *value) *record {
 	if v.kind == object {
 		return zeroRecord
 	}
-	return &record{rest: v}
+	return nil
 }
 
 func (m *machine) setRecord(st *state, v *value, r *record) {

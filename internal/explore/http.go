@@ -127,8 +127,8 @@ func (m *machine) requestOf(c *call) *value {
 	case role == known.Get, role == known.Head:
 		return m.newRequest(c, background, textOf(strings.ToUpper(c.callee.Short)), args[0], nilValue)
 	case role == known.Post && len(args) == 2:
-		form := m.contentOf(args[1], m.recordOf(c.state, args[1]))
-		reader := m.newObject(c.state, readerType, c.frame.here().with(55), &record{entries: []entry{{name: "content", value: form}}})
+		form := contentOf(args[1], m.recordOf(c.state, args[1]))
+		reader := m.newObject(c.state, readerType, c.frame.here().with(55), &record{entries: []entry{{name: "content", value: &form}}})
 		return m.newRequest(c, background, textOf(http.MethodPost), args[0], reader)
 	case role == known.Post:
 		return m.newRequest(c, background, textOf(http.MethodPost), args[0], args[len(args)-1])

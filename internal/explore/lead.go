@@ -12,7 +12,7 @@ import (
 type lead struct {
 	waiting  map[*sketch.Instr]*candidate
 	closures []*candidate // that have been made, to be run in turn
-	fresh    int          // how many of them still share their state
+	fresh    int          // how many of them have yet to get a state of their own
 	tried    []string
 	last     *state // at the latest way out of the function being run
 }
@@ -122,7 +122,7 @@ func (l *lead) noteClosure(fr *frame, fn *sketch.Func, st *state) {
 // snapshotClosures gives new closures a state of their own, now that the
 // instruction that made them has stored them.
 func (l *lead) snapshotClosures() {
-	for ; l.fresh > 0; l.fresh-- {
+	for ; l != nil && l.fresh > 0; l.fresh-- {
 		c := l.closures[len(l.closures)-l.fresh]
 		c.state = c.state.clone()
 	}

@@ -2,7 +2,6 @@ package explore
 
 import (
 	"go/token"
-	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/known"
@@ -10,30 +9,30 @@ import (
 	"github.com/retrylint/retrylint/internal/sketch"
 )
 
-// leaf makes a call whose code is not run, and returns the states after it.
-func (m *machine) leaf(c *call) []*state {
+// leaf makes a call whose code is not run, and appends the states after it.
+func (m *machine) leaf(c *call, back []*state) []*state {
 	role := c.callee.Role
 	switch {
 	case role == known.Exit:
-		return nil
+		return back
 	case role == known.ContextErr:
 		c.returns(nilValue)
-		return m.untilEnded(c, c.arg(0))
+		return m.untilEnded(c, c.arg(0), back)
 	case role != known.NoRole && (m.timeRole(c) || m.numberRole(c) || m.errorRole(c) || m.contextRole(c) || m.httpRole(c)):
 	case m.isOperation(c):
 		m.operate(c)
 		if ctx := c.operand(isContext); ctx != nil && c.watchesContext() && m.trial.isPast(c) {
-			return m.untilEnded(c, ctx)
+			return m.untilEnded(c, ctx, back)
 		}
-		return m.untilEOF(c)
+		return m.untilEOF(c, back)
 	default:
 		m.opaque(c)
 		if ctx := c.operand(isContext); ctx != nil && c.watchesContext() && (len(c.results) == 1 || c.inRound > 0) {
-			return m.untilEnded(c, ctx)
+			return m.untilEnded(c, ctx, back)
 		}
-		return m.untilEOF(c)
+		return m.untilEOF(c, back)
 	}
-	return []*state{c.state}
+	return append(back, c.state)
 }
 
 func isContext(v *value) bool { return v.kind == context }
@@ -44,50 +43,53 @@ func (c *call) watchesContext() bool {
 	return c.returnsError() && (c.callee.Traits.Has(sketch.Waits|sketch.Stoppable) || known.Pauses(c.callee.Short))
 }
 
-var endOfStream = &value{kind: errorValue, sym: symOf("io.EOF"), name: "io.EOF"}
+var (
+	endOfStream  = &value{kind: errorValue, sym: symOf("io.EOF"), name: "io.EOF"}
+	endOfContext = &value{kind: errorValue, sym: 33, from: fromCancel}
+)
 
 // untilEOF lets a stream that an inner loop reads come to its end.
-func (m *machine) untilEOF(c *call) []*state {
+func (m *machine) untilEOF(c *call, back []*state) []*state {
 	reads := known.Draws(c.callee.Short) && c.callee.Short != "ReadAll" || c.callee.Short == "Decode"
 	if !reads || m.trial == nil || len(m.loops) == 0 || !c.returnsError() || m.trial.isOperation(c) {
-		return []*state{c.state}
+		return append(back, c.state)
 	}
 	if l := m.loops[len(m.loops)-1]; l == m.trial.loop || l.frame != c.frame || l.isOverItems() {
-		return []*state{c.state}
+		return append(back, c.state)
 	}
 	ended := c.state.clone()
-	ended.results = append(slices.Clone(c.results[:len(c.results)-1]), endOfStream)
-	return []*state{c.state, ended}
+	ended.results[len(c.results)-1] = endOfStream
+	return append(back, c.state, ended)
 }
 
 // untilEnded lets a call that has been made return a context's error instead,
 // once that context ends.
-func (m *machine) untilEnded(c *call, ctx *value) []*state {
+func (m *machine) untilEnded(c *call, ctx *value, back []*state) []*state {
 	end := m.ending(ctx)
 	c.results[len(c.results)-1] = nilValue
 	if end == nil {
-		return []*state{c.state}
+		return append(back, c.state)
 	}
 	if m.trial != nil && m.trial.cancelled && c.attempts > 0 {
 		end = trueValue
 	}
 	ended, goesOn := m.branch(c.state, c.at(), end)
-	var states []*state
 	if goesOn != nil {
-		states = append(states, goesOn)
+		back = append(back, goesOn)
 	}
 	if ended != nil {
-		ended.results = add(ended.results[:len(ended.results)-1], &value{kind: errorValue, sym: 33, from: fromCancel})
-		states = append(states, ended)
+		ended.results[len(ended.results)-1] = endOfContext
+		back = append(back, ended)
 	}
-	return states
+	return back
 }
 
 // opaque makes a call that is known by its types, its traits and its name.
 func (m *machine) opaque(c *call) {
 	callee := c.callee
 	pure := known.Pure(callee.Path) && c.hook == nil || callee.Short == "Error" || callee.Short == "String"
-	source := m.sourceOf(c, pure)
+	source := new(value)
+	m.absorbOperands(source, c, pure)
 	if !pure {
 		m.actUnseen(c)
 	}
@@ -95,16 +97,15 @@ func (m *machine) opaque(c *call) {
 		m.reply.noteUnseen(c)
 	}
 	m.fill(c, source, pure)
-	c.results = make([]*value, len(c.resultTypes()))
-	for i := range c.results {
+	for i := range c.newResults() {
 		c.results[i] = m.opaqueResult(c, c.resultType(i), source, i)
 	}
 }
 
-// sourceOf returns a value that stands for all that an opaque call is given.
-func (m *machine) sourceOf(c *call, pure bool) *value {
+// absorbOperands makes source stand for all that an opaque call is given.
+func (m *machine) absorbOperands(source *value, c *call, pure bool) {
 	callee := c.callee
-	source := &value{sym: symOf(callee.Name)}
+	source.sym = symOf(callee.Name)
 	aboutFailure := c.isGiven(fromFailure)
 	var words []string
 	for _, arg := range c.args {
@@ -114,7 +115,8 @@ func (m *machine) sourceOf(c *call, pure bool) *value {
 			source.sym = id // so that a verdict on the failure is the same in each round
 		}
 		if r := m.recordOf(c.state, arg); arg.kind == object || len(r.entries) > 0 {
-			source.absorb(m.contentOf(arg, r))
+			content := contentOf(arg, r)
+			source.absorb(&content)
 		}
 		if aboutFailure && label(arg) != "" {
 			words = append(words, label(arg))
@@ -132,7 +134,7 @@ func (m *machine) sourceOf(c *call, pure bool) *value {
 		source.absorb(c.hook)
 	}
 	if pure {
-		return source
+		return
 	}
 
 	fresh := origin(0)
@@ -165,12 +167,10 @@ func (m *machine) sourceOf(c *call, pure bool) *value {
 	if getter := callee.Method && len(c.args) == 1 && !aboutFailure; getter || source.name == "" {
 		source.name = callee.Short
 	}
-	return source
 }
 
 // contentOf returns a value that stands for what an object holds.
-func (m *machine) contentOf(v *value, r *record) *value {
-	content := &value{}
+func contentOf(v *value, r *record) (content value) {
 	for _, e := range r.entries {
 		if e.name == spentField {
 			continue

@@ -95,7 +95,7 @@ func (m *machine) round(l *loop, states []*state) (again []*state, out *flow) {
 		out = m.body(l.frame, states)
 		return l.again, out
 	}
-	out = &flow{frame: l.frame}
+	out = newFlow(l.frame)
 	if l.head.X != nil {
 		for _, st := range states {
 			m.yieldUnknown(out, l, st)
@@ -107,8 +107,8 @@ func (m *machine) round(l *loop, states []*state) (again []*state, out *flow) {
 func (m *machine) loopBody(f *flow, l *loop, states []*state) (again []*state) {
 	f.send(l.pc+1, states...)
 	m.run(f, l.pc+1, l.head.Target)
-	back, _ := f.take(l.pc, l.pc+1)
-	return back.states
+	_, again = f.take(l.pc, l.pc+1)
+	return slices.Clone(again)
 }
 
 // recurses takes a recursive call for the next round of a loop, if it is one.
@@ -240,7 +240,7 @@ func (m *machine) iterate(l *loop, states []*state) *flow {
 		tiny       = 10 // instructions
 	)
 	m.trial.noteEntry(l, states)
-	out := &flow{frame: l.frame}
+	out := newFlow(l.frame)
 	patience, mostAttempts := 1, m.trial.innerAttempts()
 	if l.head != nil && l.head.Target-l.pc <= tiny && l.head.Mark&sketch.OverItems == 0 {
 		patience = 8 // it may be computing a wait
@@ -261,6 +261,7 @@ func (m *machine) iterate(l *loop, states []*state) *flow {
 			repeated = append(repeated, left...)
 		}
 		if widened {
+			release(append(again, before)...)
 			break
 		}
 		uncertain := slices.IndexFunc(left, func(st *state) bool { return st.cause != nil && st.cause.test.from.has(fromIndex) })
@@ -276,6 +277,7 @@ func (m *machine) iterate(l *loop, states []*state) *flow {
 				m.widen(before, st)
 			}
 		}
+		release(before)
 	}
 	if !widened {
 		count.N = attempts
@@ -307,14 +309,14 @@ func (m *machine) rangeOverFunc(f *flow, l *loop, states []*state) {
 				m.store(st, fr, l.head.Dst[i], v)
 			}
 		}
-		body := &flow{frame: fr}
+		body := newFlow(fr)
 		again := m.loopBody(body, l, states)
 		// What the iterator does once it is told to stop does not matter.
 		m.trial.noteLeaving(body.states())
 		f.include(body)
 		fr.pc = l.pc + 1
 		for _, st := range again {
-			st.results = []*value{trueValue}
+			st.returns(trueValue)
 		}
 		return again
 	}
@@ -324,7 +326,7 @@ func (m *machine) rangeOverFunc(f *flow, l *loop, states []*state) {
 		c.through(m.eval(st, fr, l.head.X))
 		if m.resolve(c); c.code != nil {
 			callee := m.frameFor(frameKey{c.code, c.env, fr, l.head})
-			st.results = c.args
+			st.returns(c.args...)
 			f.send(l.head.Target, m.activate(callee, []*state{st})...)
 		}
 	}

@@ -23,7 +23,8 @@ type machine struct {
 	tick      sym   // changes with each round of any loop
 	now       int32 // counts the rounds of sites
 
-	advanced cell // names a field that the running call has increased
+	operands []*value // of the calls being made, as a stack
+	advanced cell     // names a field that the running call has increased
 
 	allLoops   map[loopKey]*loop
 	operations map[operationKey]*operation
@@ -115,77 +116,18 @@ type spot struct {
 	at    sketch.Position
 }
 
-// A flow holds the states that wait at the instructions of one frame.
-type flow struct {
-	frame    *frame
-	waiting  []arrival // by pc, highest first
-	returned []*state
-}
-
-type arrival struct {
-	pc     int32
-	states []*state
-}
-
-func (f *flow) send(pc int32, states ...*state) {
-	if len(states) == 0 {
-		return
-	}
-	i, found := slices.BinarySearchFunc(f.waiting, pc, func(a arrival, pc int32) int { return int(pc - a.pc) })
-	if !found {
-		f.waiting = slices.Insert(f.waiting, i, arrival{pc: pc})
-	}
-	f.waiting[i].states = append(f.waiting[i].states, states...)
-}
-
-// take removes the first states that wait in the range of instructions.
-func (f *flow) take(from, to int32) (arrival, bool) {
-	for i, a := range slices.Backward(f.waiting) {
-		if from <= a.pc && a.pc < to {
-			f.waiting = slices.Delete(f.waiting, i, i+1)
-			return a, true
-		}
-	}
-	return arrival{}, false
-}
-
-// isAwaited reports whether states wait at an instruction between from and pc.
-func (f *flow) isAwaited(from, pc int32) bool {
-	for _, a := range slices.Backward(f.waiting) {
-		if a.pc >= from {
-			return a.pc <= pc
-		}
-	}
-	return false
-}
-
-// include moves the states of g to f.
-func (f *flow) include(g *flow) {
-	for _, a := range g.waiting {
-		f.send(a.pc, a.states...)
-	}
-	f.returned = append(f.returned, g.returned...)
-}
-
-func (f *flow) states() []*state {
-	all := slices.Clone(f.returned)
-	for _, a := range f.waiting {
-		all = append(all, a.states...)
-	}
-	return all
-}
-
 // run runs a range of instructions until every state has left it. Taking the
 // lowest instruction first lets the branches of a test meet again.
 func (m *machine) run(f *flow, from, to int32) {
 	fr := f.frame
 	for {
-		a, ok := f.take(from, to)
-		if !ok {
+		pc, states := f.take(from, to)
+		if len(states) == 0 {
 			return
 		}
-		fr.pc = a.pc
-		states := m.merge(a.states, m.breadth(fr, a.states))
+		if fr.pc = pc; len(states) > 1 {
+			states = m.merge(states, m.breadth(fr, states))
+		}
 		for len(states) > 0 {
 			m.spend(len(states))
 			m.executed += len(states)
@@ -231,7 +173,7 @@ func (m *machine) step(f *flow, in *sketch.Instr, states []*state) []*state {
 		f.send(in.Target, states...)
 		return nil
 	case sketch.Unless:
-		var through []*state
+		through := states[:0]
 		for _, st := range states {
 			test := m.eval(st, fr, in.X)
 			if m.lead != nil && fr.caller == nil && testsError(fr.pkg, in) {
@@ -252,7 +194,7 @@ func (m *machine) step(f *flow, in *sketch.Instr, states []*state) []*state {
 		return through
 	case sketch.Return:
 		for _, st := range states {
-			st.results = m.evalAll(st, fr, in.Src)
+			st.results = m.evalOnto(st.results[:0], st, fr, in.Src)
 		}
 		f.returned = append(f.returned, states...)
 		return nil
@@ -294,7 +236,7 @@ func (m *machine) assign(st *state, fr *frame, in *sketch.Instr) {
 		m.store(st, fr, in.Dst[0], v)
 		return
 	}
-	for i, v := range m.evalAll(st, fr, in.Src) {
+	for i, v := range m.evalOnto(make([]*value, 0, 4), st, fr, in.Src) {
 		m.store(st, fr, in.Dst[i], v)
 	}
 }

@@ -100,8 +100,7 @@ func (m *machine) operate(c *call) {
 	t := m.trial
 	if t == nil {
 		// On the way to a site it may do either.
-		c.results = make([]*value, len(c.resultTypes()))
-		for i := range c.results {
+		for i := range c.newResults() {
 			c.results[i] = unknownOf(c.resultType(i), c.frame.here().with(sym(i)), fromSetting)
 		}
 		m.lead.noteOperation(c)
@@ -146,8 +145,7 @@ func (m *machine) operate(c *call) {
 		}
 	}
 	errs := from == fromFailure && (t.status == 0 || !op.http)
-	c.results = make([]*value, len(c.resultTypes()))
-	for i := range c.results {
+	for i := range c.newResults() {
 		switch typ := c.resultType(i); {
 		case typ.Shape == sketch.ErrorShape && errs:
 			c.results[i] = failureValue
@@ -208,7 +206,7 @@ func (m *machine) attempt(c *call, sent *sending) {
 	st.trail.waits = t.withOperationsOwn(st.trail.waits)
 	t.record(st.attempts, attempt{st.trail, change, sent})
 	st.attempts++
-	st.trail, st.cause = trail{asked: st.trail.asked}, nil
+	st.trail, st.cause = trail{asked: st.trail.asked, marks: st.trail.marks[:0]}, nil
 }
 
 const mostInputs = 64

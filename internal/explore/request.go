@@ -65,7 +65,8 @@ func (m *machine) editedURL(st *state, url *value) *value {
 	if len(r.entries) == 0 {
 		return url
 	}
-	v := derive(stringType, 59, m.contentOf(url, r))
+	content := contentOf(url, r)
+	v := derive(stringType, 59, &content)
 	v.text = visible(url)
 	if path := r.get("Path"); path != nil {
 		v.text = concat(gap, visible(path))

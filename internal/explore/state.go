@@ -1,13 +1,17 @@
 package explore
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
 // A state is one way of getting to an instruction. States fork where a test
 // is undecided, and join again where they no longer differ in what matters.
+//
+// Its assumptions, results and marks are its own. Its other slices are shared.
 type state struct {
 	heap    heap
 	assumed []assumption
@@ -79,11 +83,32 @@ func wayOf(truth bool) ways {
 	return whenFalse
 }
 
+// spareStates holds states that have been released, for the space that they have.
+var spareStates = sync.Pool{New: func() any { return new(state) }}
+
 func (st *state) clone() *state {
-	c := *st
-	c.heap = st.heap.clone()
-	return &c
+	c := spareStates.Get().(*state)
+	heap, assumed, results, marks := c.heap, c.assumed, c.results, c.trail.marks
+	*c = *st
+	c.heap = st.heap.cloneInto(heap)
+	c.assumed = append(assumed[:0], st.assumed...)
+	c.results = append(results[:0], st.results...)
+	c.trail.marks = append(marks[:0], st.trail.marks...)
+	return c
 }
+
+// release gives up states that nothing refers to any longer. It is only to save
+// work for the garbage collector, and may be left out.
+func release(states ...*state) {
+	for _, st := range states {
+		for i := range st.heap.chunks {
+			st.heap.drop(i)
+		}
+		spareStates.Put(st)
+	}
+}
+
+func (st *state) returns(results ...*value) { st.results = append(st.results[:0], results...) }
 
 func cloneAll(states []*state) []*state {
 	clones := make([]*state, len(states))
@@ -107,15 +132,21 @@ func (st *state) assumption(s sym) (truth, ok bool) {
 
 func (st *state) assume(s sym, truth, stays bool) {
 	const most = 32
-	st.assumed = add(st.assumed[max(len(st.assumed)-most, 0):], assumption{s, truth, stays})
+	st.assumed = append(slices.Delete(st.assumed, 0, max(len(st.assumed)-most, 0)), assumption{s, truth, stays})
+}
+
+// shared drops from a the assumptions that b lacks. Most date from before the fork.
+func shared(a, b []assumption) []assumption {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return a[:n+len(slices.DeleteFunc(a[n:], func(x assumption) bool { return !slices.Contains(b, x) }))]
 }
 
 // forget drops the assumptions about things that can change.
 func (st *state) forget() {
-	fleeting := func(a assumption) bool { return !a.stays }
-	if slices.ContainsFunc(st.assumed, fleeting) {
-		st.assumed = slices.DeleteFunc(slices.Clone(st.assumed), fleeting)
-	}
+	st.assumed = slices.DeleteFunc(st.assumed, func(a assumption) bool { return !a.stays })
 }
 
 func (st *state) mark(at spot, test *value, truth bool) {
@@ -129,27 +160,27 @@ func addMark(marks []mark, k mark) []mark {
 	switch {
 	case i < 0 && len(marks) >= most:
 		// Tests that go both ways bound nothing, so they make room.
-		return append(slices.DeleteFunc(slices.Clone(marks), func(old mark) bool { return old.ways == bothWays }), k)
+		return append(slices.DeleteFunc(marks, func(old mark) bool { return old.ways == bothWays }), k)
 	case i < 0:
-		return add(marks, k)
-	case marks[i].ways|k.ways != marks[i].ways:
-		marks = slices.Clone(marks)
-		marks[i].ways |= k.ways
+		return append(marks, k)
 	}
+	marks[i].ways |= k.ways
 	return marks
 }
 
 func joinMarks(a, b []mark) []mark {
 	for i, k := range b {
-		if i >= len(a) || a[i] != k {
+		if i < len(a) && a[i].at == k.at {
+			a[i].ways |= k.ways
+		} else {
 			a = addMark(a, k)
 		}
 	}
 	return a
 }
 
-// join returns the kindest reading of two trails.
-func (t trail) join(u trail) trail {
+// join makes t the kindest reading of two trails.
+func (t *trail) join(u *trail) {
 	t.waits = kinderWaits(t.waits, u.waits)
 	t.marks = joinMarks(t.marks, u.marks)
 	for _, op := range u.others {
@@ -165,7 +196,6 @@ func (t trail) join(u trail) trail {
 	}
 	t.traced, t.acted, t.movedOn = t.traced || u.traced, t.acted || u.acted, t.movedOn && u.movedOn
 	t.picked = t.picked || u.picked
-	return t
 }
 
 // kinderWaits returns the waits that tell more, with the jitter of either.
@@ -215,6 +245,7 @@ func (m *machine) merge(states []*state, limit int) []*state {
 	if len(states) < 2 {
 		return states
 	}
+	m.lead.snapshotClosures() // while their states are still there
 	merged := states[:0]
 	for _, st := range states {
 		var peers int
@@ -228,14 +259,12 @@ func (m *machine) merge(states []*state, limit int) []*state {
 				break
 			}
 		}
-		switch {
-		case into != nil:
-			m.joinInto(into, st)
-		case peers >= limit:
-			m.joinInto(last, st)
-		default:
+		if into == nil && peers < limit {
 			merged = append(merged, st)
+			continue
 		}
+		m.joinInto(cmp.Or(into, last), st)
+		release(st)
 	}
 	return merged
 }
@@ -277,9 +306,7 @@ func (m *machine) joinInto(a, b *state) {
 		m.spend(1)
 		a.heap.set(c, x)
 	}
-	if !slices.Equal(a.assumed, b.assumed) {
-		a.assumed = slices.DeleteFunc(slices.Clone(a.assumed), func(x assumption) bool { return !slices.Contains(b.assumed, x) })
-	}
+	a.assumed = shared(a.assumed, b.assumed)
 	if a.cause != b.cause {
 		a.cause = nil
 	}
@@ -289,7 +316,7 @@ func (m *machine) joinInto(a, b *state) {
 		}
 	}
 	a.inRound = max(a.inRound, b.inRound)
-	a.trail = a.trail.join(b.trail)
+	a.trail.join(&b.trail)
 }
 
 // isOfUnknown reports whether r holds the changes to an object that was not

@@ -126,7 +126,9 @@ func (m *machine) advance(t *trial, attempts int) {
 		m.now++
 		before, hits := states[0].clone(), t.hits
 		again, out := m.round(t.loop, states)
-		t.noteLeaving(out.states())
+		left := out.states()
+		t.noteLeaving(left)
+		release(left...)
 		if t.hits > hits {
 			again, idle = t.withoutIdlers(again), 0
 		} else {
@@ -136,6 +138,7 @@ func (m *machine) advance(t *trial, attempts int) {
 			st.inRound = 0
 		}
 		states = m.turn(t.loop, before, again)
+		release(before)
 	}
 	t.states, t.ended = states, len(states) == 0
 }
@@ -184,11 +187,12 @@ func (t *trial) withOperationsOwn(waits []wait) []wait {
 
 func (t *trial) record(i int, a attempt) {
 	if i >= len(t.attempts) {
+		a.marks = slices.Clone(a.marks)
 		t.attempts = append(t.attempts, a)
 		return
 	}
 	old := &t.attempts[i]
-	old.trail = old.trail.join(a.trail)
+	old.trail.join(&a.trail)
 	old.change = change{old.change.from | a.change.from, old.change.some || a.change.some, old.change.headers || a.change.headers}
 	if old.sent != nil && a.sent != nil {
 		old.sent.drained, old.sent.closed = old.sent.drained && a.sent.drained, old.sent.closed && a.sent.closed

@@ -21,9 +21,10 @@ func (e *editor) find(pos, end token.Pos) (inspector.Cursor, bool) {
 		return inspector.Cursor{}, false
 	}
 	// Only this declaration is indexed, or each fix would pay for the whole file.
+	// The index is sized by the distance from the package clause.
 	decl := e.file.Decls[i]
 	if _, ok := e.roots[decl]; !ok {
-		part := &ast.File{Name: e.file.Name, Decls: []ast.Decl{decl}}
+		part := &ast.File{Package: decl.Pos(), Name: e.file.Name, Decls: []ast.Decl{decl}}
 		e.roots[decl], _ = inspector.New([]*ast.File{part}).Root().FindNode(decl)
 	}
 	if root := e.roots[decl]; pos == decl.Pos() && end == decl.End() {
