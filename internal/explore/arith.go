@@ -187,7 +187,7 @@ func (v *value) wrap(t *sketch.Type) {
 }
 
 func convert(at spot, to, from *sketch.Type, x *value) *value {
-	if x.kind == null || to.Shape.Abstract() {
+	if x.kind == null || to.Shape.Abstract() || x.typ == to && x.kind != number && x.kind != unknown {
 		return x
 	}
 	v := x.edit()

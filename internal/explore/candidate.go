@@ -77,9 +77,7 @@ func failureLeaves(fn *sketch.Func, pc, end int32) bool {
 	if len(code[pc].Dst) == 0 {
 		return false
 	}
-	for pc++; code[pc].Kind == sketch.Assign; {
-		pc++
-	}
+	pc = afterAssignments(fn, pc)
 	test := &code[pc]
 	if test.Kind != sketch.Unless {
 		return test.Kind == sketch.Return
@@ -106,15 +104,29 @@ func testsError(pkg *sketch.Package, in *sketch.Instr) bool {
 	return in.X.Op == sketch.Binary && in.X.Y.Op == sketch.Nil && pkg.Types[in.X.X.Type].Shape == sketch.ErrorShape
 }
 
-// lastRecursion returns where the last call is by which fn may call itself.
-// An operation that comes after it is not run again.
-func lastRecursion(fn *sketch.Func) int32 {
-	for pc := len(fn.Code) - 1; pc > 0; pc-- {
-		if in := &fn.Code[pc]; in.Kind == sketch.Call && mayRecurse(fn, in) {
-			return int32(pc)
+// lastRecursion returns where the last call is by which fn may start over.
+// An operation that comes after it is not run again. A call that is made for
+// each of some items walks a tree, and does not count.
+func lastRecursion(fn *sketch.Func) (last int32) {
+	var endOfItems int32
+	for pc := range int32(len(fn.Code)) {
+		switch in := &fn.Code[pc]; {
+		case in.Kind == sketch.Loop && in.Mark&sketch.OverItems != 0:
+			endOfItems = max(endOfItems, in.Target)
+		case in.Kind == sketch.Call && mayRecurse(fn, in) && (pc >= endOfItems || fn.Code[afterAssignments(fn, pc)].Kind == sketch.Return):
+			last = pc
 		}
 	}
-	return 0
+	return last
+}
+
+// afterAssignments returns where the code goes on once the call at pc has
+// handed out its results.
+func afterAssignments(fn *sketch.Func, pc int32) int32 {
+	for pc++; fn.Code[pc].Kind == sketch.Assign; {
+		pc++
+	}
+	return pc
 }
 
 func mayRecurse(fn *sketch.Func, in *sketch.Instr) bool {
@@ -124,6 +136,18 @@ func mayRecurse(fn *sketch.Func, in *sketch.Instr) bool {
 
 func passesFunc(pkg *sketch.Package, in *sketch.Instr) bool {
 	return slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return pkg.Types[e.Type].Shape == sketch.FuncShape || holdsClosure(e) })
+}
+
+// passesOnlyInfallible reports whether the functions that a call is handed are
+// all declared ones that only yield a text, and reach no server.
+func passesOnlyInfallible(pkg *sketch.Package, in *sketch.Instr) bool {
+	return !slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool {
+		if e.Op != sketch.FuncRef {
+			return pkg.Types[e.Type].Shape == sketch.FuncShape || holdsClosure(e)
+		}
+		callee := &pkg.Callees[e.N]
+		return callee.Traits.Has(sketch.Remote) || len(callee.Results) != 1 || pkg.Types[callee.Results[0]].Shape != sketch.StringShape
+	})
 }
 
 // holdsClosure reports whether e is a struct of options, written out with a
@@ -144,7 +168,7 @@ func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
 		return true
 	case in.X != nil && in.X.Op == sketch.Local && in.X.Up == 0 && fn.Vars[in.X.N].First >= 0 && fn.Outermost().Traits.Has(sketch.Repeats):
 		return canFail(pkg, callee) || passesFunc(pkg, in)
-	case passesFunc(pkg, in) && x.visitsItems(fn, in):
+	case passesFunc(pkg, in) && (x.visitsItems(fn, in) || passesOnlyInfallible(pkg, in)):
 		return false
 	case passesFunc(pkg, in):
 		return callee.Traits.Has(sketch.Repeats|sketch.Retries) || in.X != nil && in.X.Op == sketch.Local ||
@@ -191,11 +215,13 @@ func (x *explorer) choosesMethod(fn *sketch.Func) bool {
 	})
 }
 
+func (c *candidate) isCall() bool { return c.in != nil && c.in.Kind == sketch.Call }
+
 // onlyWrites reports whether the candidate is a call that can at most hand a
 // request to a helper of the project.
 func (c *candidate) onlyWrites() bool {
 	pkg := c.fn.Package()
-	return c.in != nil && c.in.Kind == sketch.Call && c.in.X == nil && !passesFunc(pkg, c.in) && !models.Has(pkg.Callees[c.in.Callee].Path)
+	return c.isCall() && c.in.X == nil && !passesFunc(pkg, c.in) && !models.Has(pkg.Callees[c.in.Callee].Path)
 }
 
 type writeKey struct {

@@ -114,6 +114,10 @@ func isMadeHere(err *value) bool {
 
 func (m *machine) compareNumbers(at spot, op token.Token, x, y *value) *value {
 	from := (x.from | y.from) & inherited
+	if x.known && y.known || x.sym == y.sym {
+		m.trial.noteNumber(at.at, x)
+		m.trial.noteNumber(at.at, y)
+	}
 	if from.has(fromStatus) && x.exact() && y.exact() {
 		m.trial.noteStatusTest(at, op, x, y)
 		return boolOf(holds(op, x.lo, y.lo))

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/known/models"
@@ -14,52 +15,74 @@ import (
 
 // The budgets of a site, in steps, besides an allowance for its own length.
 const (
-	discoveryBudget = 20_000
-	thoroughBudget  = 12_000
+	shortRound      = 1_000
+	discoveryBudget = 10_000
+	thoroughBudget  = 8_000
 	siteBudget      = 40_000
 	mostOperations  = 6
+	fewestRounds    = 6 // that it takes to see a path
 )
 
 // A study is the describing of one candidate.
 type study struct {
 	*machine
 	*candidate
-	d *description
+	d        *description
+	unjudged string // why it has failed
 
 	loop      *loop
 	dearest   int // the most steps that a scenario has taken
 	longRun   int // the steps spent on following waits far
-	hurry     int // the steps left at which it starts
+	budget    int // the steps that the trials start with
 	entry     *state
 	firstTick sym // all trials start from it, and so make the same objects
 
 	enteredLoop bool // a callback went to a loop, where nothing seemed to fail
 }
 
-// judge describes a candidate, or returns nil if it is no site. If that takes
-// too long it tries again, following calls less far.
+// judge describes a candidate, or returns nil if it is no site.
 func (m *machine) judge(c *candidate) *description {
-	var s *study
-	var reason string
-	for _, depth := range []int{deepest, 4, 1} {
-		s = &study{machine: m, candidate: c, d: c.blank()}
-		if reason = m.within(discoveryBudget+4*c.size(), depth, s.describe); reason != tooComplex {
-			break
-		}
-		if c.onlyWrites() {
-			return nil // the site is further down, and has been judged there
-		}
+	s := m.studyInDepth(c)
+	if s.unjudged == "" && len(s.d.Paths) == 0 && c.hasXor() {
+		s.unjudged = m.within(discoveryBudget+4*c.size(), deepestRelay, s.findXor)
 	}
-	if reason == "" && len(s.d.Paths) == 0 && c.hasXor() {
-		reason = m.within(discoveryBudget+4*c.size(), deepestRelay, s.findXor)
-	}
-	if reason != "" {
+	switch {
+	case s.unjudged == tooComplex && c.onlyWrites():
+		return nil // the site is further down, and has been judged there
+	case s.unjudged != "":
 		s.d = c.blank()
-		s.d.Unjudged = reason
-	} else if len(s.d.Paths) == 0 && len(s.d.Slips) == 0 {
+		s.d.Unjudged = s.unjudged
+	case len(s.d.Paths) == 0 && len(s.d.Slips) == 0:
 		return nil
 	}
 	return s.d
+}
+
+// studyInDepth follows calls as far as the budget allows. Most loops with
+// long rounds are no sites, which shows without following their helpers far.
+func (m *machine) studyInDepth(c *candidate) *study {
+	shallow := sync.OnceValue(func() *study { return m.study(c, shallowest, discoveryBudget) })
+	if !c.isCall() {
+		if s := m.study(c, deepest, shortRound); s.unjudged != tooComplex {
+			return s
+		}
+		if len(shallow().d.Paths) == 0 {
+			return shallow()
+		}
+	}
+	for _, depth := range []int{deepest, deepestRoutine} {
+		if s := m.study(c, depth, discoveryBudget); s.unjudged != tooComplex || c.onlyWrites() {
+			return s
+		}
+	}
+	return shallow()
+}
+
+// study describes a candidate, if its operations can be found in so many steps.
+func (m *machine) study(c *candidate, depth, steps int) *study {
+	s := &study{machine: m, candidate: c, d: c.blank()}
+	s.unjudged = m.within(steps+4*c.size(), depth, s.describe)
+	return s
 }
 
 func (c *candidate) size() int {
@@ -91,9 +114,12 @@ func (c *candidate) blank() *description {
 
 // isHurried reports whether so much of the budget is spent that only the
 // plainest failures are still tried.
-func (s *study) isHurried() bool { return s.steps < s.hurry }
+func (s *study) isHurried() bool { return s.spent() > thoroughBudget }
+
+func (s *study) spent() int { return s.budget - s.steps }
 
 func (s *study) describe() {
+	before := s.steps
 	ops := s.discover(false)
 	if len(ops) == 0 && s.d.Form == retry.Callback && s.enteredLoop {
 		ops = s.discover(true)
@@ -101,8 +127,11 @@ func (s *study) describe() {
 	if len(ops) == 0 {
 		return
 	}
-	s.steps = siteBudget + 400*s.size()
-	s.hurry = s.steps - thoroughBudget
+	round := before - s.steps
+	s.budget = max(siteBudget, 40*s.size())
+	if s.steps = s.budget; fewestRounds*round > s.budget {
+		panic(errBudget{}) // now, and not once it has been spent
+	}
 	if s.d.Form == retry.Through {
 		s.handOver(ops)
 		return

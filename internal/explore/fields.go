@@ -48,7 +48,12 @@ func (m *machine) field(st *state, fr *frame, x *value, f *sketch.Field, t *sket
 			from |= fromShared
 		}
 	}
-	v := unknownOf(t, r.rest.sym.with(id), from)
+	id = r.rest.sym.with(id)
+	read := m.fieldReads[id]
+	if read.field == f && read.typ == t && read.from == from && read.text == r.rest.text {
+		return read.value
+	}
+	v := unknownOf(t, id, from)
 	v.name = f.Name
 	if f.Holds != 0 {
 		v.typ = fr.typeOf(f.Holds)
@@ -56,7 +61,18 @@ func (m *machine) field(st *state, fr *frame, x *value, f *sketch.Field, t *sket
 	if r.rest.typeName() == "net/url.URL" {
 		v.text = r.rest.text
 	}
+	m.fieldReads[id] = fieldRead{f, t, from, r.rest.text, v}
 	return v
+}
+
+// A fieldRead is the value that was made for an unknown field, with what it was
+// made from. Every round reads the same fields, and would make them anew.
+type fieldRead struct {
+	field *sketch.Field
+	typ   *sketch.Type
+	from  origin
+	text  string
+	value *value
 }
 
 // madeField runs the one function that sets a field, and returns what it sets.

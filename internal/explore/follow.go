@@ -10,11 +10,12 @@ import (
 // This file decides which calls are worth running the code of.
 
 // How deep calls are followed: at most, for a helper that only passes a remote
-// call on, and for one that does nothing of note.
+// call on, for one that does nothing of note, and as a last resort.
 const (
 	deepest        = 9
 	deepestRelay   = 3
 	deepestRoutine = 4
+	shallowest     = 1
 )
 
 // follows decides between running a function's code and going by its traits.
@@ -44,7 +45,7 @@ func (m *machine) follows(c *call) bool {
 		return false
 	case c.env != nil:
 		return fn.Traits&^sketch.Logs != 0 || c.frame == c.env || !c.returnsError() || c.isGiven(fromFailure) || c.operand(isNil) != nil || callsFallible(fn)
-	case depth > m.depth, m.costly[fn] && !c.isGivenAnswer(), c.resultType(0).Shape == sketch.ChanShape && startsGoroutine(fn):
+	case depth > deepest, depth > m.depth && !givenCode, m.costly[fn] && !c.isGivenAnswer(), c.resultType(0).Shape == sketch.ChanShape && startsGoroutine(fn):
 		return false
 	case m.reply != nil:
 		return fn.Traits.Has(sketch.Answers|sketch.HTTP) && !fn.Traits.Has(sketch.Remote)

@@ -62,7 +62,7 @@ func (r *record) with(e entry) *record {
 	return c
 }
 
-const chunkSize = 8
+const chunkSize = 16
 
 // A heap maps cells to contents. Copies share their chunks until they write.
 type heap struct{ chunks []*chunk }

@@ -73,7 +73,7 @@ func (m *machine) approach(decl *sketch.Func, candidates []*candidate) []*candid
 const leadBudget = 5_000
 
 func (c *candidate) rank() int {
-	if c.in != nil && c.in.Kind == sketch.Call {
+	if c.isCall() {
 		return 1
 	}
 	return 0
@@ -161,7 +161,7 @@ func (m *machine) share(c *candidate) {
 // noteClient turns a call that makes a retrying client into a candidate for
 // that client as it is in the end, with all its settings.
 func (m *machine) noteClient(c *candidate, last *state) {
-	if c.in == nil || c.in.Kind != sketch.Call || len(c.in.Dst) == 0 {
+	if !c.isCall() || len(c.in.Dst) == 0 {
 		return
 	}
 	callee := &c.fn.Package().Callees[c.in.Callee]

@@ -14,14 +14,15 @@ const mostStates = 4
 type machine struct {
 	*explorer
 
-	slots     []slot
-	allocated int // lasting cells
-	top       int // of the stack
-	cells     map[sym]cell
-	frames    map[frameKey]*frame
-	initial   heap  // the values of package variables, and what they point to
-	tick      sym   // changes with each round of any loop
-	now       int32 // counts the rounds of sites
+	slots      []slot
+	allocated  int // lasting cells
+	top        int // of the stack
+	cells      map[sym]cell
+	fieldReads map[sym]fieldRead
+	frames     map[frameKey]*frame
+	initial    heap  // the values of package variables, and what they point to
+	tick       sym   // changes with each round of any loop
+	now        int32 // counts the rounds of sites
 
 	operands []*value // of the calls being made, as a stack
 	advanced cell     // names a field that the running call has increased
@@ -48,7 +49,7 @@ type errBudget struct{}
 func (x *explorer) newMachine() *machine {
 	return &machine{
 		explorer: x, now: longAgo, allocated: 1, cells: map[sym]cell{}, frames: map[frameKey]*frame{},
-		allLoops: map[loopKey]*loop{}, operations: map[operationKey]*operation{},
+		fieldReads: map[sym]fieldRead{}, allLoops: map[loopKey]*loop{}, operations: map[operationKey]*operation{},
 	}
 }
 
@@ -186,6 +187,7 @@ func (m *machine) step(f *flow, in *sketch.Instr, states []*state) []*state {
 			if no != nil {
 				f.send(in.Target, no)
 			}
+			m.trial.noteDecided(fr, test)
 			m.trial.noteBranch(fr, yes != nil, no != nil)
 			if m.trial.isSubject(fr) && !test.known && !test.from.has(mayEnd) && isOrdering(in.X) {
 				m.trial.hasIdleCount = true

@@ -79,8 +79,8 @@ func (q *inquiry) isIncidental(k mark) bool {
 
 // ownCall returns the call in the site's own code that leads to a frame, or
 // nil if the frame is the site's own.
-func (q *inquiry) ownCall(fr *frame) (in *sketch.Instr) {
-	for ; fr != nil && !q.isOwn(fr); fr = fr.caller {
+func (s *study) ownCall(fr *frame) (in *sketch.Instr) {
+	for ; fr != nil && !s.isOwn(fr); fr = fr.caller {
 		in = fr.call
 	}
 	return in
@@ -89,9 +89,9 @@ func (q *inquiry) ownCall(fr *frame) (in *sketch.Instr) {
 // describeSchedule works out the bounds, the count and the waits of a path,
 // and reports whether it is a path at all.
 func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
-	free := q.try(t.scenario, true, fewAttempts)
-	bounds := q.boundsOf(free)
 	q.advance(t, fewAttempts)
+	free := q.runFree(t, fewAttempts)
+	bounds := q.boundsOf(free)
 
 	// A count that the real run could not decide depends on a setting.
 	var open *value
@@ -141,6 +141,17 @@ func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
 	p.Schedule = s
 	q.findSlips(p, t)
 	return true
+}
+
+// runFree returns a trial like t in which tests of counters go both ways. That
+// may be t itself, taken further.
+func (q *inquiry) runFree(t *trial, attempts int) *trial {
+	if !t.usesCount && !t.countsInner {
+		if q.advance(t, attempts); !t.usesCount && !t.ended {
+			return t
+		}
+	}
+	return q.try(t.scenario, true, attempts)
 }
 
 // testsReceived reports whether the site's own code tests what came over a channel.

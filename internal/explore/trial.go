@@ -32,6 +32,7 @@ type trait struct {
 // methods do nothing on a nil trial.
 type trial struct {
 	scenario
+	rhythm
 	loop *loop      // the site's own
 	op   *operation // nil while the operations are being discovered
 	free bool       // tests of counters go both ways
@@ -123,6 +124,10 @@ func (m *machine) advance(t *trial, attempts int) {
 	defer func() { m.trial, t.tick = nil, m.tick }()
 	states := t.states
 	for idle := 0; len(states) > 0 && len(t.attempts) < attempts && idle < mostIdleRounds; {
+		if t.repeats {
+			t.attempts = append(t.attempts, t.attempts[len(t.attempts)-1])
+			continue
+		}
 		m.now++
 		before, hits := states[0].clone(), t.hits
 		again, out := m.round(t.loop, states)
@@ -139,6 +144,7 @@ func (m *machine) advance(t *trial, attempts int) {
 		}
 		states = m.turn(t.loop, before, again)
 		release(before)
+		t.endRound(states, idle == 0)
 	}
 	t.states, t.ended = states, len(states) == 0
 }

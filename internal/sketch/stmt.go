@@ -15,10 +15,10 @@ type target struct {
 }
 
 // stmts lowers a list of statements. A label that a later goto names heads a
-// loop, which lasts to the end of the list so that loops always nest.
+// loop, which lasts to the last such goto, or longer if loops would not nest.
 func (f *funcBuilder) stmts(list []ast.Stmt) {
-	var heads []int32
-	for _, s := range list {
+	var open []*label
+	for i, s := range list {
 		name := ""
 		for labeled, ok := s.(*ast.LabeledStmt); ok; labeled, ok = s.(*ast.LabeledStmt) {
 			name, s = labeled.Label.Name, labeled.Stmt
@@ -26,12 +26,16 @@ func (f *funcBuilder) stmts(list []ast.Stmt) {
 			f.land(l.forward...)
 			l.placed, l.pc = true, f.pc()
 			if l.lastGoto > labeled.Pos() {
-				heads = append(heads, f.emit(Instr{Kind: Loop, Mark: Label, extent: f.fn.extent}, labeled.Pos()))
+				f.emit(Instr{Kind: Loop, Mark: Label, extent: f.fn.extent}, labeled.Pos())
+				open = append(open, l)
 			}
 		}
 		f.stmt(s, name)
+		for n := len(open); n > 0 && (open[n-1].lastGoto < s.End() || i == len(list)-1); n-- {
+			f.land(open[n-1].pc)
+			open = open[:n-1]
+		}
 	}
-	f.land(heads...)
 }
 
 func (f *funcBuilder) stmt(s ast.Stmt, label string) {

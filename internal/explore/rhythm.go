@@ -1,0 +1,56 @@
+package explore
+
+import (
+	"math"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// A rhythm tells when a trial has shown all that it will: its last round decided
+// the same tests as the one before, on the same numbers, and made the same
+// waits. Further attempts are then copies, and need not be run.
+type rhythm struct {
+	beats, lastBeats []sym // what was certain in this round, and in the one before
+	carried          int   // the waits that the round before made after its attempt
+	repeats          bool
+
+	// usesCount means that a counter has decided a test or gone into a wait.
+	// Until then a trial that runs free would take the same course.
+	usesCount bool
+}
+
+func (t *trial) noteDecided(fr *frame, test *value) {
+	if t != nil && test.known {
+		t.beats = append(t.beats, fr.here().with(test.sym))
+	}
+}
+
+// noteNumber notes a number that decides a test, or is the length of a wait.
+func (t *trial) noteNumber(at sketch.Position, v *value) {
+	if t != nil {
+		t.beats = append(t.beats, sym(at.Line).with(sym(math.Float64bits(v.hi))))
+		t.usesCount = t.usesCount || v.from.has(fromCounter)
+	}
+}
+
+// endRound is given the states that go round, and whether they have made an attempt.
+func (t *trial) endRound(again []*state, attempted bool) {
+	if !attempted || len(again) != 1 {
+		t.beats, t.lastBeats = t.beats[:0], nil
+		return
+	}
+	last, since := &t.attempts[len(t.attempts)-1], &again[0].trail
+	// A round's first waits are recorded with its attempt, after those of the round before.
+	for _, w := range slices.Concat(last.waits[min(t.carried, len(last.waits)):], since.waits) {
+		t.noteNumber(w.at.at, w.length)
+	}
+	for _, k := range since.marks {
+		t.beats = append(t.beats, sym(k.at.at.Line).with(sym(k.test.from)).with(sym(k.ways)))
+	}
+	slices.Sort(t.beats)
+	beats := slices.Compact(t.beats)
+	// A variable whose first value is unknown is seen to change only in the second round.
+	t.repeats = len(t.attempts) >= glance && slices.Equal(beats, t.lastBeats) && !t.usesCount && !last.change.some
+	t.beats, t.lastBeats, t.carried = t.lastBeats[:0], beats, len(since.waits)
+}
