@@ -15,6 +15,10 @@ type lead struct {
 	fresh    int          // how many of them have yet to get a state of their own
 	tried    []string
 	last     *state // at the latest way out of the function being run
+
+	// ahead are the candidates that the function being run has yet to lead to.
+	// With none left, the rest of it does not matter.
+	ahead []*candidate
 }
 
 // approach runs a declaration and its closures, and gives each candidate the
@@ -42,6 +46,7 @@ func (m *machine) approach(decl *sketch.Func, candidates []*candidate) []*candid
 		}
 		for _, depth := range []int{deepestRoutine, 0} {
 			l.last = nil
+			l.ahead = slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return !isWithin(c.fn, start.fn) || c.in == nil && c.fn == start.fn })
 			reason := m.within(leadBudget+4*len(start.fn.Code), depth, func() {
 				m.lead = l
 				m.body(start.frame, []*state{start.state.clone()})
@@ -86,14 +91,19 @@ func isWithin(fn, outer *sketch.Func) bool {
 	return fn != nil
 }
 
-// visit is told of each instruction on the way to the candidates.
-func (m *machine) visit(fr *frame, in *sketch.Instr, states []*state) {
+// visit is told of each instruction on the way to the candidates, and reports
+// whether it is still of use to run it.
+func (m *machine) visit(fr *frame, in *sketch.Instr, states []*state) bool {
 	l := m.lead
 	l.snapshotClosures()
 	if fr.caller != nil {
-		return
+		return true
 	}
-	if c := l.waiting[in]; c != nil && c.state == nil {
+	c := l.waiting[in]
+	if c != nil && !m.mayMakeClient(c) {
+		l.ahead = slices.DeleteFunc(l.ahead, func(other *candidate) bool { return other == c })
+	}
+	if c != nil && c.state == nil {
 		all := cloneAll(states)
 		for _, st := range all[1:] {
 			m.joinInto(all[0], st)
@@ -104,6 +114,7 @@ func (m *machine) visit(fr *frame, in *sketch.Instr, states []*state) {
 	if in.Kind == sketch.Return || in.Kind == sketch.Exit || in.Kind == sketch.Loop {
 		l.last = states[0].clone()
 	}
+	return len(l.ahead) > 0
 }
 
 func (l *lead) noteOperation(c *call) {
@@ -113,7 +124,11 @@ func (l *lead) noteOperation(c *call) {
 }
 
 func (l *lead) noteClosure(fr *frame, fn *sketch.Func, st *state) {
-	if l != nil && fr.caller == nil && !slices.ContainsFunc(l.closures, func(c *candidate) bool { return c.fn == fn }) {
+	if l == nil || fr.caller != nil {
+		return
+	}
+	l.ahead = slices.DeleteFunc(l.ahead, func(c *candidate) bool { return isWithin(c.fn, fn) })
+	if !slices.ContainsFunc(l.closures, func(c *candidate) bool { return c.fn == fn }) {
 		l.closures = append(l.closures, &candidate{fn: fn, frame: fr, state: st, pc: fr.pc})
 		l.fresh++
 	}
@@ -161,14 +176,21 @@ func (m *machine) share(c *candidate) {
 // noteClient turns a call that makes a retrying client into a candidate for
 // that client as it is in the end, with all its settings.
 func (m *machine) noteClient(c *candidate, last *state) {
-	if !c.isCall() || len(c.in.Dst) == 0 {
+	if !m.mayMakeClient(c) {
 		return
 	}
-	callee := &c.fn.Package().Callees[c.in.Callee]
 	made := m.load(last, m.slotOf(c.frame, c.in.Dst[0])).value
-	if made != nil && made.typ != nil && !callee.Method && m.isModelled(callee.Name) && m.method(made.typ, sampleMethod) != nil {
+	if made != nil && made.typ != nil && m.method(made.typ, sampleMethod) != nil {
 		c.client, c.state = made, last.clone()
 	}
+}
+
+func (m *machine) mayMakeClient(c *candidate) bool {
+	if !c.isCall() || len(c.in.Dst) == 0 {
+		return false
+	}
+	callee := &c.fn.Package().Callees[c.in.Callee]
+	return !callee.Method && m.isModelled(callee.Name)
 }
 
 // sampleMethod is what a model calls the method that sends one request.

@@ -155,8 +155,8 @@ func (m *machine) breadth(fr *frame, states []*state) int {
 // step runs one instruction, and returns the states that go on to the next.
 func (m *machine) step(f *flow, in *sketch.Instr, states []*state) []*state {
 	fr := f.frame
-	if m.lead != nil {
-		m.visit(fr, in, states)
+	if m.lead != nil && !m.visit(fr, in, states) {
+		return nil
 	}
 	switch in.Kind {
 	case sketch.Assign:
