@@ -29,6 +29,8 @@ func Request(r retry.Request) string {
 // Failure names a failure: "status 503", "a timeout".
 func Failure(f retry.Failure) string {
 	switch {
+	case f.Narrowed && !f.Named:
+		return "a particular error" // the status is only an example
 	case f.Status != 0:
 		return fmt.Sprintf("status %d", f.Status)
 	case f.Code != "":

@@ -54,6 +54,9 @@ func (m *machine) takesItem(c *call) bool {
 			return true
 		}
 	case sketch.IntShape:
+		if callee.Method && known.Yields(callee.Short) && c.resultType(1).Shape == sketch.SliceShape {
+			return true // the kind of a message comes ahead of its content
+		}
 		return callee.Method && known.Draws(callee.Short) && len(c.in.Src) == 2 && c.frame.typeOf(c.in.Src[1].Type).Shape == sketch.SliceShape
 	case sketch.ErrorShape, sketch.OtherShape:
 		return false

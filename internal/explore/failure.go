@@ -90,11 +90,11 @@ func classOf(traits []trait) retry.Class {
 // describeChanges works out what a path does to make the next attempt differ.
 func (q *inquiry) describeChanges(p *retry.Path, t *trial) {
 	lead, gap, f := t.attempts[0], t.attempts[1], p.Failure
+	extra := slices.ContainsFunc(gap.others, func(op *operation) bool { return !slices.Contains(lead.others, op) })
 	// The site knows what went wrong, so whatever it does is taken for the cure.
 	refused := f.Status >= http.StatusMultipleChoices && f.Status < http.StatusInternalServerError && f.Status != http.StatusTooManyRequests
-	diagnosed := refused && f.Named || f.Code == "Unauthenticated" ||
+	diagnosed := refused && f.Named || f.Narrowed && extra || f.Code == "Unauthenticated" ||
 		f.Status == 0 && (f.Class == retry.Particular && f.Code == "" || f.Class == retry.Stale)
-	extra := slices.ContainsFunc(gap.others, func(op *operation) bool { return !slices.Contains(lead.others, op) })
 
 	p.Traced = gap.traced
 	p.LooksUp = len(gap.others) > 0 && slices.ContainsFunc(gap.marks, func(k mark) bool {

@@ -24,9 +24,12 @@ func (q *inquiry) findKind() {
 	}
 	q.success = t
 	advances := t.goesRound() && t.attempts[1].change.some
-	answerEnds := slices.ContainsFunc(t.exits, func(k mark) bool {
+	testsAnswer := func(k mark) bool {
 		return k.test.from.has(fromAnswer) && (advances || !k.test.from.has(fromCounter))
-	})
+	}
+	// The ways out may have met, and forgotten why they leave.
+	answerEnds := slices.ContainsFunc(t.exits, testsAnswer) ||
+		t.finishes && t.goesRound() && slices.ContainsFunc(t.attempts[1].marks, func(k mark) bool { return k.ways != bothWays && testsAnswer(k) && q.isOwn(k.at.frame) })
 	switch {
 	case len(t.attempts) == 0:
 		q.kind = retry.Other

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -22,8 +23,30 @@ func (q *inquiry) isProbe(requests []retry.Request) bool {
 		return op.discardsAnswer() || op.onlyCloses()
 	}
 	return slices.ContainsFunc(requests, func(r retry.Request) bool {
-		return (r.Method == http.MethodGet || r.Method == http.MethodHead) && (op.in.Mark&sketch.StatusOnly != 0 || known.HealthURL(r.URL))
+		return (r.Method == http.MethodGet || r.Method == http.MethodHead) && (op.usesOnlyStatus() || known.HealthURL(r.URL))
 	})
+}
+
+// usesOnlyStatus reports whether nothing but the status of the response is
+// used, by the function that sends the request or by one that it is returned to.
+func (op *operation) usesOnlyStatus() bool {
+	fr, in := op.frame, op.in
+	for ; in.Mark&sketch.StatusOnly == 0; fr, in = fr.caller, fr.call {
+		if fr.call == nil || !onlyReturns(fr.fn, in) {
+			return false
+		}
+	}
+	return true
+}
+
+// onlyReturns reports whether fn does nothing with the first result of a call
+// but return it.
+func onlyReturns(fn *sketch.Func, call *sketch.Instr) bool {
+	if len(call.Dst) == 0 {
+		return false
+	}
+	result := cmp.Or(answerOf(fn, call), call.Dst[0])
+	return usedOnly(fn, result, func(in *sketch.Instr, use *sketch.Expr) bool { return in.Kind == sketch.Return && in.Src[0] == use })
 }
 
 // callsPing reports whether the site reaches the operation through a helper
@@ -37,11 +60,11 @@ func (q *inquiry) callsPing() bool {
 	return false
 }
 
-// answer returns where the first result of the call goes, or nil.
-func (op *operation) answer() *sketch.Expr {
-	code := op.frame.fn.Code
+// answerOf returns where the first result of a call is assigned to, or nil.
+func answerOf(fn *sketch.Func, call *sketch.Instr) *sketch.Expr {
+	code := fn.Code
 	for pc := range code[1:] {
-		if next := &code[pc+1]; &code[pc] == op.in && next.Kind == sketch.Assign {
+		if next := &code[pc+1]; &code[pc] == call && next.Kind == sketch.Assign {
 			return next.Dst[0]
 		}
 	}
@@ -49,29 +72,35 @@ func (op *operation) answer() *sketch.Expr {
 }
 
 func (op *operation) discardsAnswer() bool {
-	dst := op.answer()
+	dst := answerOf(op.frame.fn, op.in)
 	return dst != nil && dst.Op == sketch.Unknown
 }
 
 // onlyCloses reports whether nothing but Close is done to the connection.
 func (op *operation) onlyCloses() bool {
-	fn, conn := op.frame.fn, op.answer()
-	if conn == nil || conn.Op != sketch.Local || conn.Up > 0 || fn.Vars[conn.N].Shared {
+	fn := op.frame.fn
+	return usedOnly(fn, answerOf(fn, op.in), func(in *sketch.Instr, _ *sketch.Expr) bool {
+		return in.Kind == sketch.Call && fn.Package().Callees[in.Callee].Short == "Close"
+	})
+}
+
+// usedOnly reports whether a variable of fn is used in one way, and in no other
+// besides being set and tested.
+func usedOnly(fn *sketch.Func, v *sketch.Expr, way func(in *sketch.Instr, use *sketch.Expr) bool) (used bool) {
+	if v == nil || v.Op != sketch.Local || v.Up > 0 || fn.Vars[v.N].Shared {
 		return false
 	}
-	isConn := func(e *sketch.Expr) bool { return e.Op == sketch.Local && e.Up == 0 && e.N == conn.N }
-	closes := false
 	for i := range fn.Code {
 		in := &fn.Code[i]
 		for e := range in.Exprs() {
 			switch {
-			case !isConn(e) || slices.Contains(in.Dst, e) || in.Kind == sketch.Unless:
-			case in.Kind == sketch.Call && fn.Package().Callees[in.Callee].Short == "Close":
-				closes = true
+			case e.Op != sketch.Local || e.Up > 0 || e.N != v.N || slices.Contains(in.Dst, e) || in.Kind == sketch.Unless:
+			case way(in, e):
+				used = true
 			default:
 				return false
 			}
 		}
 	}
-	return closes
+	return used
 }
