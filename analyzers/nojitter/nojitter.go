@@ -37,7 +37,7 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			At:        wait.Place.At,
 			Problem:   fmt.Sprintf("waits %s with no jitter, so clients that fail together return together", waits),
 			Remedy:    "add a random part",
-			Cause:     wait.Place,
+			Cause:     wait.Chosen,
 			CauseName: "the wait",
 			Fix:       func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.Jitter(pass, site) },
 		}

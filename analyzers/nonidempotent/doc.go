@@ -70,6 +70,7 @@
 //   - One that is repeated only on 429.
 //   - One whose function or URL is named for reading, computing or bringing
 //     about a state, such as getUser, /convert or UpdateNode.
+//   - One whose function deals with status 409, by which a server refuses a repeat.
 //   - One that is part of an upload.
 //   - One to a GraphQL or RPC endpoint, or to localhost.
 package nonidempotent

@@ -89,7 +89,7 @@ func describe(site *retry.Site, p *retry.Path, r retry.Request, fresh *retry.Fie
 		harm = "which is safe only if the server refuses before it acts"
 	}
 	f := report.Finding{At: p.Op.Place.At, Cause: p.Op.Place, CauseName: "the send", Mended: report.AtSite}
-	f.Strict = fresh == nil && (r.CreatesNothing || known.DoubtfulURL(r.URL))
+	f.Strict = fresh == nil && (r.CreatesNothing || r.ExpectsConflict && !r.AnyMethod || known.DoubtfulURL(r.URL))
 	switch {
 	case fresh != nil:
 		f.Problem = fmt.Sprintf("retries %s after %s with a new %s in each attempt, %s", request, failure, fresh.Name, harm)

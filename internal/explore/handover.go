@@ -26,6 +26,8 @@ func (q *inquiry) requestOf(t *trial) (retry.Request, bool) {
 		Closed:         second.closed,
 		Idempotent:     q.op.isIdempotent(),
 		CreatesNothing: q.op.isNamedHarmless(),
+
+		ExpectsConflict: namesConflict(q.fn.Outermost()),
 	}
 	if first.method.known && !r.AnyMethod {
 		r.Method = first.method.text
@@ -63,6 +65,18 @@ func (op *operation) isNamedHarmless() bool {
 		}
 	}
 	return false
+}
+
+// namesConflict reports whether fn or a closure in it mentions status 409.
+func namesConflict(fn *sketch.Func) bool {
+	for i := range fn.Code {
+		for e := range fn.Code[i].Exprs() {
+			if e.Op == sketch.Int && e.N == http.StatusConflict {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(fn.Closures, namesConflict)
 }
 
 // A handOver is a call that hands a request to a site further down.

@@ -338,10 +338,11 @@ func (op *operation) name(sent *sending) string {
 	if op.hook != nil && op.hook.name != "" {
 		return op.hook.name
 	}
-	if op.callee.Path == "" || op.callee.Path == op.frame.pkg.Path {
+	pkg := known.PackageName(op.callee.Path)
+	if op.callee.Path == "" || op.callee.Path == op.frame.pkg.Path || strings.EqualFold(pkg, op.callee.Short) {
 		return op.callee.Short
 	}
-	return known.PackageName(op.callee.Path) + " " + op.callee.Short
+	return pkg + " " + op.callee.Short
 }
 
 // urlPath returns the visible path of a URL, or "".

@@ -257,11 +257,33 @@ func gapOf(s *study, waits []wait) retry.Gap {
 		described := retry.Wait{Kind: w.kind, Span: spanOf(w.length), Inner: w.inner,
 			Random: from.has(fromRandom | fromHook), Drawn: from.has(fromRandom), Advised: from.has(fromAdvice | fromFailure)}
 		if s != nil {
-			described.Place = s.place(w.at)
+			described.Place, described.Chosen = s.place(w.at), s.place(s.whereChosen(w.at))
 		}
 		gap = append(gap, described)
 	}
 	return gap
+}
+
+// whereChosen follows a wait up through the helpers that are handed its length.
+func (s *study) whereChosen(at spot) spot {
+	for !s.isOwn(at.frame) && at.frame.call != nil && !at.frame.pkg.Model() && relaysDuration(at.frame.fn) {
+		at = spot{at.frame.caller, at.frame.call.At}
+	}
+	return at
+}
+
+// relaysDuration reports whether fn is given a duration, and computes none.
+func relaysDuration(fn *sketch.Func) bool {
+	isDuration := func(t sketch.TypeID) bool { return fn.Package().Types[t].Shape == sketch.DurationShape }
+	for i := range fn.Code {
+		in := &fn.Code[i]
+		for e := range in.Exprs() {
+			if isDuration(e.Type) && (e.Op == sketch.Binary || e.Op == sketch.Index || in.Kind == sketch.Call && slices.Contains(in.Dst, e)) {
+				return false
+			}
+		}
+	}
+	return slices.ContainsFunc(fn.Vars[:fn.Params], func(v sketch.Var) bool { return isDuration(v.Type) })
 }
 
 func spanOf(length *value) retry.Span {

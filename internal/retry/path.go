@@ -92,6 +92,10 @@ type Request struct {
 	// CreatesNothing means that the name of a function which makes it says so.
 	CreatesNothing bool
 
+	// ExpectsConflict means that the function which asks for it deals with
+	// status 409, and so with a server that refuses a repeat.
+	ExpectsConflict bool
+
 	// Idempotent means that a function or call on the way to the request is
 	// marked //retrylint:idempotent.
 	Idempotent bool

@@ -44,6 +44,10 @@ type Wait struct {
 	Place Place
 	Span  Span
 
+	// Chosen is where its length is settled: Place, or the call of a helper
+	// that waits for as long as it is told.
+	Chosen Place
+
 	Random  bool // a random value reaches it, or may
 	Drawn   bool // a random value is seen to reach it
 	Advised bool // it derives from the server's answer

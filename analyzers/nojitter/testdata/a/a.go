@@ -71,6 +71,16 @@ func inHelper() (err error) {
 	return err
 }
 
+func toldToHelper() (err error) {
+	for n := range 5 {
+		if err = ping(); err == nil {
+			break
+		}
+		kit.Pause(time.Second << n) // want `return together; add`
+	}
+	return err
+}
+
 func truncated() (err error) {
 	for n := range 5 {
 		if err = ping(); err == nil {

@@ -215,3 +215,15 @@ func AwaitsSignIn(url string) ([]byte, error) {
 	}
 	return nil, io.EOF
 }
+
+// Strict: nonidempotent
+func NamesAreUnique(base string, project []byte) (taken bool, err error) {
+	for range 5 {
+		var resp *http.Response
+		if resp, err = http.Post(base+"/projects", "application/json", bytes.NewReader(project)); err == nil {
+			return resp.StatusCode == http.StatusConflict, nil
+		}
+		time.Sleep(time.Second)
+	}
+	return false, err
+}

@@ -1,0 +1,40 @@
+package lookalikes
+
+import (
+	"context"
+	"time"
+)
+
+// Shapes whose rounds look alike, though something moves on in each.
+
+type uploader struct{ triesLeft int }
+
+func (u *uploader) CountsDownItsField(ctx context.Context, s Store) {
+	for s.Put(ctx, "job") != nil {
+		if u.triesLeft--; u.triesLeft == 0 {
+			return
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func CountsDownItsParameter(ctx context.Context, s Store, tries int) {
+	for s.Put(ctx, "job") != nil {
+		if tries--; tries == 0 {
+			return
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+type folder struct{ children []*folder }
+
+func WalksATree(ctx context.Context, s Store, f *folder) (failed int) {
+	if s.Put(ctx, "folder") != nil {
+		failed++
+	}
+	for _, child := range f.children {
+		failed += WalksATree(ctx, s, child)
+	}
+	return failed
+}
