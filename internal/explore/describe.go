@@ -15,7 +15,7 @@ import (
 
 // The budgets of a site, in steps, besides an allowance for its own length.
 const (
-	shortRound      = 1_000
+	shortRound      = 2_000
 	discoveryBudget = 10_000
 	thoroughBudget  = 8_000
 	siteBudget      = 40_000
@@ -62,15 +62,18 @@ func (m *machine) judge(c *candidate) *description {
 // long rounds are no sites, which shows without following their helpers far.
 func (m *machine) studyInDepth(c *candidate) *study {
 	shallow := sync.OnceValue(func() *study { return m.study(c, shallowest, discoveryBudget) })
+	depths := []int{deepest, deepestRoutine}
 	if !c.isCall() {
-		if s := m.study(c, deepest, shortRound); s.unjudged != tooComplex {
+		switch s := m.study(c, deepest, shortRound); {
+		case s.unjudged != tooComplex:
 			return s
-		}
-		if len(shallow().d.Paths) == 0 {
+		case s.budget > 0: // the round is short enough, and its trials are not
+			depths = depths[1:]
+		case len(shallow().d.Paths) == 0:
 			return shallow()
 		}
 	}
-	for _, depth := range []int{deepest, deepestRoutine} {
+	for _, depth := range depths {
 		if s := m.study(c, depth, discoveryBudget); s.unjudged != tooComplex || c.onlyWrites() {
 			return s
 		}
@@ -129,7 +132,7 @@ func (s *study) describe() {
 	}
 	round := before - s.steps
 	s.budget = max(siteBudget, 40*s.size())
-	if s.steps = s.budget; fewestRounds*round > s.budget {
+	if s.steps = s.budget; fewestRounds*round > s.budget && s.depth > shallowest {
 		panic(errBudget{}) // now, and not once it has been spent
 	}
 	if s.d.Form == retry.Through {

@@ -29,7 +29,7 @@ func (q *inquiry) findKind() {
 	}
 	// The ways out may have met, and forgotten why they leave.
 	answerEnds := slices.ContainsFunc(t.exits, testsAnswer) ||
-		t.finishes && t.goesRound() && slices.ContainsFunc(t.attempts[1].marks, func(k mark) bool { return k.ways != bothWays && testsAnswer(k) && q.isOwn(k.at.frame) })
+		!q.isCall() && t.finishes && t.goesRound() && slices.ContainsFunc(t.attempts[1].marks, func(k mark) bool { return k.ways != bothWays && testsAnswer(k) && q.isOwn(k.at.frame) })
 	switch {
 	case len(t.attempts) == 0:
 		q.kind = retry.Other
