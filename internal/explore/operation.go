@@ -50,7 +50,7 @@ func (m *machine) isOperation(c *call) bool {
 		return true
 	case m.trial.takesForVerdict(c):
 		return true
-	case c.isGiven(isPending), c.callee.Method && c.arg(0).from.has(fromFailure):
+	case c.isGiven(isPending), known.AsksSecret(c.callee.Short), c.callee.Method && c.arg(0).from.has(fromFailure):
 		return false
 	case c.callee.Method && c.arg(0).from.has(fromAnswer) && !c.returnsError():
 		return false

@@ -48,6 +48,12 @@ var prompters = strings.Fields(`
 	github.com/manifoldco/promptui github.com/AlecAivazis/survey github.com/charmbracelet/huh
 	github.com/c-bata/go-prompt github.com/erikgeiser/promptkit github.com/peterh/liner`)
 
+// AsksSecret reports whether a function's name says that a person types a
+// password, as x/term's does, and those of the interfaces that stand in for it.
+func AsksSecret(short string) bool {
+	return startsWithWord(short, "ReadPassword", "ReadPassphrase") && !strings.Contains(short, "File")
+}
+
 // TestFramework reports whether a package is of use to tests alone.
 func TestFramework(path string) bool { return hasAnyPrefix(path, testFrameworks) }
 

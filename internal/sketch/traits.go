@@ -410,7 +410,7 @@ var roleTraits = map[known.Role]Traits{
 func abstractTraits(sig *types.Signature, recv types.Type, name string) Traits {
 	client := recv != nil && strings.HasSuffix(typeName(recv), "Client")
 	switch {
-	case known.Pauses(name):
+	case known.Pauses(name), known.AsksSecret(name):
 		return Waits
 	case sendsRequest(sig):
 		return Remote | HTTP

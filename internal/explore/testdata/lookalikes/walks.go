@@ -38,3 +38,22 @@ func WalksATree(ctx context.Context, s Store, f *folder) (failed int) {
 	}
 	return failed
 }
+
+type terminal interface {
+	ReadPassword(ctx context.Context, prompt string) (string, error)
+}
+
+type keyring struct {
+	term     terminal
+	password string
+}
+
+func (k *keyring) ask(ctx context.Context) (err error) {
+	k.password, err = k.term.ReadPassword(ctx, "Password: ")
+	return err
+}
+
+func (k *keyring) UntilThePasswordFits(ctx context.Context, s Store) {
+	for k.ask(ctx) != nil || s.Put(ctx, "session") != nil {
+	}
+}
