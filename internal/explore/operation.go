@@ -187,7 +187,7 @@ func (m *machine) attempt(c *call, sent *sending) {
 	if change.from.has(fromRandom) && c.hasRandomAddress() {
 		change.from, change.some = change.from|fromPick, true
 	}
-	if st.inputs = inputs; st.trail.movedOn && st.attempts > 0 {
+	if st.inputs = inputs; (st.trail.movedOn || st.trail.typed) && st.attempts > 0 {
 		change.from, change.some = fromItem, true
 	}
 	if st.inRound++; st.inRound > 1 {

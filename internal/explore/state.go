@@ -44,6 +44,7 @@ type trail struct {
 	asked   []sym // the providers that this round has taken something from
 	picked  bool  // the site has chosen a server or a key anew
 	movedOn bool  // the site has taken up another item
+	typed   bool  // a person may have typed something in
 	acted   bool  // something was changed that is out of sight
 }
 
@@ -195,7 +196,7 @@ func (t *trail) join(u *trail) {
 		t.turn = u.turn
 	}
 	t.traced, t.acted, t.movedOn = t.traced || u.traced, t.acted || u.acted, t.movedOn && u.movedOn
-	t.picked = t.picked || u.picked
+	t.picked, t.typed = t.picked || u.picked, t.typed || u.typed
 }
 
 // kinderWaits returns the waits that tell more, with the jitter of either.

@@ -43,17 +43,20 @@ type terminal interface {
 	ReadPassword(ctx context.Context, prompt string) (string, error)
 }
 
-type keyring struct {
+type Keyring struct {
 	term     terminal
 	password string
+	Cached   bool
 }
 
-func (k *keyring) ask(ctx context.Context) (err error) {
-	k.password, err = k.term.ReadPassword(ctx, "Password: ")
+func (k *Keyring) ask(ctx context.Context) (err error) {
+	if !k.Cached {
+		k.password, err = k.term.ReadPassword(ctx, "Password: ")
+	}
 	return err
 }
 
-func (k *keyring) UntilThePasswordFits(ctx context.Context, s Store) {
+func (k *Keyring) UntilThePasswordFits(ctx context.Context, s Store) {
 	for k.ask(ctx) != nil || s.Put(ctx, "session") != nil {
 	}
 }
