@@ -20,7 +20,8 @@ const (
 	thoroughBudget  = 8_000
 	siteBudget      = 40_000
 	mostOperations  = 6
-	fewestRounds    = 6 // that it takes to see a path
+	fewestRounds    = 6   // that it takes to see a path
+	mostOwnRounds   = 200 // the rounds of its own code that a site may take, however long it is
 )
 
 // A study is the describing of one candidate.
@@ -131,7 +132,7 @@ func (s *study) describe() {
 		return
 	}
 	round := before - s.steps
-	s.budget = max(siteBudget, 40*s.size())
+	s.budget = max(siteBudget, mostOwnRounds*s.size())
 	if s.steps = s.budget; fewestRounds*round > s.budget && s.depth > shallowest {
 		panic(errBudget{}) // now, and not once it has been spent
 	}
