@@ -63,7 +63,7 @@ func describe(site *retry.Site, slip retry.Slip) report.Finding {
 		f.Remedy = "use a shift, as in 1 << n"
 		f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.Shift(pass, site, slip) }
 	case retry.Overflow:
-		f.Problem = fmt.Sprintf("the wait overflows before it is capped, and is %s from attempt %d", overflowed(slip), slip.Attempt)
+		f.Problem = fmt.Sprintf("the wait overflows before it is capped, and is %s after attempt %d", overflowed(slip), slip.Attempt)
 		f.Remedy = "cap the exponent, or stop growing at the cap"
 		f.CauseName = "the wait"
 	case retry.Reset:
@@ -97,5 +97,5 @@ func overflowed(slip retry.Slip) string {
 	case slip.Value == 0:
 		return "zero"
 	}
-	return "wrong"
+	return "at most " + evidence.Duration(slip.Value)
 }

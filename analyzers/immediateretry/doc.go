@@ -50,7 +50,8 @@
 //   - A wait that is skipped only before the first attempt, after the first
 //     failure or after the last.
 //   - A wait that is off only when a setting says so.
-//   - Going round after the operation's own timeout.
+//   - Going round after the operation's own timeout, which includes the false of
+//     a call that is given a timeout and returns only a bool.
 //   - Local operations: files, locks, Accept, a Unix socket.
 //   - A round that turns to another item, offset, port or server.
 //   - A zero wait that retryafter or backoffmath explains.

@@ -73,6 +73,7 @@
 //
 //   - A broad test in a helper, in a daemon's loop, or with only two attempts.
 //   - 503 through >= 500, or named in a helper of a poll.
+//   - Waits that are all a minute or longer.
 //   - A date that falls back to ordinary backoff.
 //   - A status in an SDK's error that gets jittered backoff.
 package retryafter

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -75,10 +76,18 @@ func disregard(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 	f.Strict = f.Strict || site.Kind == retry.Loop && !failure.Own && !rateLimit
 	// An SDK's error seldom has the header, and its vendor asks for just this.
 	f.Strict = f.Strict || !p.Op.HTTP && slices.ContainsFunc(evidence.Waits(p), func(w retry.Wait) bool { return w.Random })
+	f.Strict = f.Strict || outwaits(p)
 	if !failure.Named && site.Form != retry.ClientSetup {
 		f.At = p.Op.Place.At // a broad test is permanentretry's line
 	}
 	return f, !failure.Narrowed && !(failure.Sifted && !failure.Named)
+}
+
+// outwaits reports whether the path always waits as long as servers commonly
+// advise, since most count requests by the minute.
+func outwaits(p *retry.Path) bool {
+	gaps := p.Schedule.Gaps
+	return len(gaps) > 0 && !slices.ContainsFunc(gaps, func(g retry.Gap) bool { return g.Total().Min < time.Minute })
 }
 
 // misreading describes a path that waits for the advice, but gets it wrong.

@@ -171,7 +171,8 @@ func (v *value) wrap(t *sketch.Type) {
 		limit *= 2
 	}
 	// A float64 rounds math.MaxInt64 up to the limit itself.
-	if v.hi < limit || v.hi == limit && !v.from.has(fromCounter) || !v.known {
+	isTooLow := t.Shape != sketch.UintShape && v.hi < -limit && v.from.has(fromOverflow)
+	if v.hi < limit && !isTooLow || v.hi == limit && !v.from.has(fromCounter) || !v.known {
 		return
 	}
 	if v.lo != v.hi {
@@ -181,6 +182,8 @@ func (v *value) wrap(t *sketch.Type) {
 	wrapped := math.Mod(v.lo, 2*tooLarge)
 	if wrapped >= limit {
 		wrapped -= 2 * tooLarge
+	} else if wrapped < -limit {
+		wrapped += 2 * tooLarge
 	}
 	v.lo, v.hi, v.from = wrapped, wrapped, v.from|fromOverflow
 	v.settled()

@@ -86,6 +86,9 @@ func (m *machine) choose(f *flow, in *sketch.Instr, st *state) {
 		if o.channel.kind == done {
 			next.assume(o.channel.sym, true, false)
 		}
+		if o.channel.kind == timer && !o.channel.from.has(isTicker|isEither) {
+			next.assume(o.channel.sym, true, true)
+		}
 		m.receive(next, fr, o)
 		f.send(o.Target, next)
 	}
@@ -107,6 +110,8 @@ func (m *machine) optionOf(st *state, fr *frame, c *sketch.Case, alone bool) (op
 	case ch.kind == done:
 		o.signal, o.waits = m.ending(ch.inner), alone
 		return o, o.signal != nil || alone
+	case ch.kind == timer && st.hasFired(ch):
+		return o, false
 	case ch.kind == timer:
 		o.kind, o.length = retry.Timer, ch.inner
 		if m.isOld(ch) && !ch.from.has(isTicker) {
@@ -119,6 +124,13 @@ func (m *machine) optionOf(st *state, fr *frame, c *sketch.Case, alone bool) (op
 		o.signal = &value{kind: done, from: fromCancel}
 	}
 	return o, true
+}
+
+// hasFired reports whether a timer has been received from, and so stays silent
+// until it is reset.
+func (st *state) hasFired(timer *value) bool {
+	fired, _ := st.assumption(timer.sym)
+	return fired
 }
 
 // withoutLateTimers drops the timers that start with the select and cannot be

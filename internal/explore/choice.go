@@ -102,3 +102,10 @@ func (m *machine) listsAsTried(st *state, fr *frame, e *sketch.Expr) bool {
 		return item.kind == text && slices.ContainsFunc(st.inputs, func(input *value) bool { return input.sym == item.sym })
 	})
 }
+
+// popsQueue reports whether an assignment in the site's own code drops the head
+// of a list of things that a map holds, as a worker does with a queue per key.
+func (m *machine) popsQueue(fr *frame, in *sketch.Instr, rest *value) bool {
+	src := in.Src[0]
+	return src.Op == sketch.Slice && in.Dst[0].Op == sketch.Index && rest.from.has(fromItem) && m.trial.isSubject(fr) && isListOfThings(fr, src.Type)
+}

@@ -12,6 +12,9 @@ import (
 
 func (q *inquiry) failureOf(t *trial) retry.Failure {
 	f := retry.Failure{Status: t.status, Class: classOf(t.traits)}
+	if q.op.timesOut {
+		f.Class = retry.Timeout
+	}
 	for _, tr := range t.traits {
 		f.Delegated = f.Delegated || tr.hook
 		f.Singled = f.Singled || f.Class == retry.Particular && tr.code == nil && tr.label != ""

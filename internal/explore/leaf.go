@@ -144,7 +144,7 @@ func (m *machine) absorbOperands(source *value, c *call, pure bool) {
 	case source.from.has(fromFailure | fromAnswer):
 	case callee.Short == "ReadAll" || callee.Short == "ReadFile" || callee.Short == "ReadFrom" || callee.Path == "sync":
 	case known.Prompts(callee.Path), known.AsksSecret(callee.Short):
-		fresh, c.trail.movedOn, c.trail.typed = fromItem, true, true
+		fresh, c.trail.movedOn, c.trail.refilled = fromItem, true, true
 	case known.Draws(callee.Short) && !(len(c.resultTypes()) == 1 && c.resultType(0).Shape.Numeric()):
 		fresh = fromItem
 		c.trail.movedOn = c.trail.movedOn || m.trial.isSubject(c.frame) &&

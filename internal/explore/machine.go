@@ -235,6 +235,7 @@ func (m *machine) assign(st *state, fr *frame, in *sketch.Instr) {
 			m.noteUpdate(st, fr, in, v)
 		}
 		st.trail.movedOn = st.trail.movedOn || m.listsAsTried(st, fr, in.Src[0])
+		st.trail.refilled = st.trail.refilled || m.popsQueue(fr, in, v)
 		m.store(st, fr, in.Dst[0], v)
 		return
 	}

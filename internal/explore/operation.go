@@ -20,6 +20,7 @@ type operation struct {
 	http      bool    // it yields an HTTP response
 	handshake bool    // its second result is a response, which comes with an error too
 	silent    bool    // it is a helper that keeps its failures to itself
+	timesOut  bool    // it is given a timeout, and tells only whether it was answered in time
 	writes    bool    // its request visibly has a method and a body
 	loops     []*loop // those around it, outermost first
 }
@@ -77,12 +78,17 @@ func (m *machine) operationAt(c *call) *operation {
 		op.http = c.resultType(0).Name == responseType.Name && c.returnsError()
 		op.handshake = c.resultType(1).Name == responseType.Name && c.returnsError()
 		op.silent = c.code != nil && !c.returnsError() && c.resultType(0).Shape != sketch.BoolShape && !known.Tries(c.callee.Short)
+		op.timesOut = len(c.resultTypes()) == 1 && c.resultType(0).Shape == sketch.BoolShape && c.operand(isTimeout) != nil
 		op.remote = c.callee.Traits.Has(sketch.Remote) || c.code != nil && c.code.Traits.Has(sketch.Remote) ||
 			c.hook != nil && c.hook.from.has(isParameter) && !known.StaysLocal(c.hook.name) || m.trial.lenient
 		op.remote = op.remote && !c.dialsUnixSocket()
 		m.operations[key] = op
 	}
 	return op
+}
+
+func isTimeout(v *value) bool {
+	return isDurationLike(v) || v.kind == number && known.ClassOf(v.name) == retry.Timeout
 }
 
 func (c *call) dialsUnixSocket() bool {
@@ -187,7 +193,7 @@ func (m *machine) attempt(c *call, sent *sending) {
 	if change.from.has(fromRandom) && c.hasRandomAddress() {
 		change.from, change.some = change.from|fromPick, true
 	}
-	if st.inputs = inputs; (st.trail.movedOn || st.trail.typed) && st.attempts > 0 {
+	if st.inputs = inputs; (st.trail.movedOn || st.trail.refilled) && st.attempts > 0 {
 		change.from, change.some = fromItem, true
 	}
 	if st.inRound++; st.inRound > 1 {

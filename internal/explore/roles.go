@@ -3,6 +3,7 @@ package explore
 import (
 	"go/token"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,6 +25,7 @@ func (m *machine) newTimer(c *call, t *sketch.Type, length *value, ticks bool) *
 	if ticks {
 		ch.from = isTicker
 	}
+	c.assumed = slices.DeleteFunc(c.assumed, func(a assumption) bool { return a.sym == ch.sym }) // it has yet to fire
 	if t.Shape == sketch.ChanShape {
 		return ch
 	}

@@ -35,17 +35,17 @@ type assumption struct {
 
 // A trail is what happens between two attempts.
 type trail struct {
-	waits   []wait
-	marks   []mark
-	others  []*operation // the other remote operations
-	inner   []innerSite
-	turn    *spot
-	traced  bool
-	asked   []sym // the providers that this round has taken something from
-	picked  bool  // the site has chosen a server or a key anew
-	movedOn bool  // the site has taken up another item
-	typed   bool  // a person may have typed something in
-	acted   bool  // something was changed that is out of sight
+	waits    []wait
+	marks    []mark
+	others   []*operation // the other remote operations
+	inner    []innerSite
+	turn     *spot
+	traced   bool
+	asked    []sym // the providers that this round has taken something from
+	picked   bool  // the site has chosen a server or a key anew
+	movedOn  bool  // the site has taken up another item
+	refilled bool  // on some way here, a person has typed something in or a queue was popped
+	acted    bool  // something was changed that is out of sight
 }
 
 type wait struct {
@@ -196,7 +196,7 @@ func (t *trail) join(u *trail) {
 		t.turn = u.turn
 	}
 	t.traced, t.acted, t.movedOn = t.traced || u.traced, t.acted || u.acted, t.movedOn && u.movedOn
-	t.picked, t.typed = t.picked || u.picked, t.typed || u.typed
+	t.picked, t.refilled = t.picked || u.picked, t.refilled || u.refilled
 }
 
 // kinderWaits returns the waits that tell more, with the jitter of either.

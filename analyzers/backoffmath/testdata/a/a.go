@@ -53,9 +53,17 @@ func capAfterShift() (err error) {
 		if err = ping(); err == nil {
 			break
 		}
-		time.Sleep(min(time.Second<<n, time.Minute)) // want `^the wait overflows before it is capped, and is negative from attempt 35; cap the exponent`
+		time.Sleep(min(time.Second<<n, time.Minute)) // want `^the wait overflows before it is capped, and is negative after attempt 35; cap the exponent`
 	}
 	return err
+}
+
+// The shift turns negative, and the unit then wraps it round to zero.
+func unitAfterShift() {
+	for n := 0; ping() != nil; n++ {
+		seconds := min(1<<n, 10)
+		time.Sleep(time.Duration(seconds)*time.Second + time.Duration(rand.Int63n(int64(time.Second)))) // want `^the wait overflows before it is capped, and is at most 1s after attempt 64;`
+	}
 }
 
 func noCap() (err error) {

@@ -66,7 +66,7 @@ func tokenInQuery(token string) (resp *http.Response, err error) {
 }
 
 func shared(method, addr string) (resp *http.Response, err error) {
-	for range 3 { // want `retries the request it is given after an error, even POST .*/orders with no`
+	for range 3 { // want `retries the request it is given after an error, even a POST to .*/orders with no`
 		req, _ := http.NewRequest(method, addr, nil)
 		if resp, err = http.DefaultClient.Do(req); err == nil {
 			break

@@ -3,6 +3,7 @@ package faults
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -161,4 +162,21 @@ func Submit(url string, job []byte) error {
 		time.Sleep(time.Second)
 	}
 	return fmt.Errorf("still queued")
+}
+
+// Finds: immediateretry
+func TimerResetToZero(ctx context.Context, url string) {
+	timer := time.NewTimer(0)
+	for {
+		select {
+		case <-timer.C:
+			if _, err := http.Get(url); err != nil {
+				timer.Reset(0)
+				continue
+			}
+			timer.Reset(time.Minute)
+		case <-ctx.Done():
+			return
+		}
+	}
 }

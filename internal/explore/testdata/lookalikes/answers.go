@@ -8,6 +8,8 @@ import (
 	"log"
 	"net/http"
 	"time"
+
+	"example.org/echo"
 )
 
 type logStore struct {
@@ -139,3 +141,12 @@ func (b *chatBot) HandlesEachFrame(ctx context.Context, conn frameReader) error 
 }
 
 func latestEvent() *chatEvent { return new(chatEvent) }
+
+func AsksUntilAnswered(host string, timeoutMillis int) bool {
+	for range 5 {
+		if echo.Ping(host, timeoutMillis) {
+			return true
+		}
+	}
+	return false
+}

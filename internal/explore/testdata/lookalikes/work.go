@@ -186,3 +186,76 @@ func thrice(op, after func() error) (err error) {
 }
 
 func (l *lease) MethodValues() error { return thrice(l.release, l.release) }
+
+type order struct {
+	customer string
+	goods    *parcel
+	last     bool
+}
+
+type parcel struct{ number int }
+
+type dispatcher struct {
+	ship    func(context.Context, *parcel) error
+	inbox   chan *order
+	waiting map[string][]*order
+	open    map[int]bool
+	oldest  int
+}
+
+func NewDispatcher(ship func(context.Context, *parcel) error) *dispatcher {
+	return &dispatcher{ship: ship, inbox: make(chan *order), waiting: map[string][]*order{}, open: map[int]bool{}}
+}
+
+func (d *dispatcher) QueuePerKey(ctx context.Context) {
+	for next := range d.inbox {
+		for next != nil {
+			if next.last {
+				return
+			}
+			number := next.goods.number
+			if err := d.ship(ctx, next.goods); err != nil {
+				log.Print(err)
+			}
+			queue, ok := d.waiting[next.customer]
+			if !ok {
+				log.Print("no queue")
+			}
+			if len(queue) == 0 {
+				delete(d.waiting, next.customer)
+				next = nil
+			} else {
+				next = queue[0]
+				d.waiting[next.customer] = queue[1:]
+			}
+			if d.oldest > 0 {
+				isOldest := true
+				for other := range d.open {
+					if other < number {
+						isOldest = false
+						break
+					}
+				}
+				if isOldest {
+					d.oldest = number
+				}
+			}
+		}
+	}
+}
+
+// After a failure nothing sets the timer again, so no attempt follows.
+func SpentTimer(ctx context.Context, s Store) {
+	timer := time.NewTimer(0)
+	for {
+		select {
+		case <-timer.C:
+			if s.Put(ctx, "job") != nil {
+				continue
+			}
+			timer.Reset(time.Minute)
+		case <-ctx.Done():
+			return
+		}
+	}
+}

@@ -227,3 +227,18 @@ func NamesAreUnique(base string, project []byte) (taken bool, err error) {
 	}
 	return false, err
 }
+
+// Strict: retryafter
+func SitsOutTheWindow(url string) ([]byte, error) {
+	for range 5 {
+		resp, err := http.Get(url)
+		if err != nil {
+			return nil, err
+		}
+		if resp.StatusCode != http.StatusTooManyRequests {
+			return io.ReadAll(resp.Body)
+		}
+		time.Sleep(time.Minute)
+	}
+	return nil, io.EOF
+}
