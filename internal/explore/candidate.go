@@ -57,7 +57,7 @@ func mayGoRound(fn *sketch.Func, from, to int32) bool {
 			return true // it may fail by a status
 		case canFail(pkg, callee) && (callee.Traits.Has(sketch.Remote|sketch.Hooks) || len(in.Dst) > 0),
 			in.X != nil && in.X.Op == sketch.Local && in.X.Up == 0 && fn.Vars[in.X.N].First >= 0,
-			callee.Traits.Has(sketch.Hooks) && len(callee.Results) > 0 && passesFunc(pkg, in):
+			callee.Traits.Has(sketch.Hooks) && len(callee.Results) > 0 && passesFunc(fn, in):
 			if !failureLeaves(fn, pc, to) {
 				return true
 			}
@@ -134,16 +134,18 @@ func mayRecurse(fn *sketch.Func, in *sketch.Instr) bool {
 	return in.X != nil || callee != nil && callee.Recursive
 }
 
-func passesFunc(pkg *sketch.Package, in *sketch.Instr) bool {
-	return slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return pkg.Types[e.Type].Shape == sketch.FuncShape || holdsClosure(e) })
+func passesFunc(fn *sketch.Func, in *sketch.Instr) bool {
+	pkg := fn.Package()
+	return slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return pkg.Types[e.Type].Shape == sketch.FuncShape || holdsClosure(fn, e) })
 }
 
 // passesOnlyInfallible reports whether the functions that a call is handed are
 // all declared ones that only yield a text, and reach no server.
-func passesOnlyInfallible(pkg *sketch.Package, in *sketch.Instr) bool {
+func passesOnlyInfallible(fn *sketch.Func, in *sketch.Instr) bool {
+	pkg := fn.Package()
 	return !slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool {
 		if e.Op != sketch.FuncRef {
-			return pkg.Types[e.Type].Shape == sketch.FuncShape || holdsClosure(e)
+			return pkg.Types[e.Type].Shape == sketch.FuncShape || holdsClosure(fn, e)
 		}
 		callee := &pkg.Callees[e.N]
 		return callee.Traits.Has(sketch.Remote) || len(callee.Results) != 1 || pkg.Types[callee.Results[0]].Shape != sketch.StringShape
@@ -151,9 +153,22 @@ func passesOnlyInfallible(pkg *sketch.Package, in *sketch.Instr) bool {
 }
 
 // holdsClosure reports whether e is a struct of options, written out with a
-// function literal among them.
-func holdsClosure(e *sketch.Expr) bool {
+// function literal among them, or a variable of fn that starts as one.
+func holdsClosure(fn *sketch.Func, e *sketch.Expr) bool {
+	if e = bare(e); e.Op == sketch.Local && e.Up == 0 && fn.Vars[e.N].First >= 0 {
+		if first := &fn.Code[fn.Vars[e.N].First]; first.Kind == sketch.Assign && len(first.Src) == 1 {
+			e = bare(first.Src[0])
+		}
+	}
 	return e.Op == sketch.Struct && slices.ContainsFunc(e.Args, func(field *sketch.Expr) bool { return field.X.Op == sketch.Closure })
+}
+
+// bare returns the struct that e copies or points to.
+func bare(e *sketch.Expr) *sketch.Expr {
+	for e.Op == sketch.Copy || e.Op == sketch.Convert {
+		e = e.X
+	}
+	return e
 }
 
 // mayRepeat reports whether a call may lead into a retry loop that its own
@@ -167,10 +182,10 @@ func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
 	case callee.Traits.Has(sketch.Library) && x.prog.Package(callee.Path) != nil && x.prog.Package(callee.Path).Model():
 		return true
 	case in.X != nil && in.X.Op == sketch.Local && in.X.Up == 0 && fn.Vars[in.X.N].First >= 0 && fn.Outermost().Traits.Has(sketch.Repeats):
-		return canFail(pkg, callee) || passesFunc(pkg, in)
-	case passesFunc(pkg, in) && (x.visitsItems(fn, in) || passesOnlyInfallible(pkg, in)):
+		return canFail(pkg, callee) || passesFunc(fn, in)
+	case passesFunc(fn, in) && (x.visitsItems(fn, in) || passesOnlyInfallible(fn, in)):
 		return false
-	case passesFunc(pkg, in):
+	case passesFunc(fn, in):
 		return callee.Traits.Has(sketch.Repeats|sketch.Retries) || in.X != nil && in.X.Op == sketch.Local ||
 			callee.Abstract && callee.Method && callee.Traits.Has(sketch.Library)
 	case pkg != x.own || !fn.Outermost().Traits.Has(sketch.Writes) || !callee.Traits.Has(sketch.Repeats) || !callee.Traits.Has(sketch.Remote):
@@ -221,7 +236,7 @@ func (c *candidate) isCall() bool { return c.in != nil && c.in.Kind == sketch.Ca
 // request to a helper of the project.
 func (c *candidate) onlyWrites() bool {
 	pkg := c.fn.Package()
-	return c.isCall() && c.in.X == nil && !passesFunc(pkg, c.in) && !models.Has(pkg.Callees[c.in.Callee].Path)
+	return c.isCall() && c.in.X == nil && !passesFunc(c.fn, c.in) && !models.Has(pkg.Callees[c.in.Callee].Path)
 }
 
 type writeKey struct {

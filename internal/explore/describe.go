@@ -197,7 +197,7 @@ func (s *study) discover(lenient bool) []*operation {
 		for i, arg := range s.evalAll(st, fr, s.in.Src) {
 			if fr.typeOf(s.in.Src[i].Type).Shape == sketch.FuncShape {
 				handed = append(handed, arg)
-			} else if holdsClosure(s.in.Src[i]) {
+			} else if holdsClosure(fr.fn, s.in.Src[i]) {
 				for _, e := range s.recordOf(st, arg).entries {
 					if e.value.kind == callable {
 						handed = append(handed, e.value)

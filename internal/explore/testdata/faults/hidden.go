@@ -66,6 +66,17 @@ func InOptions(url string) error {
 	}})
 }
 
+func (o *Options) execute() error { return withOptions(*o) }
+
+// Finds: nonidempotent
+func InExecutor(url string) error {
+	executor := Options{Attempts: 3, Do: func() error {
+		_, err := http.Post(url+"/orders", "", nil)
+		return err
+	}}
+	return executor.execute()
+}
+
 type busyError struct{}
 
 func (busyError) Error() string { return "busy" }
