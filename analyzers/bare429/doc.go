@@ -33,8 +33,8 @@
 //
 //   - An answer with a reset header such as X-RateLimit-Reset.
 //   - An answer whose headers are copied from elsewhere, as in a proxy.
-//   - A function literal that a third-party limiter calls to refuse, since that
-//     may have set the headers.
+//   - A function that is handed to another package's limiter as its way to
+//     refuse, since the limiter may have set the headers.
 //
 // # In strict mode
 //

@@ -163,7 +163,8 @@ func holdsClosure(fn *sketch.Func, e *sketch.Expr) bool {
 	return e.Op == sketch.Struct && slices.ContainsFunc(e.Args, func(field *sketch.Expr) bool { return field.X.Op == sketch.Closure })
 }
 
-// bare returns the struct that e copies or points to.
+// bare returns what e is a copy or a conversion of. Taking the address of a
+// struct is one.
 func bare(e *sketch.Expr) *sketch.Expr {
 	for e.Op == sketch.Copy || e.Op == sketch.Convert {
 		e = e.X

@@ -28,7 +28,7 @@ const refusedField = "·refused"
 
 func (x *explorer) refusals(funcs []*sketch.Func) (refusals []retry.Refusal) {
 	for _, decl := range funcs {
-		if !anyCall(decl, func(_ *sketch.Func, in *sketch.Instr) bool { return in.Mark&sketch.Refusal != 0 }) {
+		if !anyCall(decl, func(_ *sketch.Func, in *sketch.Instr) bool { return in.Mark&sketch.Refusal != 0 }) || isLimitersCallback(decl, funcs) {
 			continue
 		}
 		stop := x.watch.start(decl)
@@ -67,7 +67,8 @@ func (x *explorer) runHandlers(decl *sketch.Func) *reply {
 			x.giveUp(fn, reason)
 		}
 		for i, closure := range fn.Closures {
-			if !x.handsToLimiter(fn, i) {
+			isClosure := func(e *sketch.Expr) bool { return e.Op == sketch.Closure && int(e.N) == i }
+			if !slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool { return handsToLimiter(fn, &in, isClosure) }) {
 				run(closure)
 			}
 		}
@@ -76,15 +77,20 @@ func (x *explorer) runHandlers(decl *sketch.Func) *reply {
 	return r
 }
 
-// handsToLimiter reports whether fn gives one of its closures to another
-// module's rate limiter, which may set the headers before it calls that.
-func (x *explorer) handsToLimiter(fn *sketch.Func, closure int) bool {
-	return slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool {
-		if in.Kind != sketch.Call || !slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return e.Op == sketch.Closure && int(e.N) == closure }) {
-			return false
-		}
-		callee := &fn.Package().Callees[in.Callee]
-		return known.Limits(callee.Short) && !x.hasCode(callee.Path)
+// handsToLimiter reports whether an instruction gives a callback to the rate
+// limiter of another package, which may set the headers before it calls that.
+func handsToLimiter(fn *sketch.Func, in *sketch.Instr, isCallback func(*sketch.Expr) bool) bool {
+	if in.Kind != sketch.Call || !slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return isCallback(bare(e)) }) {
+		return false
+	}
+	callee := &fn.Package().Callees[in.Callee]
+	return known.Limits(callee.Short) && callee.Path != fn.Package().Path
+}
+
+func isLimitersCallback(decl *sketch.Func, funcs []*sketch.Func) bool {
+	isDecl := func(e *sketch.Expr) bool { return e.Op == sketch.FuncRef && decl.Package().Callees[e.N].Name == decl.Name }
+	return slices.ContainsFunc(funcs, func(user *sketch.Func) bool {
+		return anyCall(user, func(fn *sketch.Func, in *sketch.Instr) bool { return handsToLimiter(fn, in, isDecl) })
 	})
 }
 

@@ -319,8 +319,17 @@ func distinct(a, b *value) bool {
 		return a.from.has(isLiteral) && (a.lo <= 0 || b.from.has(isLiteral)) || b.from.has(isLiteral) && b.lo <= 0
 	case a.kind == null || b.kind == null:
 		return true
+	case isErrorConstant(a, b), isErrorConstant(b, a):
+		return true
 	}
 	return a.kind == object || b.kind == object || a.kind == callable || b.kind == callable
+}
+
+// isErrorConstant reports whether v is a text of a named type that shares a
+// variable with an error, or with a text of another named type.
+func isErrorConstant(v, other *value) bool {
+	isNamedText := func(v *value) bool { return v.kind == text && v.known && v.typeName() != "" }
+	return isNamedText(v) && (other.isError() || isNamedText(other) && other.typeName() != v.typeName())
 }
 
 // join returns a value that stands for both a and b.

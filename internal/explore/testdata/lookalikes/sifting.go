@@ -106,3 +106,37 @@ func ExpireOnRefusal(s Session, url string) (resp *http.Response, err error) {
 	}
 	return resp, err
 }
+
+type (
+	fatalError   string
+	userError    string
+	passingError string
+)
+
+func (e fatalError) Error() string   { return string(e) }
+func (e userError) Error() string    { return string(e) }
+func (e passingError) Error() string { return string(e) }
+
+func register(url string, isService bool) ([]byte, error) {
+	resp, err := http.Get(url)
+	switch {
+	case err != nil:
+		return nil, passingError("no answer")
+	case resp.StatusCode == http.StatusOK:
+		return io.ReadAll(resp.Body)
+	case isService:
+		return nil, fatalError("refused")
+	}
+	return nil, userError("sign in again")
+}
+
+func ConstantsToldByType(url string, isService bool) ([]byte, error) {
+	for range 5 {
+		var passing passingError
+		if body, err := register(url, isService); !errors.As(err, &passing) {
+			return body, err
+		}
+		time.Sleep(time.Second)
+	}
+	return nil, io.EOF
+}
