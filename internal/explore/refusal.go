@@ -88,7 +88,9 @@ func handsToLimiter(fn *sketch.Func, in *sketch.Instr, isCallback func(*sketch.E
 }
 
 func isLimitersCallback(decl *sketch.Func, funcs []*sketch.Func) bool {
-	isDecl := func(e *sketch.Expr) bool { return e.Op == sketch.FuncRef && decl.Package().Callees[e.N].Name == decl.Name }
+	isDecl := func(e *sketch.Expr) bool {
+		return e.Op == sketch.FuncRef && decl.Package().Callees[e.N].Name == decl.Name
+	}
 	return slices.ContainsFunc(funcs, func(user *sketch.Func) bool {
 		return anyCall(user, func(fn *sketch.Func, in *sketch.Instr) bool { return handsToLimiter(fn, in, isDecl) })
 	})
