@@ -50,7 +50,7 @@ func (m *machine) takesItem(c *call) bool {
 	}
 	switch c.resultType(0).Shape {
 	case sketch.StringShape, sketch.StructShape, sketch.PointerShape, sketch.InterfaceShape:
-		if callee.Method && known.Yields(callee.Short) {
+		if (callee.Method || callee.Path == "container/heap") && known.Yields(callee.Short) {
 			return true
 		}
 	case sketch.IntShape:

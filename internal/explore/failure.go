@@ -103,7 +103,8 @@ func (q *inquiry) describeChanges(p *retry.Path, t *trial) {
 	p.LooksUp = len(gap.others) > 0 && slices.ContainsFunc(gap.marks, func(k mark) bool {
 		return k.test.from.has(fromAnswer) && k.ways != bothWays && q.isOwn(k.at.frame)
 	})
-	p.Rereads = gap.change.kind() == rereadAttempt || diagnosed && len(gap.others) > 0 && !extra
+	p.Rereads = gap.change.kind() == rereadAttempt || diagnosed && len(gap.others) > 0 && !extra ||
+		f.Class == retry.Conflict && passesFunc(q.op.frame.fn, q.op.in) // a transaction runs from its start
 	switch {
 	case gap.change.kind() == correctedAttempt, gap.picked,
 		diagnosed && (gap.acted && !lead.acted || gap.change.headers),
@@ -113,11 +114,18 @@ func (q *inquiry) describeChanges(p *retry.Path, t *trial) {
 		p.Corrective = true // it signs in, or connects again
 	case q.kind != retry.Retry && len(gap.others) > 0 && len(lead.others) > 0 && f.Status != http.StatusTooManyRequests:
 		p.Corrective = true // it starts over after a session that had worked
-	case slices.ContainsFunc(q.op.loops, func(l *loop) bool { return l.isOverItems() && l.frame == q.frame }):
+	case q.isRunPerItem():
 		p.Corrective = true // each round takes the items that are left
 	case q.op.hook != nil && slices.ContainsFunc(t.traits, q.isOwnSentinel):
 		p.Corrective = true // the callback asks to be run again
 	}
+}
+
+// isRunPerItem reports whether each round runs the operation for each of some items.
+func (q *inquiry) isRunPerItem() bool {
+	return slices.ContainsFunc(q.op.loops, func(l *loop) bool {
+		return l.isOverItems() && (l.frame == q.frame || l.frame == q.loop.frame && l.pc > q.loop.pc)
+	})
 }
 
 func (q *inquiry) isOwnSentinel(tr trait) bool {

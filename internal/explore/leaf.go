@@ -117,6 +117,7 @@ func (m *machine) absorbOperands(source *value, c *call, pure bool) {
 		if r := m.recordOf(c.state, arg); arg.kind == object || len(r.entries) > 0 {
 			content := contentOf(arg, r)
 			source.absorb(&content)
+			source.parts = addParts(source.parts, m.nestedParts(c.state, r))
 		}
 		if aboutFailure && label(arg) != "" {
 			words = append(words, label(arg))
@@ -185,6 +186,16 @@ func contentOf(v *value, r *record) (content value) {
 	}
 	content.name = ""
 	return content
+}
+
+// nestedParts returns the entries of the maps that a map holds, as in a JSON body.
+func (m *machine) nestedParts(st *state, r *record) (parts []part) {
+	for _, e := range r.entries {
+		if e.key != nil && e.value.kind == object {
+			parts = addParts(parts, contentOf(e.value, m.recordOf(st, e.value)).parts)
+		}
+	}
+	return parts
 }
 
 // actUnseen notes what an impure call may do besides computing its results.

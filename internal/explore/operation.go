@@ -163,7 +163,7 @@ func (m *machine) operate(c *call) {
 			c.results[i] = m.newResponse(c, http.StatusSwitchingProtocols, from, nil)
 		case op.http && i == 0, op.handshake && i == 1:
 			c.results[i] = m.newResponse(c, status, from, req)
-		case errs && typ.Shape == sketch.PointerShape && c.returnsError() && known.Yields(op.callee.Short):
+		case errs && (typ.Shape == sketch.PointerShape || typ.Shape == sketch.InterfaceShape) && c.returnsError() && known.Yields(op.callee.Short):
 			c.results[i] = nilValue // a stream that fails has no item to give
 		case typ.Name == requestType.Name:
 			c.results[i] = unknownOf(typ, c.frame.here(), fromSetting)

@@ -242,9 +242,13 @@ func extrapolate(t *trial, bounds []bound) (attempts int) {
 }
 
 func (q *inquiry) gapsOf(t *trial) []retry.Gap {
-	gaps := make([]retry.Gap, len(t.attempts)-1)
-	for i := range gaps {
-		gaps[i] = gapOf(q.study, t.attempts[i+1].waits)
+	after := t.attempts[1:]
+	if len(t.attempts[0].waits) > 0 && q.startsAfterAttempt(t) {
+		after = t.attempts
+	}
+	gaps := make([]retry.Gap, len(after))
+	for i, a := range after {
+		gaps[i] = gapOf(q.study, a.waits)
 	}
 	return gaps
 }

@@ -22,7 +22,8 @@ func (q *inquiry) findSlips(p *retry.Path, t *trial) {
 				note(retry.Slip{Kind: s.kind, Place: q.place(s.at), Value: s.value})
 			} else if i > 0 && length.from.has(fromOverflow) && length.known && (p.Schedule.Capped || p.Attempts.N > 0) && !p.Bounded(retry.Deadline) &&
 				length.hi < totalOf(t.attempts[i-1].waits).lo {
-				note(retry.Slip{Kind: retry.Overflow, Place: q.place(w.at), Attempt: i, Value: duration(length.hi)})
+				aheadOfLoop := len(p.Schedule.Gaps) + 1 - len(t.attempts)
+				note(retry.Slip{Kind: retry.Overflow, Place: q.place(w.at), Attempt: aheadOfLoop + i, Value: duration(length.hi)})
 			}
 			if kind, ok := stuck(t.updates[length.via]); ok && p.Schedule.Growth == retry.Constant {
 				note(retry.Slip{Kind: kind, Place: q.place(w.at)})

@@ -103,6 +103,7 @@ func Draws(short string) bool {
 // Yields reports whether a method's name says that it takes the next item off
 // a source, so that no item comes twice.
 func Yields(short string) bool {
+	short = strings.TrimPrefix(short, "Try")
 	return startsWithWord(short, "Next", "Pop", "Dequeue", "ReadLine", "Readline", "ReadString", "Prompt", "Accept", "Recv", "Receive", "ReadMessage") ||
 		short == "Poll" // a consumer's; PollStatus asks the same thing again
 }

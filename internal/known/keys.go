@@ -25,7 +25,7 @@ var (
 		"clientrequesttoken", "clienttoken", // AWS
 		"dedupkey", "deduplicationid", "messagededuplicationid",
 		"clientmessageid", "clientmsgid", "messageid", "msgid",
-		"clientrequestid", "requestid",
+		"clientrequestid", "requestid", "reqid",
 		"uniquetoken", // Shopify
 	}
 

@@ -19,6 +19,14 @@ func ping() error {
 	return nil
 }
 
+func firstAttemptInHeader() {
+	delay := time.Second
+	for err, n := ping(), 1; err != nil && n < 5; err, n = ping(), n+1 {
+		time.Sleep(delay) // want `^waits 1s, 2s, 4s, 8s with no jitter`
+		delay *= 2
+	}
+}
+
 func shift() (err error) {
 	for n := range 5 {
 		if err = ping(); err == nil {

@@ -150,3 +150,17 @@ func AsksUntilAnswered(host string, timeoutMillis int) bool {
 	}
 	return false
 }
+
+var ErrDuplicateKey = errors.New("duplicate key")
+
+type Transactor interface {
+	Transaction(ctx context.Context, steps func() error) error
+}
+
+func TransactionLosesRace(ctx context.Context, db Transactor, steps func() error) error {
+	for {
+		if err := db.Transaction(ctx, steps); !errors.Is(err, ErrDuplicateKey) {
+			return err
+		}
+	}
+}

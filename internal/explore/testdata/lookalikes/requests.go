@@ -117,3 +117,14 @@ func (l *Limiter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Retry-After", "1")
 	l.refuse(w, r)
 }
+
+func KeyInNestedMap(url, id string) (err error) {
+	body, _ := json.Marshal(map[string]map[string]string{"request": {"req_id": id}})
+	for range 5 {
+		if _, err = http.Post(url+"/orders", "application/json", bytes.NewReader(body)); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
