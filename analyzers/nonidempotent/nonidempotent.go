@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"go/token"
 	"net/http"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -101,10 +100,8 @@ func describe(site *retry.Site, p *retry.Path, r retry.Request, fresh *retry.Fie
 			f.At, f.Cause, f.CauseName, f.Mended = fresh.Made.At, fresh.Made, "the making of the key", report.AtEither
 		}
 	case r.AnyMethod || r.Caller.IsValid():
-		if r.AnyMethod {
+		if request = evidence.SomeRequest(r); r.AnyMethod {
 			request = "a POST"
-		} else if url, ok := strings.CutPrefix(request, r.Method+" "); ok {
-			request = "a " + r.Method + " to " + url
 		}
 		f.At = site.Pos
 		f.Problem = fmt.Sprintf("retries the request it is given after %s, even %s with no idempotency key, %s", failure, request, harm)

@@ -19,11 +19,27 @@ func Operation(p *retry.Path) string { return cmp.Or(p.Op.Name, "the call") }
 
 // Request names a request by as much as is visible of it: "POST …/orders".
 func Request(r retry.Request) string {
+	if url := visibleURL(r); url != "" && r.Method != "" {
+		return r.Method + " " + url
+	}
+	return SomeRequest(r)
+}
+
+// SomeRequest names a request as one of several: "a POST to …/orders".
+func SomeRequest(r retry.Request) string {
+	name := "a " + cmp.Or(r.Method, "request")
+	if url := visibleURL(r); url != "" {
+		name += " to " + url
+	}
+	return name
+}
+
+func visibleURL(r retry.Request) string {
 	url := strings.TrimPrefix(r.URL, "…://")
 	if strings.Trim(url, "…/") == "" {
-		return "a " + cmp.Or(r.Method, "request")
+		return ""
 	}
-	return cmp.Or(r.Method, "a request to") + " " + url
+	return url
 }
 
 // Failure names a failure: "status 503", "a timeout".

@@ -171,8 +171,9 @@ func (v *value) wrap(t *sketch.Type) {
 		limit *= 2
 	}
 	// A float64 rounds math.MaxInt64 up to the limit itself.
+	isTooHigh := v.hi > limit || v.hi == limit && v.from.has(fromCounter)
 	isTooLow := t.Shape != sketch.UintShape && v.hi < -limit && v.from.has(fromOverflow)
-	if v.hi < limit && !isTooLow || v.hi == limit && !v.from.has(fromCounter) || !v.known {
+	if !v.known || !isTooHigh && !isTooLow {
 		return
 	}
 	if v.lo != v.hi {

@@ -135,8 +135,11 @@ func mayRecurse(fn *sketch.Func, in *sketch.Instr) bool {
 }
 
 func passesFunc(fn *sketch.Func, in *sketch.Instr) bool {
-	pkg := fn.Package()
-	return slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return pkg.Types[e.Type].Shape == sketch.FuncShape || holdsClosure(fn, e) })
+	return slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return carriesFunc(fn, e) })
+}
+
+func carriesFunc(fn *sketch.Func, e *sketch.Expr) bool {
+	return fn.Package().Types[e.Type].Shape == sketch.FuncShape || holdsClosure(fn, e)
 }
 
 // passesOnlyInfallible reports whether the functions that a call is handed are
@@ -145,7 +148,7 @@ func passesOnlyInfallible(fn *sketch.Func, in *sketch.Instr) bool {
 	pkg := fn.Package()
 	return !slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool {
 		if e.Op != sketch.FuncRef {
-			return pkg.Types[e.Type].Shape == sketch.FuncShape || holdsClosure(fn, e)
+			return carriesFunc(fn, e)
 		}
 		callee := &pkg.Callees[e.N]
 		return callee.Traits.Has(sketch.Remote) || len(callee.Results) != 1 || pkg.Types[callee.Results[0]].Shape != sketch.StringShape
@@ -184,9 +187,10 @@ func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
 		return true
 	case in.X != nil && in.X.Op == sketch.Local && in.X.Up == 0 && fn.Vars[in.X.N].First >= 0 && fn.Outermost().Traits.Has(sketch.Repeats):
 		return canFail(pkg, callee) || passesFunc(fn, in)
-	case passesFunc(fn, in) && (x.visitsItems(fn, in) || passesOnlyInfallible(fn, in)):
-		return false
 	case passesFunc(fn, in):
+		if x.visitsItems(fn, in) || passesOnlyInfallible(fn, in) {
+			return false
+		}
 		return callee.Traits.Has(sketch.Repeats|sketch.Retries) || in.X != nil && in.X.Op == sketch.Local ||
 			callee.Abstract && callee.Method && callee.Traits.Has(sketch.Library)
 	case pkg != x.own || !fn.Outermost().Traits.Has(sketch.Writes) || !callee.Traits.Has(sketch.Repeats) || !callee.Traits.Has(sketch.Remote):
