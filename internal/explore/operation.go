@@ -88,7 +88,7 @@ func (m *machine) operationAt(c *call) *operation {
 }
 
 func isTimeout(v *value) bool {
-	return isDurationLike(v) || v.kind == number && known.ClassOf(v.name) == retry.Timeout
+	return isDurationLike(v) || v.kind == number && known.Timeout(v.name)
 }
 
 func (c *call) dialsUnixSocket() bool {

@@ -145,6 +145,9 @@ var pingWords = set("ping health healthy healthz healthcheck readiness liveness 
 // Limits reports whether a function's name says that it is part of a rate limiter.
 func Limits(short string) bool { return slices.Contains(urlWords(short), "limit") }
 
+// Timeout reports whether a name says that a bare number is a timeout.
+func Timeout(name string) bool { return slices.Contains(urlWords(name), "timeout") }
+
 // Picks reports whether a method's name says that it chooses among
 // connections or servers.
 func Picks(short string) bool {
