@@ -381,7 +381,7 @@ func (m *machine) withoutUnrelatedErrors(fr *frame, returned []*state) []*state 
 			return false
 		}
 		return st.cause == nil || !st.cause.at.frame.isUnder(fr) || !st.cause.test.from.has(mayEnd&^(fromAnswer|fromIndex|fromItem)) ||
-			st.inRound > 0 && !st.cause.test.from.has(fromCounter|fromClock|fromCancel)
+			(st.inRound > 0 || m.trial.isWorkings(fr)) && !st.cause.test.from.has(fromCounter|fromClock|fromCancel)
 	}
 	if !slices.ContainsFunc(returned, func(st *state) bool { return !unrelated(st) }) {
 		return returned

@@ -36,6 +36,7 @@ type study struct {
 	longRun   int // the steps spent on following waits far
 	budget    int // the steps that the trials start with
 	entry     *state
+	firstNow  int32
 	firstTick sym // all trials start from it, and so make the same objects
 
 	enteredLoop bool // a callback went to a loop, where nothing seemed to fail
@@ -274,7 +275,7 @@ func (s *study) startFrom(st *state) {
 		st.heap.set(c, got)
 	}
 	st.trail, st.cause = trail{}, nil
-	s.entry, s.firstTick = st, s.tick
+	s.entry, s.firstTick, s.firstNow = st, s.tick, s.now
 }
 
 // isElsewhere reports whether op belongs to another function of a recursion,

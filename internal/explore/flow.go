@@ -81,6 +81,17 @@ func (f *flow) include(g *flow) {
 	g.release()
 }
 
+// become gives f copies of the states of g, in place of its own.
+func (f *flow) become(g *flow) {
+	f.waiting, f.returned = f.waiting[:0], f.returned[:0]
+	for _, a := range g.waiting {
+		f.waiting = append(f.waiting, arrival{a.pc, a.state.clone()})
+	}
+	for _, st := range g.returned {
+		f.returned = append(f.returned, st.clone())
+	}
+}
+
 func (f *flow) states() []*state {
 	all := append(make([]*state, 0, len(f.returned)+len(f.waiting)), f.returned...)
 	for _, a := range f.waiting {

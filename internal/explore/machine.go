@@ -121,6 +121,7 @@ type spot struct {
 // lowest instruction first lets the branches of a test meet again.
 func (m *machine) run(f *flow, from, to int32) {
 	fr := f.frame
+	m.skipOpening(f)
 	for {
 		pc, states := f.take(from, to)
 		if len(states) == 0 {
@@ -133,6 +134,7 @@ func (m *machine) run(f *flow, from, to int32) {
 			m.spend(len(states))
 			m.executed += len(states)
 			pc, before := fr.pc, len(states)
+			m.noteOpening(f, &fr.fn.Code[pc], states)
 			states = m.step(f, &fr.fn.Code[pc], states)
 			fr.pc = pc + 1
 			if len(states) > before || fr.pc >= to || f.isAwaited(from, fr.pc) {

@@ -32,6 +32,8 @@ type inquiry struct {
 	cases    []statusCase
 	tests    []statusTest // of the status being tried
 	inner    map[innerKey][]innerSite
+	opening  opening
+	twins    map[sym]*trial      // by their likeness
 	alike    map[sym]*retry.Path // the first path of each course
 }
 
@@ -44,7 +46,7 @@ func (s *study) describeOperations(ops []*operation) {
 		if slices.ContainsFunc(routine, func(other *operation) bool { return s.goTogether(op, other) }) {
 			continue
 		}
-		q := &inquiry{study: s, op: op, inner: map[innerKey][]innerSite{}, alike: map[sym]*retry.Path{}}
+		q := &inquiry{study: s, op: op, inner: map[innerKey][]innerSite{}, alike: map[sym]*retry.Path{}, twins: map[sym]*trial{}}
 		if q.findKind(); q.kind == retry.Other {
 			if q.success.goesRound() {
 				routine = append(routine, op)
@@ -72,15 +74,30 @@ func (op *operation) takesNoData() bool {
 }
 
 func (q *inquiry) newTrial(sc scenario) *trial {
-	return &trial{scenario: sc, loop: q.loop, op: q.op, tick: q.firstTick, own: q.isOwn, states: []*state{q.entry.clone()}}
+	return &trial{scenario: sc, loop: q.loop, op: q.op, tick: q.firstTick, now: q.firstNow, own: q.isOwn, states: []*state{q.entry.clone()}}
 }
 
+// try runs a scenario until it has ended or made so many attempts.
 func (q *inquiry) try(sc scenario, free bool, attempts int) *trial {
+	t := q.begin(sc, free)
+	q.advance(t, attempts)
+	q.noteTests(t)
+	return t
+}
+
+func (q *inquiry) begin(sc scenario, free bool) *trial {
 	t := q.newTrial(sc)
 	if t.free = free; !free {
 		t.branches = map[branchKey]ways{}
 	}
-	q.advance(t, attempts)
+	if !free && !sc.succeeds {
+		t.lane = q.opening.laneTo(q.op, q.loop)
+	}
+	return t
+}
+
+// noteTests keeps the tests of a status that a trial has come by.
+func (q *inquiry) noteTests(t *trial) {
 	q.tests = append(q.tests, t.statusTests...)
 	for _, tr := range t.offered {
 		if tr.code != nil {
@@ -92,7 +109,6 @@ func (q *inquiry) try(sc scenario, free bool, attempts int) *trial {
 			q.named = append(q.named, test.against)
 		}
 	}
-	return t
 }
 
 func (q *inquiry) findPaths() {
@@ -210,7 +226,7 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 			break
 		}
 		steps := q.steps
-		t := q.try(n.scenario, false, glance)
+		t := q.glanceAt(n.scenario)
 		offered := slices.Clone(t.offered)
 		path := n.path
 		switch {
@@ -302,8 +318,8 @@ func (t *trial) course() sym {
 	return s
 }
 
-func (a *attempt) waitsSym() (s sym) {
-	for _, w := range a.waits {
+func (t *trail) waitsSym() (s sym) {
+	for _, w := range t.waits {
 		s = s.with(w.at.frame.id).with(sym(w.at.at.Line)).with(numberOf(w.length.hi).sym).with(sym(w.length.from))
 	}
 	return s

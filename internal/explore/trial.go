@@ -33,6 +33,8 @@ type trait struct {
 type trial struct {
 	scenario
 	rhythm
+	footprint
+	lane lane
 	loop *loop      // the site's own
 	op   *operation // nil while the operations are being discovered
 	free bool       // tests of counters go both ways
@@ -43,6 +45,8 @@ type trial struct {
 	ended         bool // no state is left
 	finishes      bool // some state left after an attempt, and not for being stopped
 	tick          sym
+	now           int32
+	borrowed      bool     // all attempts but the first are a twin's
 	countsInner   bool     // it is run to count the attempts of inner sites
 	polls         []*loop  // the inner loops that repeat a success
 	retests       bool     // a test that was open has come to depend on the failure
@@ -120,8 +124,8 @@ func (s statusTest) names(status int) bool { return s.op == token.EQL && s.again
 // advance runs the site's loop until it has ended or made so many attempts.
 func (m *machine) advance(t *trial, attempts int) {
 	const mostIdleRounds = 3
-	m.trial, m.loops, m.tick = t, nil, t.tick
-	defer func() { m.trial, t.tick = nil, m.tick }()
+	m.trial, m.loops, m.tick, m.now = t, nil, t.tick, t.now
+	defer func() { m.trial, t.tick, t.now = nil, m.tick, m.now }()
 	states := t.states
 	for idle := 0; len(states) > 0 && len(t.attempts) < attempts && idle < mostIdleRounds; {
 		if t.repeats {
@@ -131,6 +135,7 @@ func (m *machine) advance(t *trial, attempts int) {
 		m.now++
 		before, hits := states[0].clone(), t.hits
 		again, out := m.round(t.loop, states)
+		t.lane = lane{}
 		left := out.states()
 		t.noteLeaving(left)
 		release(left...)
@@ -400,6 +405,19 @@ func (t *trial) leadsToCall(c *call) bool {
 		in = fr.call
 	}
 	return in == c.in
+}
+
+// isWorkings reports whether a frame lies between the site's own code and the operation.
+func (t *trial) isWorkings(fr *frame) bool {
+	if !t.op.frame.isUnder(fr) {
+		return false
+	}
+	for between := t.op.frame; between != fr; between = between.caller {
+		if t.own(between) {
+			return false
+		}
+	}
+	return !t.own(fr)
 }
 
 func (t *trial) isOperation(c *call) bool {
