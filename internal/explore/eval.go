@@ -42,9 +42,7 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 	case sketch.Zero:
 		return m.zero(st, t, fr.here())
 	case sketch.Local:
-		v := m.local(st, fr, e)
-		m.noteRead(st, fr, e, v)
-		return v
+		return m.local(st, fr, e)
 	case sketch.Global:
 		return m.global(st, e.S, t)
 	case sketch.FuncRef:
@@ -59,9 +57,7 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 		m.lead.noteClosure(fr, fr.fn.Closures[e.N], st)
 		return &value{kind: callable, fn: &function{code: fr.fn.Closures[e.N], env: fr}, sym: fr.id.with(sym(e.N))}
 	case sketch.FieldOf:
-		v := m.field(st, fr, m.eval(st, fr, e.X), &fr.pkg.Fields[e.N], t)
-		m.noteRead(st, fr, e, v)
-		return v
+		return m.field(st, fr, m.eval(st, fr, e.X), &fr.pkg.Fields[e.N], t)
 	case sketch.Index:
 		return m.index(st, fr, e, t)
 	case sketch.HasKey:

@@ -149,9 +149,6 @@ func (m *machine) turn(l *loop, before *state, again []*state) []*state {
 	for _, st := range again {
 		st.forget()
 		m.eachChange(before, st, func(c cell, field string, old, v *value) *value {
-			if isSite && st.attempts == 1 {
-				m.trial.noteChange(c, field, v)
-			}
 			if isSite && walks(old, v) && (m.trial.isSubject(m.slots[c].frame) || st.wasGiven(field)) {
 				st.trail.movedOn = true
 			}
@@ -171,7 +168,7 @@ func (m *machine) turn(l *loop, before *state, again []*state) []*state {
 				return v
 			}
 			if st.attempts < glance {
-				m.trial.counters += numberOf(v.hi).sym
+				m.trial.counters += sym(c).with(symOf(field)).with(numberOf(v.hi).sym)
 			}
 			return v.tagged(fromCounter)
 		})

@@ -33,7 +33,6 @@ type inquiry struct {
 	tests    []statusTest // of the status being tried
 	inner    map[innerKey][]innerSite
 	opening  opening
-	twins    map[sym]*trial      // by their likeness
 	alike    map[sym]*retry.Path // the first path of each course
 }
 
@@ -46,7 +45,7 @@ func (s *study) describeOperations(ops []*operation) {
 		if slices.ContainsFunc(routine, func(other *operation) bool { return s.goTogether(op, other) }) {
 			continue
 		}
-		q := &inquiry{study: s, op: op, inner: map[innerKey][]innerSite{}, alike: map[sym]*retry.Path{}, twins: map[sym]*trial{}}
+		q := &inquiry{study: s, op: op, inner: map[innerKey][]innerSite{}, alike: map[sym]*retry.Path{}}
 		if q.findKind(); q.kind == retry.Other {
 			if q.success.goesRound() {
 				routine = append(routine, op)
@@ -79,13 +78,6 @@ func (q *inquiry) newTrial(sc scenario) *trial {
 
 // try runs a scenario until it has ended or made so many attempts.
 func (q *inquiry) try(sc scenario, free bool, attempts int) *trial {
-	t := q.begin(sc, free)
-	q.advance(t, attempts)
-	q.noteTests(t)
-	return t
-}
-
-func (q *inquiry) begin(sc scenario, free bool) *trial {
 	t := q.newTrial(sc)
 	if t.free = free; !free {
 		t.branches = map[branchKey]ways{}
@@ -93,11 +85,7 @@ func (q *inquiry) begin(sc scenario, free bool) *trial {
 	if !free && !sc.succeeds {
 		t.lane = q.opening.laneTo(q.op, q.loop)
 	}
-	return t
-}
-
-// noteTests keeps the tests of a status that a trial has come by.
-func (q *inquiry) noteTests(t *trial) {
+	q.advance(t, attempts)
 	q.tests = append(q.tests, t.statusTests...)
 	for _, tr := range t.offered {
 		if tr.code != nil {
@@ -109,6 +97,7 @@ func (q *inquiry) noteTests(t *trial) {
 			q.named = append(q.named, test.against)
 		}
 	}
+	return t
 }
 
 func (q *inquiry) findPaths() {
@@ -226,7 +215,7 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 			break
 		}
 		steps := q.steps
-		t := q.glanceAt(n.scenario)
+		t := q.try(n.scenario, false, glance)
 		offered := slices.Clone(t.offered)
 		path := n.path
 		switch {
@@ -318,8 +307,8 @@ func (t *trial) course() sym {
 	return s
 }
 
-func (t *trail) waitsSym() (s sym) {
-	for _, w := range t.waits {
+func (a *attempt) waitsSym() (s sym) {
+	for _, w := range a.waits {
 		s = s.with(w.at.frame.id).with(sym(w.at.at.Line)).with(numberOf(w.length.hi).sym).with(sym(w.length.from))
 	}
 	return s

@@ -89,9 +89,6 @@ func (s *study) ownCall(fr *frame) (in *sketch.Instr) {
 // describeSchedule works out the bounds, the count and the waits of a path,
 // and reports whether it is a path at all.
 func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
-	if t.borrowed {
-		t = q.try(t.scenario, false, glance)
-	}
 	q.advance(t, fewAttempts)
 	free := q.runFree(t, fewAttempts)
 	bounds := q.boundsOf(free)

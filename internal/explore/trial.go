@@ -33,7 +33,6 @@ type trait struct {
 type trial struct {
 	scenario
 	rhythm
-	footprint
 	lane lane
 	loop *loop      // the site's own
 	op   *operation // nil while the operations are being discovered
@@ -46,7 +45,6 @@ type trial struct {
 	finishes      bool // some state left after an attempt, and not for being stopped
 	tick          sym
 	now           int32
-	borrowed      bool     // all attempts but the first are a twin's
 	countsInner   bool     // it is run to count the attempts of inner sites
 	polls         []*loop  // the inner loops that repeat a success
 	retests       bool     // a test that was open has come to depend on the failure
