@@ -84,7 +84,11 @@ func misread(p *retry.Path) bool {
 }
 
 func describe(site *retry.Site, p *retry.Path, gap retry.Gap) report.Finding {
-	const harm = "which hammers a server that is already failing"
+	const few = 10
+	harm := "which hammers a server that is already failing"
+	if n := p.Attempts.N; 0 < n && n <= few {
+		harm = fmt.Sprintf("so all %d attempts are spent before the server can recover", n)
+	}
 	f := report.Finding{
 		At:      p.Turn,
 		Problem: fmt.Sprintf("%s with no wait, %s", evidence.Retries(p), harm),

@@ -79,7 +79,7 @@ func awaitsGrant(site *retry.Site) bool {
 
 func permanent(p *retry.Path) bool {
 	f := p.Failure
-	if p.Corrective || p.Op.Probe || f.Narrowed || f.Sifted || f.Delegated || len(p.Inner) > 0 {
+	if p.Corrective || p.FailsOver || p.Op.Probe || f.Narrowed || f.Sifted || f.Delegated || len(p.Inner) > 0 {
 		return false
 	}
 	switch f.Code {

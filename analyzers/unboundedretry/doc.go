@@ -48,6 +48,8 @@
 //   - A site that checks a context, a stop channel or a stop flag, and leaves.
 //   - Loops that go round after success too: daemons, consumers, reconnect
 //     loops.
+//   - Going round on particular errors until the server says "expired", as a poll
+//     for a device code does.
 //   - Reading again after a write conflict.
 //
 // # In strict mode

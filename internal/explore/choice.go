@@ -2,6 +2,7 @@ package explore
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/sketch"
@@ -67,6 +68,12 @@ func (m *machine) takesItem(c *call) bool {
 	})
 }
 
+// drawsTicket reports whether the site's own code takes the next number off a
+// counter that workers share.
+func (m *machine) drawsTicket(c *call) bool {
+	return c.callee.Path == "sync/atomic" && strings.HasPrefix(c.callee.Short, "Add") && m.trial.isSubject(c.frame)
+}
+
 // takesStep reports whether the call that leads to the operation is handed a
 // number that moves on in each round by more than a count of attempts does,
 // such as an offset.
@@ -104,8 +111,12 @@ func (m *machine) listsAsTried(st *state, fr *frame, e *sketch.Expr) bool {
 }
 
 // popsQueue reports whether an assignment in the site's own code drops the head
-// of a list of things that a map holds, as a worker does with a queue per key.
+// of a list of things, as a worker does with its queue.
 func (m *machine) popsQueue(fr *frame, in *sketch.Instr, rest *value) bool {
-	src := in.Src[0]
-	return src.Op == sketch.Slice && in.Dst[0].Op == sketch.Index && rest.from.has(fromItem) && m.trial.isSubject(fr) && isListOfThings(fr, src.Type)
+	src, dst := in.Src[0], in.Dst[0]
+	if src.Op != sketch.Slice || !rest.from.has(fromItem) || !m.trial.isSubject(fr) {
+		return false
+	}
+	putsBack := dst.Op == sketch.Index || dst.Op == src.X.Op && dst.N == src.X.N
+	return putsBack && isListOfThings(fr, src.Type)
 }

@@ -99,7 +99,7 @@ func (q *inquiry) describeChanges(p *retry.Path, t *trial) {
 	diagnosed := refused && f.Named || f.Narrowed && extra || f.Code == "Unauthenticated" ||
 		f.Status == 0 && (f.Class == retry.Particular && f.Code == "" || f.Class == retry.Stale)
 
-	p.Traced = gap.traced
+	p.Traced, p.FailsOver = gap.traced, t.variesWithin
 	p.LooksUp = len(gap.others) > 0 && slices.ContainsFunc(gap.marks, func(k mark) bool {
 		return k.test.from.has(fromAnswer) && k.ways != bothWays && q.isOwn(k.at.frame)
 	})

@@ -150,6 +150,8 @@ func (m *machine) absorbOperands(source *value, c *call, pure bool) {
 		fresh = fromItem
 		c.trail.movedOn = c.trail.movedOn || m.trial.isSubject(c.frame) &&
 			(c.resultType(0).Shape == sketch.StringShape || known.Standard(callee.Path) && c.resultType(0).Shape == sketch.BoolShape)
+	case m.drawsTicket(c):
+		fresh = fromItem
 	case known.Picks(callee.Short) && len(c.args) <= 2 && c.resultType(0).Shape >= sketch.PointerShape:
 		fresh = fromPick
 	}

@@ -28,6 +28,7 @@ type inquiry struct {
 	routes   []route
 	named    []int         // the statuses that the code compares with
 	ends     []retry.Bound // that the operation's own error brings about
+	expires  bool          // the site gives up once the server says that its time is over
 	ofErrors []trait       // the tests that have been tried on an error, and so need not be on a status
 	cases    []statusCase
 	tests    []statusTest // of the status being tried
@@ -124,7 +125,7 @@ func (q *inquiry) findPaths() {
 		p.Failure.Named = p.Failure.Named && (p.Failure.Own || !q.hasCatalogue())
 		if p.Failure.Status != 0 || p.Failure.Class == retry.AnyError || p.Failure.Class == retry.Transient || p.Failure.Code != "" {
 			p.Bounds = append(p.Bounds, q.ends...)
-		} else if len(q.ends) > 0 {
+		} else if len(q.ends) > 0 || q.expires {
 			p.Bounds = append(p.Bounds, retry.Bound{Kind: retry.Undecided})
 		}
 	}
@@ -282,6 +283,7 @@ func (q *inquiry) noteWayOut(t *trial, otherwise *retry.Path) {
 		return
 	}
 	last := t.traits[len(t.traits)-1]
+	q.expires = q.expires || known.Expiry(last.label)
 	aboutContext := strings.Contains(last.label, "context")
 	switch class := classOf(t.traits); {
 	case otherwise == nil:

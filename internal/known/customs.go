@@ -148,6 +148,12 @@ func Limits(short string) bool { return slices.Contains(urlWords(short), "limit"
 // Timeout reports whether a name says that a bare number is a timeout.
 func Timeout(name string) bool { return slices.Contains(urlWords(name), "timeout") }
 
+// Expiry reports whether the names and strings in a test say that time has run out.
+func Expiry(test string) bool { return strings.Contains(strings.ToLower(test), "expired") }
+
+// Constructs reports whether a function's name says that it makes an object.
+func Constructs(short string) bool { return startsWithWord(short, "New") }
+
 // Picks reports whether a method's name says that it chooses among
 // connections or servers.
 func Picks(short string) bool {

@@ -27,6 +27,10 @@ type Path struct {
 	// operation, as after a write conflict.
 	Rereads bool
 
+	// FailsOver means that within each attempt a helper tries again in another
+	// way, as at the next server, and so counts on getting another answer.
+	FailsOver bool
+
 	// LooksUp means that another remote call comes between attempts, and its
 	// answer can end the retrying.
 	LooksUp bool

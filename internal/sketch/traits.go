@@ -199,6 +199,9 @@ func (w *traitWalk) Visit(n ast.Node) ast.Visitor {
 	case *ast.CallExpr:
 		w.call(n)
 	case *ast.GoStmt:
+		if !w.project && w.decl.onlyStarts() {
+			return nil
+		}
 		return w.within(context{inGo: true})
 	case *ast.ForStmt, *ast.LabeledStmt:
 		return w.within(context{inLoop: true, inGo: w.place.inGo})
@@ -217,6 +220,27 @@ func (w *traitWalk) Visit(n ast.Node) ast.Visitor {
 		w.visitInProject(n)
 	}
 	return w
+}
+
+// onlyStarts reports whether d is a constructor that does not wait for its
+// goroutines, so that their failures are not its own.
+func (d *decl) onlyStarts() bool {
+	if !known.Constructs(d.syntax.Name.Name) {
+		return false
+	}
+	for n := range ast.Preorder(d.syntax.Body) {
+		switch n := n.(type) {
+		case *ast.UnaryExpr:
+			if n.Op == token.ARROW {
+				return false
+			}
+		case *ast.SelectorExpr:
+			if known.Pauses(n.Sel.Name) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (w *traitWalk) visitInProject(n ast.Node) {
