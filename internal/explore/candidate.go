@@ -192,7 +192,7 @@ func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
 			return false
 		}
 		return callee.Traits.Has(sketch.Repeats|sketch.Retries) || in.X != nil && in.X.Op == sketch.Local ||
-			callee.Abstract && callee.Method && callee.Traits.Has(sketch.Library)
+			callee.Abstract && callee.Method && (callee.Traits.Has(sketch.Library) || x.hasRepeatingNamesake(callee))
 	case pkg != x.own || !fn.Outermost().Traits.Has(sketch.Writes) || !callee.Traits.Has(sketch.Repeats) || !callee.Traits.Has(sketch.Remote):
 		return false
 	}
@@ -205,6 +205,18 @@ func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
 	key := writeKey{callee.Name, direct}
 	x.writesThrough[key]++
 	return x.writesThrough[key] <= enough
+}
+
+// hasRepeatingNamesake reports whether the package of an interface's method may
+// implement it by a retry helper. The lead settles whether the call runs that one.
+func (x *explorer) hasRepeatingNamesake(method *sketch.Callee) bool {
+	if !x.hasCode(method.Path) {
+		return false
+	}
+	suffix := "." + method.Short
+	return slices.ContainsFunc(x.prog.Package(method.Path).Funcs, func(fn *sketch.Func) bool {
+		return fn.Traits.Has(sketch.Repeats) && strings.HasSuffix(fn.Name, suffix)
+	})
 }
 
 // visitsItems reports whether a call hands a function of the project a callback

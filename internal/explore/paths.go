@@ -123,9 +123,12 @@ func (q *inquiry) findPaths() {
 	}
 	for _, p := range q.paths {
 		p.Failure.Named = p.Failure.Named && (p.Failure.Own || !q.hasCatalogue())
-		if p.Failure.Status != 0 || p.Failure.Class == retry.AnyError || p.Failure.Class == retry.Transient || p.Failure.Code != "" {
+		f := p.Failure
+		general := f.Status != 0 || f.Class == retry.AnyError || f.Class == retry.Transient || f.Code != ""
+		if general {
 			p.Bounds = append(p.Bounds, q.ends...)
-		} else if len(q.ends) > 0 || q.expires {
+		}
+		if !general && len(q.ends) > 0 || q.expires && (!general || f.Narrowed) {
 			p.Bounds = append(p.Bounds, retry.Bound{Kind: retry.Undecided})
 		}
 	}

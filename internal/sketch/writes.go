@@ -188,11 +188,21 @@ func (b *builder) describeField(v *types.Var) Field {
 	}
 	if len(w.makers) == 1 && w.makers[0] != nil && shape.Nilable() {
 		maker := b.byName[b.pkg.Path+"."+DeclName(w.makers[0])]
-		if name := typeName(v.Type()); maker != nil && maker.traits.Has(Library) && (models.Has(PathOf(name)) || name == "net/http.Client") {
+		name := typeName(v.Type())
+		modelled := models.Has(PathOf(name))
+		if maker != nil && (modelled && isNewStruct(w.values[0]) || maker.traits.Has(Library) && (modelled || name == "net/http.Client")) {
 			field.Maker = maker.name
 		}
 	}
 	return field
+}
+
+func isNewStruct(e ast.Expr) bool {
+	address, ok := e.(*ast.UnaryExpr)
+	if ok {
+		_, ok = address.X.(*ast.CompositeLit)
+	}
+	return ok
 }
 
 func hasPointerMethods(t types.Type) bool {

@@ -128,6 +128,25 @@ func UntilTheCodeExpires(ctx context.Context, s Store, pace *struct{ slow bool }
 	}
 }
 
+func UntilTheBodySaysExpired(address string) error {
+	for {
+		resp, err := http.Get(address)
+		if err != nil || resp.StatusCode == http.StatusOK {
+			return err
+		}
+		var r refusal
+		json.NewDecoder(resp.Body).Decode(&r)
+		switch r.Reason {
+		case "authorization_pending":
+			time.Sleep(5 * time.Second)
+		case "expired_token":
+			return errors.New("too late")
+		default:
+			return &r
+		}
+	}
+}
+
 // Finds: unboundedretry
 func AnyErrorButExpiry(ctx context.Context, s Store) error {
 	for {

@@ -54,6 +54,31 @@ func SaveCursor(db *sql.DB, name string, pos int64) (err error) {
 	return err
 }
 
+// A Cursors keeps its policy in a field.
+type Cursors struct {
+	db    *sql.DB
+	pause *backoff.Backoff
+}
+
+// Open sets the store up.
+func (c *Cursors) Open(db *sql.DB) {
+	c.db, c.pause = db, &backoff.Backoff{Min: time.Second, Max: time.Minute}
+}
+
+// Clear forgets all positions.
+//
+// want: nojitter
+func (c *Cursors) Clear() (err error) {
+	defer c.pause.Reset()
+	for range 8 {
+		if _, err = c.db.Exec("DELETE FROM cursors"); err == nil {
+			return nil
+		}
+		time.Sleep(c.pause.Duration())
+	}
+	return err
+}
+
 // FollowFeed copies a feed to w for the life of the process.
 func FollowFeed(addr string, w io.Writer) {
 	b := &backoff.Backoff{Min: time.Second, Max: time.Minute, Jitter: true}
