@@ -5,23 +5,11 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/known/models"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
-)
-
-// The budgets of a site, in steps, besides an allowance for its own length.
-const (
-	shortRound      = 2_000
-	discoveryBudget = 10_000
-	thoroughBudget  = 8_000
-	siteBudget      = 40_000
-	mostOperations  = 6
-	fewestRounds    = 6   // that it takes to see a path
-	mostOwnRounds   = 200 // the rounds of its own code that a site may take, however long it is
 )
 
 // A study is the describing of one candidate.
@@ -32,6 +20,7 @@ type study struct {
 	unjudged string // why it has failed
 
 	loop      *loop
+	oneRound  int // the steps that it took to find the operations
 	dearest   int // the most steps that a scenario has taken
 	longRun   int // the steps spent on following waits far
 	budget    int // the steps that the trials start with
@@ -60,43 +49,6 @@ func (m *machine) judge(c *candidate) *description {
 	return s.d
 }
 
-// studyInDepth follows calls as far as the budget allows. Most loops with
-// long rounds are no sites, which shows without following their helpers far.
-func (m *machine) studyInDepth(c *candidate) *study {
-	shallow := sync.OnceValue(func() *study { return m.study(c, shallowest, discoveryBudget) })
-	depths := []int{deepest, deepestRoutine}
-	if !c.isCall() {
-		switch s := m.study(c, deepest, shortRound); {
-		case s.unjudged != tooComplex:
-			return s
-		case s.budget > 0: // the round is short enough, and its trials are not
-			depths = depths[1:]
-		case len(shallow().d.Paths) == 0:
-			return shallow()
-		}
-	}
-	for _, depth := range depths {
-		if s := m.study(c, depth, discoveryBudget); s.unjudged != tooComplex || c.onlyWrites() {
-			return s
-		}
-	}
-	return shallow()
-}
-
-// study describes a candidate, if its operations can be found in so many steps.
-func (m *machine) study(c *candidate, depth, steps int) *study {
-	s := &study{machine: m, candidate: c, d: c.blank()}
-	s.unjudged = m.within(steps+4*c.size(), depth, s.describe)
-	return s
-}
-
-func (c *candidate) size() int {
-	if c.in != nil && c.in.Kind == sketch.Loop {
-		return int(c.in.Target - c.pc)
-	}
-	return len(c.fn.Code)
-}
-
 func (c *candidate) blank() *description {
 	site := &retry.Site{Func: declName(c.fn), Form: retry.Recursion}
 	extent := c.fn.Extent()
@@ -117,12 +69,6 @@ func (c *candidate) blank() *description {
 	return &description{Site: site, in: c.in, fn: c.fn}
 }
 
-// isHurried reports whether so much of the budget is spent that only the
-// plainest failures are still tried.
-func (s *study) isHurried() bool { return s.spent() > thoroughBudget }
-
-func (s *study) spent() int { return s.budget - s.steps }
-
 func (s *study) describe() {
 	before := s.steps
 	ops := s.discover(false)
@@ -132,9 +78,9 @@ func (s *study) describe() {
 	if len(ops) == 0 {
 		return
 	}
-	round := before - s.steps
+	s.oneRound = before - s.steps
 	s.budget = max(siteBudget, mostOwnRounds*s.size())
-	if s.steps = s.budget; fewestRounds*round > s.budget && s.depth > shallowest {
+	if s.steps = s.budget; s.depth > shallowest && (fewestRounds*s.oneRound > s.budget || s.isLikeOverrun()) {
 		panic(errBudget{}) // now, and not once it has been spent
 	}
 	if s.d.Form == retry.Through {

@@ -25,11 +25,8 @@ func (m *machine) follows(c *call) bool {
 		short     = 120 // instructions
 	)
 	fn, depth := c.code, c.frame.depth+1
-	for fr := c.frame; fr != nil; fr = fr.caller {
-		// A model's method may call itself on the policy that it wraps.
-		if fr.fn == fn && fr.env == c.env && (fr.caller != nil || m.trial == nil) && (!fn.Package().Model() || fr.call == c.in) {
-			return false
-		}
+	if m.isRunning(c) {
+		return false
 	}
 	givenCode := c.operand(func(v *value) bool { return v.kind == callable }) != nil
 	if m.trial == nil && m.reply == nil {
@@ -62,6 +59,25 @@ func (m *machine) follows(c *call) bool {
 		return depth <= deepestRelay
 	}
 	return depth <= deepestRoutine && len(fn.Code) <= short && c.mayDecide() && !(c.returnsError() && callsFallible(fn))
+}
+
+// isRunning reports whether a call is of a function that has led to it. A wrapper
+// may be applied a few times, but a closure that is made anew at each level of a
+// tree would never end.
+func (m *machine) isRunning(c *call) bool {
+	const mostLayers = 3
+	layers, model := 0, c.code.Package().Model()
+	for fr := c.frame; fr != nil; fr = fr.caller {
+		switch {
+		case fr.fn != c.code:
+		case fr.env != c.env && !model:
+			layers++
+		// A model's method may call itself on the policy that it wraps.
+		case fr.env == c.env && (fr.caller != nil || m.trial == nil) && (!model || fr.call == c.in):
+			return true
+		}
+	}
+	return layers >= mostLayers
 }
 
 // mayPace reports whether a helper that reaches remote code may be there to

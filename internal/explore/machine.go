@@ -30,6 +30,8 @@ type machine struct {
 	allLoops   map[loopKey]*loop
 	operations map[operationKey]*operation
 
+	overruns []overrun
+
 	steps int // what is left of the budget
 	depth int // how deep calls are followed
 

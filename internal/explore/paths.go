@@ -212,7 +212,7 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 	queue := []node{{scenario: base}}
 	for i := 0; i < len(queue) && i < trials; i++ {
 		n := queue[i]
-		if q.steps < q.dearest*5/4 || i > 0 && q.isHurried() && (n.path != nil || i > 4) {
+		if q.steps < q.dearest*5/4 || q.isBarren() || i > 0 && q.isHurried() && (n.path != nil || i > 4) {
 			if base.status == 0 && slices.ContainsFunc(queue[i:], func(n node) bool { return n.mayStop() }) {
 				q.ends = append(q.ends, retry.Bound{Kind: retry.Undecided})
 			}

@@ -60,3 +60,19 @@ func (k *Keyring) UntilThePasswordFits(ctx context.Context, s Store) {
 	for k.ask(ctx) != nil || s.Put(ctx, "session") != nil {
 	}
 }
+
+type Branch struct{ Twigs []*Branch }
+
+func (b *Branch) walker() func(visit func(*Branch) bool) bool {
+	return func(visit func(*Branch) bool) bool {
+		if !visit(b) {
+			return false
+		}
+		for _, twig := range b.Twigs {
+			if !twig.walker()(visit) {
+				return false
+			}
+		}
+		return true
+	}
+}
