@@ -50,6 +50,8 @@
 // # Left alone
 //
 //   - A request with no body.
+//   - Going round only on a failed dial, which reads nothing, unless the body is a
+//     file, which it closes.
 //   - A file that is wrapped in io.NopCloser and sought back.
 //   - A retrying client that rewinds the body itself.
 package drainedbody

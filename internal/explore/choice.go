@@ -19,6 +19,9 @@ func (m *machine) noteChoice(c *call) {
 	if c.inRound == 0 && (m.takesItem(c) || m.takesStep(c)) {
 		c.trail.movedOn = true
 	}
+	if callee.Method && len(c.args) > 0 && known.Yields(callee.Short) && t.Shape == sketch.BoolShape {
+		c.trail.cursor = c.args[0].sym
+	}
 	if (known.Picks(callee.Short) && callee.Short != "Get" || known.Lends(callee.Name)) && len(c.in.Dst) > 0 && !callee.Traits.Has(sketch.HTTP) {
 		c.trail.picked = true
 	}

@@ -156,6 +156,9 @@ func (s *study) discover(lenient bool) []*operation {
 		s.call(fr, s.in, []*state{st})
 	}
 	ops := s.narrow(t.found, handed)
+	if s.d.Form == retry.Callback {
+		ops = slices.DeleteFunc(ops, s.isUnheard)
+	}
 	s.enteredLoop = len(t.found) == 0 && len(handed) > 0 && len(t.entries) > 0
 	if len(ops) == 0 {
 		return nil
@@ -228,6 +231,26 @@ func (s *study) startFrom(st *state) {
 // which is then the site.
 func (s *study) isElsewhere(op *operation) bool {
 	return s.in == nil && slices.ContainsFunc(op.loops, func(l *loop) bool { return l.head == nil && l != s.loop })
+}
+
+// isUnheard reports whether the failure of op ends in a helper that returns
+// nothing, and leaves no error behind.
+func (s *study) isUnheard(op *operation) bool {
+	for fr := op.frame; fr != nil && fr.call != nil && !s.isOwn(fr) && !storesError(fr.fn); fr = fr.caller {
+		if fr.env == nil && fr.call.Kind == sketch.Call && len(fr.caller.pkg.Callees[fr.call.Callee].Results) == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// storesError reports whether fn puts an error where it outlasts the call.
+func storesError(fn *sketch.Func) bool {
+	return slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool {
+		return slices.ContainsFunc(in.Dst, func(dst *sketch.Expr) bool {
+			return fn.Package().Types[dst.Type].Shape == sketch.ErrorShape && dst.Op != sketch.Unknown && (dst.Op != sketch.Local || dst.Up > 0)
+		})
+	})
 }
 
 // narrow finds the loop that a call or an iterator hands the site's code to,
@@ -335,6 +358,8 @@ func (s *study) place(at spot) retry.Place {
 	}
 	if at.frame.pkg == s.own {
 		p.Pos = at.at.Pos()
+	} else if p.File != "" {
+		p.Package = known.PackageName(at.frame.pkg.Path)
 	}
 	p.At = s.inside(at)
 	return p

@@ -18,11 +18,13 @@ func (q *inquiry) requestOf(t *trial) (retry.Request, bool) {
 	if first == nil || second == nil {
 		return retry.Request{}, false
 	}
+	// A dial that fails closes the body, but reads none of it.
+	unsent := t.status == 0 && classOf(t.traits) == retry.Unsent
 	r := retry.Request{
 		URL:            visible(first.url),
 		AnyMethod:      first.method == anyMethod,
 		OpenHeaders:    first.openHeaders,
-		Drained:        second.drained,
+		Drained:        second.drained && !unsent,
 		Closed:         second.closed,
 		Idempotent:     q.op.isIdempotent(),
 		CreatesNothing: q.op.isNamedHarmless(),

@@ -165,6 +165,8 @@ func (m *machine) operate(c *call) {
 			c.results[i] = m.newResponse(c, status, from, req)
 		case errs && (typ.Shape == sketch.PointerShape || typ.Shape == sketch.InterfaceShape) && c.returnsError() && known.Yields(op.callee.Short):
 			c.results[i] = nilValue // a stream that fails has no item to give
+		case errs && typ.Shape.Numeric() && c.returnsError() && c.code != nil && failsWithZero(c.code, i):
+			c.results[i] = zeroNumber
 		case typ.Name == requestType.Name:
 			c.results[i] = unknownOf(typ, c.frame.here(), fromSetting)
 		case typ.Shape == sketch.BoolShape && len(c.results) == 1:
@@ -183,6 +185,17 @@ func (m *machine) operate(c *call) {
 	}
 }
 
+// failsWithZero reports whether result i of fn is 0 wherever its error may be set.
+func failsWithZero(fn *sketch.Func, i int) bool {
+	return !slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool {
+		if in.Kind != sketch.Return || i >= len(in.Src) {
+			return false
+		}
+		result := bare(in.Src[i])
+		return bare(in.Src[len(in.Src)-1]).Op != sketch.Nil && (result.Op != sketch.Int || result.N != 0)
+	})
+}
+
 // attempt records one run of the operation on trial.
 func (m *machine) attempt(c *call, sent *sending) {
 	t, st := m.trial, c.state
@@ -195,7 +208,8 @@ func (m *machine) attempt(c *call, sent *sending) {
 	if change.from.has(fromRandom) && c.hasRandomAddress() {
 		change.from, change.some = change.from|fromPick, true
 	}
-	if st.inputs = inputs; (st.trail.movedOn || st.trail.refilled) && st.attempts > 0 {
+	readsCursor := c.callee.Method && c.arg(0).sym == st.trail.cursor
+	if st.inputs = inputs; (st.trail.movedOn || st.trail.refilled || readsCursor) && st.attempts > 0 {
 		change.from, change.some = fromItem, true
 	}
 	if st.inRound++; st.inRound > 1 {

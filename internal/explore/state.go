@@ -42,6 +42,7 @@ type trail struct {
 	turn     *spot
 	traced   bool
 	asked    []sym // the providers that this round has taken something from
+	cursor   sym   // what this round has moved to its next item
 	picked   bool  // the site has chosen a server or a key anew
 	movedOn  bool  // the site has taken up another item
 	refilled bool  // on some way here, a person has typed something in or a queue was popped
@@ -196,7 +197,7 @@ func (t *trail) join(u *trail) {
 		t.turn = u.turn
 	}
 	t.traced, t.acted, t.movedOn = t.traced || u.traced, t.acted || u.acted, t.movedOn && u.movedOn
-	t.picked, t.refilled = t.picked || u.picked, t.refilled || u.refilled
+	t.picked, t.refilled, t.cursor = t.picked || u.picked, t.refilled || u.refilled, cmp.Or(t.cursor, u.cursor)
 }
 
 // kinderWaits returns the waits that tell more, with the jitter of either.

@@ -140,7 +140,7 @@ func Pings(short string) bool {
 		slices.ContainsFunc(urlWords(short), func(word string) bool { return pingWords[word] })
 }
 
-var pingWords = set("ping health healthy healthz healthcheck readiness liveness probe heartbeat")
+var pingWords = set("ping health healthy healthz healthcheck readiness liveness probe heartbeat reachable")
 
 // Limits reports whether a function's name says that it is part of a rate limiter.
 func Limits(short string) bool { return slices.Contains(urlWords(short), "limit") }
@@ -262,7 +262,7 @@ var families = []struct {
 	{retry.Unsent, "dial refused dnserror nosuchhost unreach noresponders"},
 	{retry.Conflict, "conflict serializ deadlock txfailed 40001 40p01 precondition mismatch modified alreadyexist " +
 		"isexist errexist keyexist duplicate unique abort revision version concurren optimistic"},
-	{retry.NotYet, "notfound norows notexist nosuch .nil eof empty nomessage notready pending inprogress notyet .done"},
+	{retry.NotYet, "notfound norows notexist nosuch .nil eof empty nomessage notready pending inprogress noprogress notyet .done"},
 	{retry.Transient, "temporary transient retry retri recoverable"},
 }
 

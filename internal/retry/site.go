@@ -5,6 +5,7 @@ package retry
 import (
 	"fmt"
 	"go/token"
+	"path"
 )
 
 // A Site is code that runs an operation again because it failed.
@@ -88,12 +89,15 @@ type Place struct {
 	// the project. They are zero inside a library.
 	File string
 	Line int
+
+	// Package names the package of File, if that is not the one under analysis.
+	Package string
 }
 
 // InHelper reports whether the thing is in project code outside the site.
 func (p Place) InHelper() bool { return p.Line != 0 && p.Pos != p.At }
 
-func (p Place) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+func (p Place) String() string { return fmt.Sprintf("%s:%d", path.Join(p.Package, p.File), p.Line) }
 
 // A Refusal is a server's answer with status 429.
 type Refusal struct {

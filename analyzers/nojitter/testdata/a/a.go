@@ -74,7 +74,7 @@ func inHelper() (err error) {
 		if err = ping(); err == nil {
 			break
 		}
-		kit.Backoff(n) // want `return together \(the wait is at kit.go:\d+\); add`
+		kit.Backoff(n) // want `return together \(the wait is at kit/kit.go:\d+\); add`
 	}
 	return err
 }

@@ -93,14 +93,14 @@ func (t transport) RoundTrip(req *http.Request) (resp *http.Response, err error)
 
 func throughAnotherPackage() {
 	kit.Send("GET", "https://shop.example/orders")
-	kit.Send("POST", "https://shop.example/orders") // want `\(the send is at kit.go:\d+, and 1 more call in this package has the same fault\)`
+	kit.Send("POST", "https://shop.example/orders") // want `\(the send is at kit/kit.go:\d+, and 1 more call in this package has the same fault\)`
 	kit.Send("POST", "https://shop.example/refunds")
 	kit.Send("POST", "https://shop.example/address") //retrylint:idempotent it overwrites
 }
 
 func unmarkedCallee() (err error) {
 	for range 5 {
-		if err = kit.Order(); err == nil { // want `the send is at kit.go`
+		if err = kit.Order(); err == nil { // want `the send is at kit/kit.go`
 			break
 		}
 		time.Sleep(time.Second)

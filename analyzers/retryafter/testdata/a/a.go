@@ -49,7 +49,7 @@ func broad(addr string) (*http.Response, error) {
 func namedInHelper(addr string) (*http.Response, error) {
 	for range 5 {
 		resp, err := http.Get(addr)
-		if err != nil || !kit.Transient(resp.StatusCode) { // want `\(the status test is at kit.go:\d+\)`
+		if err != nil || !kit.Transient(resp.StatusCode) { // want `\(the status test is at kit/kit.go:\d+\)`
 			return resp, err
 		}
 		resp.Body.Close()

@@ -39,7 +39,7 @@ func serverErrors(addr string) (*http.Response, error) {
 
 func broadInHelper(addr string) (*http.Response, error) {
 	for range 5 {
-		resp, err := http.Get(addr) // want `after status 429 .*the status test is at kit.go`
+		resp, err := http.Get(addr) // want `after status 429 .*the status test is at kit/kit.go`
 		if err != nil || kit.Good(resp.StatusCode) {
 			return resp, err
 		}
