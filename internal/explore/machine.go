@@ -181,8 +181,8 @@ func (m *machine) step(f *flow, in *sketch.Instr, states []*state) []*state {
 		through := states[:0]
 		for _, st := range states {
 			test := m.eval(st, fr, in.X)
-			if m.lead != nil && fr.caller == nil && testsError(fr.pkg, in) {
-				test = unknownOf(boolType, fr.here(), fromSetting) // a site may lie behind any error
+			if (m.lead != nil || m.reply != nil) && fr.caller == nil && testsError(fr.pkg, in) {
+				test = unknownOf(boolType, fr.here(), fromSetting) // a site or a refusal may lie behind any error
 			}
 			yes, no := m.branch(st, spot{fr, in.At}, test)
 			if yes != nil {

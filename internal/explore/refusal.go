@@ -17,7 +17,8 @@ type reply struct {
 	decl     *sketch.Func
 	refusals map[*sketch.Instr]*retry.Refusal
 	order    []*sketch.Instr
-	sets     retry.Refusal // the headers that it sets anywhere
+	sets     retry.Refusal    // the headers that it sets anywhere
+	deferred []*retry.Refusal // those whose status is written once the handler is done
 }
 
 // replyHeader is the header of the reply, whichever writer it is asked of.
@@ -161,6 +162,9 @@ func (r *reply) refuse(c *call) {
 			addHeader(refusal, e.key)
 		}
 	}
+	if known.DefersStatus(c.callee.Name) {
+		r.deferred = append(r.deferred, refusal)
+	}
 	// A framework that returns the answer writes it later.
 	if c.resultType(0).Shape != sketch.PointerShape || c.callee.Method {
 		r.m.poke(c.state, replyHeader, refusedField, numberOf(float64(slices.Index(r.order, in))).tagged(isLiteral))
@@ -183,6 +187,10 @@ func (r *reply) noteSet(entries, key *value, at spot, st *state) {
 	addHeader(&r.sets, key)
 	if n := r.m.peek(st, replyHeader, refusedField); n != nil && n.exact() && key.known && int(n.lo) < len(r.order) {
 		refusal, extent := r.refusals[r.order[int(n.lo)]], r.decl.Extent()
+		if slices.Contains(r.deferred, refusal) {
+			addHeader(refusal, key)
+			return
+		}
 		s := &study{machine: r.m, d: &description{Site: &retry.Site{Pos: extent.Pos, End: extent.End}}}
 		if late := (retry.Header{Name: key.text, Place: s.place(at)}); !slices.Contains(refusal.Late, late) {
 			refusal.Late = append(refusal.Late, late)

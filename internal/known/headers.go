@@ -34,3 +34,10 @@ func AdviceHeader(name string) (AdviceUnit, bool) {
 	}
 	return 0, false
 }
+
+// DefersStatus reports whether a method only notes the status of a reply, so
+// that headers which are set after it are still sent.
+func DefersStatus(name string) bool {
+	method, ok := strings.CutPrefix(name, "github.com/gin-gonic/gin.")
+	return ok && (method == "Context.Status" || method == "ResponseWriter.WriteHeader")
+}

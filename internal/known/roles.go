@@ -205,7 +205,7 @@ func init() {
 	assign(WriteStatus, writers, "WriteHeader")
 	assign(WriteStatus, "net/http", "Error")
 	assign(WriteStatus, gin+".Context", "AbortWithError AbortWithStatus AbortWithStatusJSON AbortWithStatusPureJSON "+
-		"Data HTML IndentedJSON JSON PureJSON Render String XML YAML")
+		"Data HTML IndentedJSON JSON PureJSON Render Status String XML YAML")
 	assign(WriteStatus, echoCtx, "Blob HTML JSON JSONBlob JSONPretty NoContent Render String XML")
 	assign(WriteStatus, echo, "NewHTTPError")
 	assign(SetReplyHeader, gin+".Context", "Header")

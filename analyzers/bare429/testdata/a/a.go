@@ -1,6 +1,7 @@
 package a
 
 import (
+	"errors"
 	"net/http"
 )
 
@@ -51,5 +52,30 @@ func copiedHeaders(w http.ResponseWriter, upstream http.Header) {
 func otherStatus(w http.ResponseWriter, upstream *http.Response) {
 	if upstream.StatusCode == http.StatusTooManyRequests {
 		fail(w, http.StatusBadGateway)
+	}
+}
+
+func admit(slots chan struct{}) error {
+	select {
+	case slots <- struct{}{}:
+		return nil
+	default:
+		return errors.New("full")
+	}
+}
+
+func behindError(w http.ResponseWriter, slots chan struct{}) {
+	if err := admit(slots); err != nil {
+		w.WriteHeader(429) // want `^answers 429 with no Retry-After`
+	}
+}
+
+func advisedBehindError(w http.ResponseWriter, slots chan struct{}) {
+	err := admit(slots)
+	if err != nil {
+		advise(w)
+	}
+	if err != nil {
+		w.WriteHeader(429)
 	}
 }

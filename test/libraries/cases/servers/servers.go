@@ -38,6 +38,21 @@ func GinWriter(c *gin.Context) {
 	c.AbortWithStatus(http.StatusTooManyRequests)
 }
 
+// GinStatus gives no advice.
+//
+// want: bare429
+func GinStatus(c *gin.Context) {
+	c.Status(http.StatusTooManyRequests)
+	c.Abort()
+}
+
+// GinStatusFirst sets the header in time, since gin writes the status last.
+func GinStatusFirst(c *gin.Context) {
+	c.Status(http.StatusTooManyRequests)
+	c.Header("Retry-After", "1")
+	c.Abort()
+}
+
 // EchoString gives no advice.
 //
 // want: bare429
