@@ -156,9 +156,6 @@ func (s *study) discover(lenient bool) []*operation {
 		s.call(fr, s.in, []*state{st})
 	}
 	ops := s.narrow(t.found, handed)
-	if s.d.Form == retry.Callback {
-		ops = slices.DeleteFunc(ops, s.isUnheard)
-	}
 	s.enteredLoop = len(t.found) == 0 && len(handed) > 0 && len(t.entries) > 0
 	if len(ops) == 0 {
 		return nil

@@ -43,7 +43,7 @@ func (s *study) describeOperations(ops []*operation) {
 		if i > 0 && s.isHurried() && (len(s.d.Paths) > 0 || s.spent()+s.dearest > siteBudget/2) {
 			break
 		}
-		if slices.ContainsFunc(routine, func(other *operation) bool { return s.goTogether(op, other) }) {
+		if slices.ContainsFunc(routine, func(other *operation) bool { return s.goTogether(op, other) }) || s.d.Form == retry.Callback && s.isUnheard(op) {
 			continue
 		}
 		q := &inquiry{study: s, op: op, inner: map[innerKey][]innerSite{}, alike: map[sym]*retry.Path{}}
@@ -212,7 +212,8 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 	queue := []node{{scenario: base}}
 	for i := 0; i < len(queue) && i < trials; i++ {
 		n := queue[i]
-		if q.steps < q.dearest*5/4 || q.isBarren() || i > 0 && q.isHurried() && (n.path != nil || i > 4) {
+		plainError := i == 0 && base.status == 0
+		if q.steps < q.dearest*5/4 || !plainError && q.isBarren() || i > 0 && q.isHurried() && (n.path != nil || i > 4) {
 			if base.status == 0 && slices.ContainsFunc(queue[i:], func(n node) bool { return n.mayStop() }) {
 				q.ends = append(q.ends, retry.Bound{Kind: retry.Undecided})
 			}
