@@ -40,7 +40,7 @@ type inquiry struct {
 func (s *study) describeOperations(ops []*operation) {
 	var routine []*operation // those that are run again whatever comes of them
 	for i, op := range ops {
-		if i > 0 && s.isHurried() && (len(s.d.Paths) > 0 || s.spent()+s.dearest > siteBudget/2) {
+		if i > 0 && s.isHurried() && (len(s.d.Paths) > 0 || s.mayPassHalfOf(siteBudget)) {
 			break
 		}
 		if slices.ContainsFunc(routine, func(other *operation) bool { return s.goTogether(op, other) }) || s.d.Form == retry.Callback && s.isUnheard(op) {
@@ -123,16 +123,24 @@ func (q *inquiry) findPaths() {
 	}
 	for _, p := range q.paths {
 		p.Failure.Named = p.Failure.Named && (p.Failure.Own || !q.hasCatalogue())
-		f := p.Failure
-		general := f.Status != 0 || f.Class == retry.AnyError || f.Class == retry.Transient || f.Code != ""
-		if general {
-			p.Bounds = append(p.Bounds, q.ends...)
-		}
-		if !general && len(q.ends) > 0 || q.expires && (!general || f.Narrowed) {
-			p.Bounds = append(p.Bounds, retry.Bound{Kind: retry.Undecided})
-		}
+		p.Bounds = append(p.Bounds, q.endsOf(p.Failure)...)
 	}
 	shareAdvice(q.paths)
+}
+
+// endsOf returns the bounds that the site's ways of giving up set on a failure.
+func (q *inquiry) endsOf(f retry.Failure) []retry.Bound {
+	undecided := retry.Bound{Kind: retry.Undecided}
+	general := f.Status != 0 || f.Class == retry.AnyError || f.Class == retry.Transient || f.Code != ""
+	switch {
+	case general && f.Narrowed && q.expires:
+		return add(q.ends, undecided)
+	case general:
+		return q.ends
+	case len(q.ends) > 0 || q.expires:
+		return []retry.Bound{undecided}
+	}
+	return nil
 }
 
 // namesCancellation reports whether the site's loop mentions context.Canceled.

@@ -76,7 +76,7 @@ const crowd = 4
 // package, or are among a crowd with one cause.
 func sameRepair(a, b Finding, all []Finding) bool {
 	sameCause := func(f Finding) bool {
-		return f.site != nil && f.Cause.InHelper() && f.Fault == a.Fault && f.Cause.String() == a.Cause.String()
+		return f.site != nil && f.Cause.InHelper() && f.Fault == a.Fault && f.Cause.SameLine(a.Cause)
 	}
 	if !sameCause(a) || !sameCause(b) {
 		return false
