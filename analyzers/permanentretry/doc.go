@@ -55,7 +55,7 @@
 //     health check.
 //   - A status that is narrowed by a header or by an error code in the body.
 //   - A site that sorts failures by the text of the error.
-//   - A status on which a helper turns to the next server.
+//   - A status on which a helper tries again in another way, as at the next server.
 //   - A failure that a site further down retries too: that one has the fault.
 //
 // # In strict mode
