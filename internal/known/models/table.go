@@ -14,7 +14,7 @@ const Unlisted = "retrylint/unlisted"
 var libraries = map[string][]string{
 	"avast":         {"github.com/avast/retry-go/v4", "github.com/avast/retry-go/v5", "github.com/avast/retry-go/v3", "github.com/avast/retry-go"},
 	"cenkalti":      {"github.com/cenkalti/backoff/v4", "github.com/cenkalti/backoff/v3", "github.com/cenkalti/backoff", "github.com/cenk/backoff"},
-	"cenkaltiv5":    {"github.com/cenkalti/backoff/v5"},
+	"cenkaltiv5":    {"github.com/cenkalti/backoff/v5", "github.com/cenkalti/backoff/v6", "github.com/cenkalti/backoff/v7"},
 	"eapache":       {"github.com/eapache/go-resiliency/retrier"},
 	"failsafe":      {"github.com/failsafe-go/failsafe-go"},
 	"failsafehttp":  {"github.com/failsafe-go/failsafe-go/failsafehttp"},

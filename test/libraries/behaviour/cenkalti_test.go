@@ -8,6 +8,8 @@ import (
 	v3 "github.com/cenkalti/backoff/v3"
 	v4 "github.com/cenkalti/backoff/v4"
 	v5 "github.com/cenkalti/backoff/v5"
+	v6 "github.com/cenkalti/backoff/v6"
+	v7 "github.com/cenkalti/backoff/v7"
 )
 
 func TestCenkaltiV4(t *testing.T) {
@@ -97,6 +99,27 @@ func TestCenkaltiV5(t *testing.T) {
 		{name: "RetryAfter", attempts: 3, waits: "7s 7s", run: func(s *server) {
 			op := s.failWith(v5.RetryAfter(7))
 			v5.Retry(background, func() (int, error) { return 0, op() }, v5.WithMaxTries(3))
+		}},
+	})
+}
+
+func TestCenkaltiAfterV5(t *testing.T) {
+	check(t, []scenario{
+		{name: "v6 defaults", attempts: 15, most: 45, waits: "250ms..750ms 375ms..1125ms", run: func(s *server) {
+			v6.Retry(background, s.get)
+		}},
+		{name: "v6 RetryAfter", attempts: 3, waits: "7s 7s", run: func(s *server) {
+			op := s.failWith(v6.RetryAfter(7))
+			v6.Retry(background, func() (int, error) { return 0, op() }, v6.WithMaxTries(3))
+		}},
+		{name: "v7 time limit covers any policy", attempts: 15, waits: "1m 1m", run: func(s *server) {
+			v7.Retry(background, s.get, v7.WithBackOff(v7.NewConstantBackOff(minute)))
+		}},
+		{name: "v7 no time limit", attempts: endless, run: func(s *server) {
+			v7.Retry(background, s.get, v7.WithMaxElapsedTime(0))
+		}},
+		{name: "v7 permanent", attempts: 1, run: func(s *server) {
+			v7.Retry(background, func() (int, error) { return 0, v7.Permanent(s.fail()) })
 		}},
 	})
 }

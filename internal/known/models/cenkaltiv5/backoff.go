@@ -1,5 +1,5 @@
-// Package backoff models github.com/cenkalti/backoff/v5, where the bounds
-// belong to Retry and no policy has any.
+// Package backoff models github.com/cenkalti/backoff from v5 on, where the
+// bounds belong to Retry and no policy has any.
 package backoff
 
 import (
@@ -8,6 +8,8 @@ import (
 	"math/rand"
 	"time"
 )
+
+const importPath = "github.com/cenkalti/backoff/v5"
 
 type (
 	Operation[T any] func() (T, error)
@@ -71,8 +73,13 @@ type RetryAfterError struct{ Duration time.Duration }
 
 func (*RetryAfterError) Error() string { return "retry later" }
 
-func RetryAfter(seconds int) error {
-	return &RetryAfterError{Duration: time.Duration(seconds) * time.Second}
+// RetryAfter takes seconds, and from v7 a duration and a cause. One signature
+// serves both. Model only.
+func RetryAfter(wait int) error {
+	if importPath == "github.com/cenkalti/backoff/v7" {
+		return &RetryAfterError{Duration: time.Duration(wait)}
+	}
+	return &RetryAfterError{Duration: time.Duration(wait) * time.Second}
 }
 
 // A PermanentError ends the retrying.
