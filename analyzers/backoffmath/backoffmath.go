@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
+	"time"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -66,6 +67,10 @@ func describe(site *retry.Site, slip retry.Slip) report.Finding {
 		f.Problem = fmt.Sprintf("the wait overflows before it is capped, and is %s after attempt %d", overflowed(slip), slip.Attempt)
 		f.Remedy = "cap the exponent, or stop growing at the cap"
 		f.CauseName = "the wait"
+		if slices.ContainsFunc(site.Paths, waitsForYears) {
+			f.Problem = "the wait has no cap, and there are enough attempts for it to grow to years"
+			f.Remedy = "cap the wait"
+		}
 	case retry.Reset:
 		f.Problem = "the delay is set back in each round, so the wait never grows"
 		f.Remedy = "set its first value before the first attempt"
@@ -88,6 +93,13 @@ func describe(site *retry.Site, slip retry.Slip) report.Finding {
 		f.Remedy = "scale the random number before converting it to an integer"
 	}
 	return f
+}
+
+// waitsForYears reports whether a path would have to sleep that long to get as
+// far as its overflow.
+func waitsForYears(p *retry.Path) bool {
+	const years = 2 * 365 * 24 * time.Hour
+	return slices.ContainsFunc(p.Schedule.Gaps, func(g retry.Gap) bool { return g.Total().Max > years })
 }
 
 func overflowed(slip retry.Slip) string {

@@ -10,7 +10,8 @@
 //   - 2 ^ attempt, which is XOR. This one is reported on local operations too.
 //   - A cap that comes after the shift or conversion that overflows, where the
 //     attempts can get that far.
-//   - Exponential growth with neither a cap nor a count nor a deadline.
+//   - Exponential growth with neither a cap nor a count nor a deadline, or with
+//     a count that lets it grow to years.
 //   - A delay that is set back in each round, or that starts at zero and is
 //     only multiplied.
 //   - rand.Intn of a value that is zero in the first round.

@@ -50,9 +50,10 @@ func describe(r retry.Refusal) report.Finding {
 			f.Remedy = "set it first"
 			f.Cause, f.CauseName = late.Place, "the header"
 			f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.HeaderFirst(pass, r) }
-			break
+			return f
 		}
 	}
+	f.Strict = f.Strict || r.Busy
 	return f
 }
 

@@ -38,5 +38,6 @@
 //
 // # In strict mode
 //
-// Only Retry-After itself will do.
+// Only Retry-After itself will do. A refusal because a channel is full is
+// reported too, though such a limit lifts at no known time.
 package bare429

@@ -59,6 +59,10 @@
 //
 // # In strict mode
 //
-// An outer site with no count is reported too. It goes on until a deadline or
-// for ever, so the inner attempts set only its pace.
+// These are reported too:
+//
+//   - An outer site with no count. It goes on until a deadline or for ever, so
+//     the inner attempts set only its pace.
+//   - An outer site that rests for 10 seconds or more, and not by an exponential
+//     backoff. It is there for the outages that the inner one cannot bridge.
 package nestedretry

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -44,10 +45,18 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			Cause:     p.Inner[0].Place,
 			CauseName: "the inner retry",
 			Fault:     names[len(names)-1],
-			Strict:    p.Attempts.N == 0 && !p.Bounded(retry.Counted),
+			Strict:    p.Attempts.N == 0 && !p.Bounded(retry.Counted) || isSlowTier(p),
 		})
 	}
 	return findings
+}
+
+// isSlowTier reports whether the outer site rests so long between its attempts
+// that it is there for the outages which the inner one cannot bridge.
+func isSlowTier(p *retry.Path) bool {
+	const long = 10 * time.Second
+	wait, ok := evidence.MainWait(p)
+	return ok && p.Schedule.Growth != retry.Exponential && wait.Span.Min >= long
 }
 
 // product multiplies the counts out as far as they are known.

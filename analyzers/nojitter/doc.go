@@ -59,6 +59,6 @@
 //   - A retrying HTTP client whose own default has no jitter, such as
 //     retryablehttp.NewClient.
 //   - The growing pace of a poll, or of a wait for something that is not there
-//     yet. No outage lines such clients up.
+//     yet, as after a 404. No outage lines such clients up.
 //   - A site with three attempts, whose two waits leave little to spread.
 package nojitter

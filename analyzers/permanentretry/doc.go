@@ -66,6 +66,7 @@
 //     error, or on which a function calls itself. These tend to record what one
 //     server has been seen to do, such as answering 403 for a rate limit.
 //   - A site with only two attempts.
+//   - A GET that a retry helper also repeats while a good answer says "not yet".
 //   - A site that goes round on nothing but 403 and 404, as does one that polls
 //     until a person has signed in.
 package permanentretry

@@ -54,7 +54,7 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 		Remedy:    remedy,
 		Cause:     first.Failure.Test,
 		CauseName: "the " + noun + " test",
-		Strict:    deliberate(first) || first.Attempts.N == 2 || site.Form == retry.Recursion && first.Failure.Named || awaitsGrant(site),
+		Strict:    deliberate(first) || first.Attempts.N == 2 || first.Op.Poll || site.Form == retry.Recursion && first.Failure.Named || awaitsGrant(site),
 	}}
 }
 

@@ -71,7 +71,7 @@
 //
 // These are reported too:
 //
-//   - A broad test in a helper, in a daemon's loop, or with only two attempts.
+//   - A broad test in a helper, in a daemon's loop or a poll, or with only two attempts.
 //   - 503 through >= 500, or named in a helper of a poll.
 //   - Waits that are all a minute or longer.
 //   - A date that falls back to ordinary backoff.

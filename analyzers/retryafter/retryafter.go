@@ -70,7 +70,7 @@ func disregard(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 		Remedy:    "wait at least as long as that header says",
 		Cause:     failure.Test,
 		CauseName: "the status test",
-		Strict:    !failure.Named && (!rateLimit || !failure.Own || site.Kind != retry.Retry || p.Attempts.N == 2),
+		Strict:    !failure.Named && (!rateLimit || !failure.Own || site.Kind != retry.Retry || p.Op.Poll || p.Attempts.N == 2),
 	}
 	// A poll keeps its own pace whatever its helpers make of a status.
 	f.Strict = f.Strict || site.Kind == retry.Loop && !failure.Own && !rateLimit

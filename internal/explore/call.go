@@ -389,6 +389,7 @@ func (m *machine) withoutUnrelatedErrors(fr *frame, returned []*state) []*state 
 	return slices.DeleteFunc(returned, func(st *state) bool {
 		drop := unrelated(st)
 		if drop {
+			m.trial.noteRejection(fr, st)
 			release(st)
 		}
 		return drop

@@ -93,7 +93,9 @@ func (m *machine) choose(f *flow, in *sketch.Instr, st *state) {
 		f.send(o.Target, next)
 	}
 	if !blocks {
-		f.send(in.Target, take(nil))
+		next := take(nil)
+		m.reply.noteDefault(next, in)
+		f.send(in.Target, next)
 	}
 	release(st)
 }

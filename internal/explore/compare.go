@@ -58,6 +58,9 @@ func undecided(op token.Token, x, y *value) *value {
 		x, y = y, x
 	}
 	test := &value{kind: boolean, sym: sym(op).with(x.sym).with(y.sym), from: (x.from | y.from) & inherited}
+	if x.sym == emptyText.sym || y.sym == emptyText.sym {
+		test.from |= fromLength
+	}
 	if isSentinel(x) || isSentinel(y) {
 		test.from &^= fromHook
 	}

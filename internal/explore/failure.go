@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/known/models"
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/sketch"
 )
 
 func (q *inquiry) failureOf(t *trial) retry.Failure {
@@ -32,6 +34,7 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 		} else if tr.code.lo >= 400 && tr.code.lo < 600 {
 			f.Status, f.Class = int(tr.code.lo), retry.AnyError
 		} else {
+			f.Narrowed = f.Narrowed || f.Class == retry.Particular // by a code of the server's own
 			continue
 		}
 		f.Named, f.Test, f.Own, f.Listed = true, q.place(tr.at), q.isOwnTest(tr.at), tr.code.from.has(isListed)
@@ -42,6 +45,7 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 	})
 	// Only a caller that sets no such hook goes round with no wait.
 	f.Delegated = f.Delegated || t.hookWaits && len(t.attempts[1].waits) == 0
+	f.Delegated = f.Delegated || q.loop.frame.pkg.Path == models.Unlisted && marksErrors(q.fn, q.d.Library)
 	if t.status == 0 {
 		return f
 	}
@@ -60,6 +64,16 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 		}
 	}
 	return f
+}
+
+// marksErrors reports whether fn has a retry library wrap an error, which is how
+// such libraries are told to give up, or to go on.
+func marksErrors(fn *sketch.Func, library string) bool {
+	return anyCall(fn, func(fn *sketch.Func, in *sketch.Instr) bool {
+		pkg := fn.Package()
+		return pkg.Callees[in.Callee].Path == library &&
+			slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return pkg.Types[e.Type].Shape == sketch.ErrorShape })
+	})
 }
 
 // isOwnTest reports whether a test stands in the site, or in a library that the

@@ -19,7 +19,7 @@ func (m *machine) field(st *state, fr *frame, x *value, f *sketch.Field, t *sket
 		return v
 	}
 	id := symOf(f.Name)
-	if r.rest == nil {
+	if r.rest == nil || x.kind == null && f.Name == "StatusCode" { // no response, so no status
 		v := zeroOf(t, x.sym.with(id))
 		if t.Shape == sketch.StructShape {
 			v.site = x.essence().with(id)
@@ -227,6 +227,9 @@ func (m *machine) overwrite(st *state, p, source *value) {
 			v.kind, v.text, v.lo, v.hi = old.kind, gap, 3, 3
 		}
 		st.heap.set(m.target(p), content{value: v})
+		if old != nil && old.kind != list {
+			m.overwrite(st, old, source) // a decoder goes on through a pointer that is set
+		}
 	case object:
 		m.setRecord(st, p, &record{rest: derive(anyType, 16, source)})
 	case list:

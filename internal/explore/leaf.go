@@ -362,6 +362,8 @@ func opaqueError(c *call, source *value) *value {
 	switch {
 	case c.isGiven(isPending):
 		return failureValue
+	case c.callee.Short == "Unmarshal" && known.Standard(c.callee.Path) && isNil(c.arg(0)):
+		return parseError // there was no answer to decode
 	case cause != nil && c.hook == nil && !known.Logs(c.callee.Short):
 		return &value{kind: errorValue, sym: source.sym, from: cause.from, inner: cause}
 	case cause == nil && c.operand(isResponse) != nil && len(c.resultTypes()) == 1 && c.callee.Abstract && !known.Standard(c.callee.Path):

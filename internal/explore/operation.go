@@ -95,10 +95,12 @@ func (c *call) dialsUnixSocket() bool {
 	return c.callee.Path == "net" && c.operand(func(v *value) bool { return v.known && v.text == "unix" }) != nil
 }
 
-// hasRandomAddress reports whether a call connects to, or listens on, a place
-// that is drawn by lot.
+// hasRandomAddress reports whether a call is about a place that is drawn by lot:
+// an address, or a number such as a port.
 func (c *call) hasRandomAddress() bool {
-	return known.TakesAddress(c.callee.Short) && c.operand(func(v *value) bool { return v.kind == text && v.from.has(fromRandom) }) != nil
+	return c.operand(func(v *value) bool {
+		return v.from.has(fromRandom) && (v.kind == text && known.TakesAddress(c.callee.Short) || v.kind == number && !isDurationLike(v))
+	}) != nil
 }
 
 // operate makes an operation fail, if it is the one on trial, or else succeed.

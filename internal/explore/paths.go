@@ -339,7 +339,7 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 	if r, ok := q.requestOf(t); ok {
 		p.Op.Requests = []retry.Request{r}
 	}
-	p.Op.Probe = q.isProbe(p.Op.Requests)
+	p.Op.Probe, p.Op.Poll = q.isProbe(p.Op.Requests), q.isPoll(p.Op.Requests)
 	p.Optional = t.leavesUnasked && !t.hasIdleCount
 	q.describeChanges(p, t)
 	for _, inner := range q.innerSitesOf(t) {

@@ -27,6 +27,22 @@ func (q *inquiry) isProbe(requests []retry.Request) bool {
 	})
 }
 
+// isPoll reports whether a callback only reads, and reports "not yet" to its
+// retry helper as an error.
+func (q *inquiry) isPoll(requests []retry.Request) bool {
+	return q.d.Form == retry.Callback && q.success.rejectsAnswer &&
+		slices.ContainsFunc(requests, func(r retry.Request) bool { return r.Method == http.MethodGet })
+}
+
+// noteRejection is told of a state that returns an error although nothing has failed.
+// An empty answer is a bad one, and no "not yet".
+func (t *trial) noteRejection(fr *frame, st *state) {
+	if t != nil && t.op != nil && t.succeeds && st.inRound > 0 && t.own(fr) && st.results[len(st.results)-1].kind == errorValue &&
+		st.cause != nil && st.cause.at.frame == fr && st.cause.test.from&(fromAnswer|fromLength) == fromAnswer {
+		t.rejectsAnswer = true
+	}
+}
+
 // usesOnlyStatus reports whether nothing but the status of the response is
 // used, by the function that sends the request or by one that it is returned to.
 func (op *operation) usesOnlyStatus() bool {

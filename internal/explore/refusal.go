@@ -27,6 +27,9 @@ var replyHeader = &value{kind: object, typ: headerType, sym: symOf("reply")}
 // refusedField holds the number of the refusal that has been written.
 const refusedField = "·refused"
 
+// busyField is set once a channel has turned out to be full.
+const busyField = "·busy"
+
 func (x *explorer) refusals(funcs []*sketch.Func) (refusals []retry.Refusal) {
 	for _, decl := range funcs {
 		if !anyCall(decl, func(_ *sketch.Func, in *sketch.Instr) bool { return in.Mark&sketch.Refusal != 0 }) || isLimitersCallback(decl, funcs) {
@@ -154,7 +157,7 @@ func (r *reply) refuse(c *call) {
 	}
 	refusal := r.refusals[in]
 	if refusal == nil {
-		refusal = &retry.Refusal{Pos: in.Extent().Pos, End: in.Extent().End}
+		refusal = &retry.Refusal{Pos: in.Extent().Pos, End: in.Extent().End, Busy: r.m.peek(c.state, replyHeader, busyField) == trueValue}
 		r.refusals[in], r.order = refusal, append(r.order, in)
 	}
 	for _, e := range r.m.recordOf(c.state, replyHeader).entries {
@@ -195,6 +198,13 @@ func (r *reply) noteSet(entries, key *value, at spot, st *state) {
 		if late := (retry.Header{Name: key.text, Place: s.place(at)}); !slices.Contains(refusal.Late, late) {
 			refusal.Late = append(refusal.Late, late)
 		}
+	}
+}
+
+// noteDefault notes that a select takes its default.
+func (r *reply) noteDefault(st *state, in *sketch.Instr) {
+	if r != nil && slices.ContainsFunc(in.Cases, func(c sketch.Case) bool { return c.Chan == nil }) {
+		r.m.poke(st, replyHeader, busyField, trueValue)
 	}
 }
 

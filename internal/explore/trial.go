@@ -53,6 +53,7 @@ type trial struct {
 	hookWaits     bool     // such code may have waited too
 	leavesUnasked bool     // some state left after the first attempt for no reason but a setting
 	hasIdleCount  bool     // the site sets a number against a limit, and changes neither
+	rejectsAnswer bool     // a callback has made an error of what a good answer says
 	leftAtOnce    bool     // some state left before any attempt
 	states        []*state // at the head of the loop
 	outline       sym      // its course, once that is settled

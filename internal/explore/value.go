@@ -88,7 +88,7 @@ const (
 	fromTable   // an element of a list of numbers
 	fromCap     // the lesser of two numbers
 	fromOverflow
-	fromLength  // of a list
+	fromLength  // of a list or a text
 	fromContent // the text of an error, or the size of a failed answer
 	fromJoin    // one of several values, by the way that a test went
 

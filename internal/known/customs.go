@@ -176,6 +176,12 @@ func Pauses(short string) bool {
 	return startsWithWord(short, "Sleep", "Wait", "Pause", "Backoff", "BackOff", "Throttle", "Take", "Acquire", "Delay")
 }
 
+// AlsoPauses reports whether a name such as LogAndWait says that it waits afterwards.
+func AlsoPauses(short string) bool {
+	_, afterwards, _ := strings.Cut(short, "And")
+	return Pauses(afterwards)
+}
+
 // Measures reports whether a method's name says that it records a metric or a span.
 func Measures(short string) bool {
 	return startsWithWord(short, "Inc", "Incr", "Increment", "Observe", "Record", "Count", "Timing", "Report", "Track", "Emit") ||

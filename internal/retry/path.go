@@ -65,6 +65,10 @@ type Operation struct {
 	// only the status is used, a health check, or a lookup or a dial whose
 	// answer is thrown away.
 	Probe bool
+
+	// Poll means that it is a GET which a retry helper also repeats while a good
+	// answer says "not yet".
+	Poll bool
 }
 
 // A Request is an HTTP request as it is sent in successive attempts.

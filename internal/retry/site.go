@@ -114,6 +114,10 @@ type Refusal struct {
 	// OpenHeaders means that headers of unknown names may be set as well.
 	OpenHeaders bool
 
+	// Busy means that it refuses because a channel is full: the limit is on
+	// work in progress, and lifts at no known time.
+	Busy bool
+
 	// Late are the headers that are set after the status, and so never sent.
 	Late []Header
 }

@@ -92,6 +92,8 @@ func (f *funcBuilder) logOrExit(e *ast.CallExpr, obj types.Object) bool {
 	case role == known.Log:
 	case role != known.NoRole, traits.Has(Answers), !known.Logs(obj.Name()):
 		return false
+	case traits.Has(Waits) && (obj.Pkg() == f.Types || known.AlsoPauses(obj.Name())):
+		return false
 	case traits.Has(Exits) && !traits.Has(Hooks) && obj.Pkg() == f.Types:
 		return false
 	}

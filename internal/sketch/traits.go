@@ -209,6 +209,10 @@ func (w *traitWalk) Visit(n ast.Node) ast.Visitor {
 		if !overItems(w.Info, n) {
 			return w.within(context{inLoop: true, inGo: w.place.inGo})
 		}
+	case *ast.BlockStmt:
+		if !w.project && slices.ContainsFunc(n.List, w.awaitsContext) {
+			w.add(Waits)
+		}
 	case *ast.SelectorExpr:
 		if n.Sel.Name == "Reader" {
 			if v, ok := w.Info.Uses[n.Sel].(*types.Var); ok && v.Pkg() != nil && v.Pkg().Path() == "crypto/rand" {
@@ -220,6 +224,20 @@ func (w *traitWalk) Visit(n ast.Node) ast.Visitor {
 		w.visitInProject(n)
 	}
 	return w
+}
+
+// awaitsContext reports whether a statement is <-ctx.Done(), which sleeps if
+// that context has a timeout.
+func (s *survey) awaitsContext(stmt ast.Stmt) bool {
+	if stmt, ok := stmt.(*ast.ExprStmt); ok {
+		if receive, ok := stmt.X.(*ast.UnaryExpr); ok {
+			if call, ok := receive.X.(*ast.CallExpr); ok {
+				fn, ok := s.used(call.Fun).(*types.Func)
+				return ok && known.RoleOf(s.nameOf(fn)) == known.Done
+			}
+		}
+	}
+	return false
 }
 
 // onlyStarts reports whether d is a constructor that does not wait for its

@@ -48,6 +48,16 @@ func xorInHelper() (err error) {
 
 func curve(n int) time.Duration { return time.Duration(2^n) * time.Second }
 
+func countIsNoCap() (err error) {
+	for n := range 100 {
+		if err = ping(); err == nil {
+			break
+		}
+		time.Sleep(time.Second << n) // want `^the wait has no cap, and there are enough attempts for it to grow to years; cap the wait$`
+	}
+	return err
+}
+
 func capAfterShift() (err error) {
 	for n := range 100 {
 		if err = ping(); err == nil {

@@ -35,7 +35,7 @@ func Mirror(url string) (data []byte, err error) {
 		if data, err = download(url); err == nil {
 			break
 		}
-		time.Sleep(time.Minute)
+		time.Sleep(time.Second)
 	}
 	return data, err
 }

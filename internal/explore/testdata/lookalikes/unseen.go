@@ -1,0 +1,154 @@
+package lookalikes
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"log"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"example.org/patience"
+)
+
+// These sites do the right thing by means that are easy to overlook.
+
+func RestsOnAContext(ctx context.Context, addr string) (conn net.Conn, err error) {
+	for range 5 {
+		if conn, err = net.Dial("tcp", addr); err == nil {
+			break
+		}
+		patience.Rest(ctx, time.Second)
+	}
+	return conn, err
+}
+
+func reportSetback(err error) {
+	log.Print(err)
+	time.Sleep(time.Second)
+}
+
+func logSetback(err error) { reportSetback(err) }
+
+func WaitsInALogger(addr string) (conn net.Conn, err error) {
+	for range 5 {
+		if conn, err = net.Dial("tcp", addr); err == nil {
+			break
+		}
+		logSetback(err)
+	}
+	return conn, err
+}
+
+var errStatus = errors.New("bad status")
+
+func MarksItsErrors(url string) (body []byte, err error) {
+	err = patience.Try(func() error {
+		resp, err := http.Get(url)
+		if err != nil {
+			return err
+		}
+		if resp.StatusCode != http.StatusOK {
+			return patience.Final(errStatus)
+		}
+		body, err = io.ReadAll(resp.Body)
+		return err
+	})
+	return body, err
+}
+
+// Finds: permanentretry retryafter
+func MarksNoError(url string) (body []byte, err error) {
+	err = patience.Try(func() error {
+		resp, err := http.Get(url)
+		if err != nil {
+			return err
+		}
+		if resp.StatusCode != http.StatusOK {
+			return errStatus
+		}
+		body, err = io.ReadAll(resp.Body)
+		return err
+	})
+	return body, err
+}
+
+type Gateway interface {
+	Forward(ctx context.Context, port int) error
+	Reserve(ctx context.Context, lease time.Duration) error
+}
+
+func DrawsAPort(ctx context.Context, g Gateway) (err error) {
+	for range 10 {
+		if err = g.Forward(ctx, 1024+rand.IntN(60000)); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+// Finds: immediateretry
+func DrawsALease(ctx context.Context, g Gateway) (err error) {
+	for range 10 {
+		if err = g.Reserve(ctx, time.Hour+rand.N(time.Minute)); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+func readInto(url string, into any) error {
+	resp, err := http.Get(url)
+	if err != nil {
+		return err
+	}
+	json.NewDecoder(resp.Body).Decode(&into)
+	if resp.StatusCode != http.StatusOK {
+		return errStatus
+	}
+	return nil
+}
+
+func ReadsTheRefusal(url string) (err error) {
+	var answer struct{ Reason string }
+	for range 5 {
+		if err = readInto(url, &answer); err == nil || !strings.EqualFold(answer.Reason, "warming up") {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func placeOrder(url string) ([]byte, error) {
+	resp, err := http.Post(url, "text/plain", strings.NewReader("one"))
+	if err != nil {
+		return nil, err
+	}
+	body, err := io.ReadAll(resp.Body)
+	if resp.StatusCode != http.StatusOK {
+		return body, errStatus
+	}
+	return body, err
+}
+
+// With no answer there is no code, so only a refusal goes round.
+func OrdersAfterOneCode(url string) error {
+	const outOfStock = 7042
+	for range 5 {
+		body, err := placeOrder(url)
+		if err == nil {
+			return nil
+		}
+		var answer struct{ Code int }
+		if json.Unmarshal(body, &answer) != nil || answer.Code != outOfStock {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+	return errStatus
+}

@@ -1,0 +1,3 @@
+module example.org/patience
+
+go 1.25

@@ -1,0 +1,31 @@
+// Package patience stands in for a retry library that has no model.
+package patience
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// Rest waits for d, or until ctx ends.
+func Rest(ctx context.Context, d time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, d)
+	defer cancel()
+	<-ctx.Done()
+}
+
+var errFinal = errors.New("final")
+
+// Final marks an error on which Try gives up.
+func Final(err error) error { return errors.Join(errFinal, err) }
+
+// Try calls op up to five times.
+func Try(op func() error) (err error) {
+	for range 5 {
+		if err = op(); err == nil || errors.Is(err, errFinal) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
