@@ -57,7 +57,7 @@
 // Cancellation alone is no bound, and a constant count above -max-attempts is
 // reported. So is retrying that looks meant to last:
 //
-//   - A readiness probe: a request, lookup or dial whose answer is not used, or
+//   - A readiness probe: a request, read or dial whose answer is not used, or
 //     a helper named for a ping or a health check.
 //   - Going round on one particular error, such as "not found" or an expired
 //     connection.

@@ -53,7 +53,7 @@ func (m *machine) takesItem(c *call) bool {
 		return false
 	}
 	switch c.resultType(0).Shape {
-	case sketch.StringShape, sketch.StructShape, sketch.PointerShape, sketch.InterfaceShape:
+	case sketch.StringShape, sketch.StructShape, sketch.PointerShape, sketch.InterfaceShape, sketch.SliceShape:
 		if (callee.Method || callee.Path == "container/heap") && known.Yields(callee.Short) {
 			return true
 		}

@@ -58,7 +58,7 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 		success = http.StatusSwitchingProtocols
 	}
 	for _, test := range t.statusTests {
-		named := test.names(t.status)
+		named := test.names(t.status) && !q.isClientsTest(test.at)
 		if named || !f.Named && test.passes(t.status) != test.passes(success) && (!f.Own || q.isOwnTest(test.at)) {
 			f.Named, f.Test, f.Own, f.Listed = named, q.place(test.at), q.isOwnTest(test.at), test.listed
 		}
@@ -74,6 +74,18 @@ func marksErrors(fn *sketch.Func, library string) bool {
 		return pkg.Callees[in.Callee].Path == library &&
 			slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return pkg.Types[e.Type].Shape == sketch.ErrorShape })
 	})
+}
+
+// isClientsTest reports whether a test is a retry condition of a client that the
+// site only sends through.
+func (q *inquiry) isClientsTest(at spot) bool {
+	client := q.op.frame.pkg
+	for fr := at.frame; fr != nil && client.Model() && q.loop.frame.pkg != client; fr = fr.caller {
+		if fr.pkg == client {
+			return true
+		}
+	}
+	return false
 }
 
 // isOwnTest reports whether a test stands in the site, or in a library that the

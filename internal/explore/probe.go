@@ -15,12 +15,10 @@ import (
 func (q *inquiry) isProbe(requests []retry.Request) bool {
 	op := q.op
 	switch {
-	case q.callsPing():
+	case q.callsPing(), q.asksIdly():
 		return true
-	case op.callee.Path == "net" && strings.HasPrefix(op.callee.Short, "Lookup"):
-		return op.discardsAnswer()
 	case op.callee.Path == "net" && strings.HasPrefix(op.callee.Short, "Dial"):
-		return op.discardsAnswer() || op.onlyCloses()
+		return discardsAnswer(op.frame.fn, op.in) || op.onlyCloses()
 	}
 	return slices.ContainsFunc(requests, func(r retry.Request) bool {
 		return (r.Method == http.MethodGet || r.Method == http.MethodHead) && (op.usesOnlyStatus() || known.HealthURL(r.URL))
@@ -76,6 +74,21 @@ func (q *inquiry) callsPing() bool {
 	return false
 }
 
+// asksIdly reports whether the operation, or the site's call that leads to it,
+// asks for something and throws the answer away.
+func (q *inquiry) asksIdly() bool {
+	for fr, in := q.op.frame, q.op.in; fr != nil && in != nil && in.Kind == sketch.Call; fr, in = fr.caller, fr.call {
+		callee := &fr.pkg.Callees[in.Callee]
+		if (in == q.op.in || q.isOwn(fr)) && len(callee.Results) == 2 && known.Asks(callee.Short) && discardsAnswer(fr.fn, in) {
+			return true
+		}
+		if q.isOwn(fr) {
+			break
+		}
+	}
+	return false
+}
+
 // answerOf returns where the first result of a call is assigned to, or nil.
 func answerOf(fn *sketch.Func, call *sketch.Instr) *sketch.Expr {
 	code := fn.Code
@@ -87,8 +100,8 @@ func answerOf(fn *sketch.Func, call *sketch.Instr) *sketch.Expr {
 	return nil
 }
 
-func (op *operation) discardsAnswer() bool {
-	dst := answerOf(op.frame.fn, op.in)
+func discardsAnswer(fn *sketch.Func, call *sketch.Instr) bool {
+	dst := answerOf(fn, call)
 	return dst != nil && dst.Op == sketch.Unknown
 }
 

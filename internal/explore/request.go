@@ -1,6 +1,8 @@
 package explore
 
 import (
+	"go/token"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,13 +41,19 @@ func (m *machine) send(st *state, req *value) *sending {
 	if reader := source(body); m.peek(st, req, "Body") != nil && s.body.kind != null && !reader.from.has(isEither) {
 		spent := m.peek(st, reader, spentField)
 		s.closed = m.peek(st, reader, closedField) != nil && spent != nil && reader.typeName() == "os.File"
-		s.drained = spent != nil && spent.isTrue()
+		s.drained = spent != nil && spent.isTrue() && !st.hasFound(s.method, http.MethodGet)
 		m.poke(st, reader, spentField, trueValue)
 		if reader == body {
 			m.poke(st, reader, closedField, trueValue)
 		}
 	}
 	return s
+}
+
+// hasFound reports whether a test on the way here has found v to be this text.
+func (st *state) hasFound(v *value, text string) bool {
+	truth, _ := st.assumption(undecided(token.EQL, v, textOf(text)).sym)
+	return truth
 }
 
 func mentionsBody(fn *sketch.Func) bool {

@@ -108,6 +108,9 @@ func Yields(short string) bool {
 		short == "Poll" // a consumer's; PollStatus asks the same thing again
 }
 
+// Asks reports whether a function's name says that it is called for its answer.
+func Asks(short string) bool { return startsWithWord(short, "Get", "List", "Describe", "Lookup") }
+
 // CreatesNothing reports whether a function's name says that it only asks for
 // something, works something out, or brings about a state.
 func CreatesNothing(short string) bool {
@@ -175,6 +178,9 @@ func Lends(name string) bool {
 func Pauses(short string) bool {
 	return startsWithWord(short, "Sleep", "Wait", "Pause", "Backoff", "BackOff", "Throttle", "Take", "Acquire", "Delay")
 }
+
+// Paces reports whether a type's name says that it spaces attempts.
+func Paces(typeName string) bool { return strings.HasSuffix(strings.ToLower(typeName), "backoff") }
 
 // AlsoPauses reports whether a name such as LogAndWait says that it waits afterwards.
 func AlsoPauses(short string) bool {

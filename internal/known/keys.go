@@ -2,6 +2,7 @@ package known
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -62,10 +63,12 @@ func Precondition(header string) bool { return slices.Contains(preconditions, fo
 // its path has a word such as "search", or it has one of more anywhere.
 // Only whole words match, so "/research" is not harmless.
 func HarmlessURL(url string, more []string) bool {
-	words := urlWords(urlPath(url))
+	words := slices.DeleteFunc(urlWords(urlPath(url)), apiVersion.MatchString)
 	ending := len(words) > 0 && !strings.HasSuffix(urlPath(url), "…") && slices.Contains(harmlessEndings, words[len(words)-1])
 	return ending || hasPhrase(words, harmlessWords) || hasPhrase(urlWords(url), more)
 }
+
+var apiVersion = regexp.MustCompile(`^v\d+$`)
 
 // DoubtfulURL reports whether the URL suggests, short of showing, that a repeated
 // POST does no harm: it computes, it fills a slot of an upload, it carries any

@@ -39,6 +39,7 @@ func TestHarmlessURL(t *testing.T) {
 		"…/V1/Quote/…":                       true,
 		"https://prices.example/eur":         true,
 		"…/?Action=DescribeInstances":        true,
+		"…/auth/v4":                          true,
 		"…/research":                         false,
 		"…/tokens":                           false,
 		"…/v1/quotes":                        false,

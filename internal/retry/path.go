@@ -62,8 +62,8 @@ type Operation struct {
 	Requests []Request
 
 	// Probe means that it only asks if a server is up: a GET or HEAD of which
-	// only the status is used, a health check, or a lookup or a dial whose
-	// answer is thrown away.
+	// only the status is used, a health check, or a read or a dial whose answer
+	// is thrown away.
 	Probe bool
 
 	// Poll means that it is a GET which a retry helper also repeats while a good

@@ -23,19 +23,6 @@ type Source struct {
 	Errors []types.Error
 }
 
-// Summarize returns the traits of the exported functions of a package that is
-// not the project's. It needs only the Uses and Types of the type information.
-func Summarize(src Source, prog *Program) *Package {
-	pkg := &Package{Path: src.Types.Path()}
-	for _, d := range newSurvey(src, prog, false).decls {
-		if traits := d.traits & (Remote | Waits | Random | Retries); traits != 0 && d.syntax.Name.IsExported() {
-			pkg.Funcs = append(pkg.Funcs, &Func{Name: d.name, Traits: traits, pkg: pkg})
-		}
-	}
-	pkg.sort()
-	return pkg
-}
-
 func (p *Package) sort() {
 	slices.SortStableFunc(p.Funcs, func(a, b *Func) int { return strings.Compare(a.Name, b.Name) })
 }
@@ -226,41 +213,6 @@ func (w *traitWalk) Visit(n ast.Node) ast.Visitor {
 	return w
 }
 
-// awaitsContext reports whether a statement is <-ctx.Done(), which sleeps if
-// that context has a timeout.
-func (s *survey) awaitsContext(stmt ast.Stmt) bool {
-	if stmt, ok := stmt.(*ast.ExprStmt); ok {
-		if receive, ok := stmt.X.(*ast.UnaryExpr); ok {
-			if call, ok := receive.X.(*ast.CallExpr); ok {
-				fn, ok := s.used(call.Fun).(*types.Func)
-				return ok && known.RoleOf(s.nameOf(fn)) == known.Done
-			}
-		}
-	}
-	return false
-}
-
-// onlyStarts reports whether d is a constructor that does not wait for its
-// goroutines, so that their failures are not its own.
-func (d *decl) onlyStarts() bool {
-	if !known.Constructs(d.syntax.Name.Name) {
-		return false
-	}
-	for n := range ast.Preorder(d.syntax.Body) {
-		switch n := n.(type) {
-		case *ast.UnaryExpr:
-			if n.Op == token.ARROW {
-				return false
-			}
-		case *ast.SelectorExpr:
-			if known.Pauses(n.Sel.Name) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 func (w *traitWalk) visitInProject(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.UnaryExpr:
@@ -305,33 +257,11 @@ func (w *traitWalk) call(call *ast.CallExpr) {
 			if held := w.held[obj]; len(held) == 1 {
 				w.reach(held[0], call.Fun, false)
 			}
-			if w.place.inLoop && !w.place.inGo && w.isCallback(call.Fun) {
+			if w.place.inLoop && !w.place.inGo && w.isCallback(call.Fun) && !failureReturns(w.decl.syntax.Body, call) {
 				w.decl.traits |= Retries
 			}
 		}
 	}
-}
-
-// isCallback reports whether e is a parameter that holds a fallible operation.
-func (w *traitWalk) isCallback(e ast.Expr) bool {
-	id, ok := e.(*ast.Ident)
-	if !ok || w.project {
-		return false
-	}
-	v, ok := w.Info.Uses[id].(*types.Var)
-	if params := w.decl.syntax.Type.Params; !ok || v.Pos() < params.Pos() || v.Pos() > params.End() {
-		return false
-	}
-	sig, ok := v.Type().Underlying().(*types.Signature)
-	if !ok || !returnsError(sig) {
-		return false
-	}
-	for p := range sig.Params().Variables() {
-		if shape := shapeOf(p.Type()); shape != ContextShape && shape != IntShape && shape != UintShape {
-			return false
-		}
-	}
-	return true
 }
 
 func (w *traitWalk) reach(fn *types.Func, e ast.Expr, relays bool) {
@@ -452,17 +382,21 @@ var roleTraits = map[known.Role]Traits{
 func abstractTraits(sig *types.Signature, recv types.Type, name string) Traits {
 	client := recv != nil && strings.HasSuffix(typeName(recv), "Client")
 	switch {
-	case known.Pauses(name), known.AsksSecret(name):
+	case known.Pauses(name), known.AsksSecret(name), recv != nil && known.Paces(typeName(recv)) && takesContext(sig):
 		return Waits
 	case sendsRequest(sig):
 		return Remote | HTTP
 	case !returnsError(sig), known.Logs(name), name == "Close":
 		return 0
-	case client, sig.Params().Len() > 0 && shapeOf(sig.Params().At(0).Type()) == ContextShape,
+	case client, takesContext(sig),
 		sig.Results().Len() == 2 && typeName(sig.Results().At(0).Type()) == "net.Conn" && name != "Accept":
 		return Remote
 	}
 	return 0
+}
+
+func takesContext(sig *types.Signature) bool {
+	return sig.Params().Len() > 0 && shapeOf(sig.Params().At(0).Type()) == ContextShape
 }
 
 // DeclName returns "Func" or "Type.Method".

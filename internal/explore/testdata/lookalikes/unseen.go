@@ -1,6 +1,8 @@
 package lookalikes
 
 import (
+	"bytes"
+	"container/list"
 	"context"
 	"encoding/json"
 	"errors"
@@ -151,4 +153,57 @@ func OrdersAfterOneCode(url string) error {
 		time.Sleep(time.Second)
 	}
 	return errStatus
+}
+
+func SendsEachOnce(urls []string) error {
+	return patience.Each(len(urls), func(i int) error {
+		_, err := http.Post(urls[i], "text/plain", strings.NewReader("one"))
+		return err
+	})
+}
+
+func WaitsByAnInterface(ctx context.Context, b patience.Backoff, url string) (resp *http.Response, err error) {
+	for range 5 {
+		if resp, err = http.Get(url); err != nil || resp.StatusCode < 500 {
+			break
+		}
+		if err := b.Do(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return resp, err
+}
+
+func RepeatsOnlyGet(method, url string, body io.Reader) (resp *http.Response, err error) {
+	for range 5 {
+		req, _ := http.NewRequest(method, url, body)
+		if resp, err = http.DefaultClient.Do(req); err == nil || method != http.MethodGet {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return resp, err
+}
+
+type backlog struct{ lines *list.List }
+
+func (b *backlog) PopSome(most int) (some []string) {
+	for range min(most, b.lines.Len()) {
+		some = append(some, b.lines.Remove(b.lines.Back()).(string))
+	}
+	return some
+}
+
+func DropsFailedBatch(b *backlog, url string) {
+	for {
+		batch := b.PopSome(100)
+		if len(batch) == 0 {
+			time.Sleep(time.Second)
+			continue
+		}
+		body, _ := json.Marshal(batch)
+		if _, err := http.Post(url, "application/json", bytes.NewReader(body)); err != nil {
+			log.Print(err)
+		}
+	}
 }

@@ -29,3 +29,19 @@ func Try(op func() error) (err error) {
 	}
 	return err
 }
+
+// Each calls op for 0 to n-1, until that fails.
+func Each(n int, op func(i int) error) error {
+	for i := 0; i < n; i++ {
+		err := op(i)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A Backoff spaces attempts.
+type Backoff interface {
+	Do(ctx context.Context) error
+}

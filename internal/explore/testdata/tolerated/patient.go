@@ -94,3 +94,27 @@ func Enqueue(w http.ResponseWriter, jobs chan<- string) {
 		w.WriteHeader(http.StatusTooManyRequests)
 	}
 }
+
+type Cluster interface {
+	ListNodes(ctx context.Context) ([]string, error)
+}
+
+// Strict: unboundedretry
+func AwaitCluster(c Cluster) {
+	for {
+		if _, err := c.ListNodes(context.Background()); err == nil {
+			return
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+// Finds: unboundedretry
+func Nodes(c Cluster) []string {
+	for {
+		if nodes, err := c.ListNodes(context.Background()); err == nil {
+			return nodes
+		}
+		time.Sleep(time.Second)
+	}
+}

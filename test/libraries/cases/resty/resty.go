@@ -159,3 +159,18 @@ func PutBanner(url string, png []byte) (*resty.Response, error) {
 func NewClient(url string) *resty.Client {
 	return resty.New().SetBaseURL(url).SetRetryCount(5).SetRetryWaitTime(0)
 }
+
+// WatchFeed polls through a client whose retry condition names 429. That test is
+// not the poll's.
+func WatchFeed(url string, pages chan<- []byte) {
+	c := resty.New().SetRetryCount(3).AddRetryCondition(func(r *resty.Response, _ error) bool {
+		return r.StatusCode() == http.StatusTooManyRequests && r.Request.Method == http.MethodPut
+	})
+	for range time.Tick(10 * time.Second) {
+		resp, err := c.R().Get(url)
+		if err != nil || resp.IsError() {
+			continue
+		}
+		pages <- resp.Body()
+	}
+}
