@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"math/big"
+	"net/http"
 	"strconv"
 	"strings"
 	"time"
@@ -29,7 +30,7 @@ func New(s settings.Settings) *analysis.Analyzer {
 
 func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 	for _, p := range evidence.Paths(site) {
-		if len(p.Inner) == 0 || p.Failure.Narrowed {
+		if len(p.Inner) == 0 || p.Failure.Narrowed || p.Failure.Status == http.StatusUnauthorized { // the inner site signs in again
 			continue
 		}
 		var names []string
@@ -42,7 +43,7 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			At:        p.Inner[0].Place.At,
 			Problem:   fmt.Sprintf("%s, on top of the retries in %s, %s", evidence.Retries(p), evidence.List(names, "and"), product(counts)),
 			Remedy:    "retry at one level only",
-			Cause:     p.Inner[0].Place,
+			Cause:     p.Inner[0].Call,
 			CauseName: "the inner retry",
 			Fault:     names[len(names)-1],
 			Strict:    p.Attempts.N == 0 && !p.Bounded(retry.Counted) || isSlowTier(p),

@@ -25,19 +25,27 @@ func own(gap retry.Gap) retry.Gap {
 	return slices.DeleteFunc(slices.Clone(gap), func(w retry.Wait) bool { return w.Inner })
 }
 
-// MainWait returns the wait that makes up most of the path's schedule, taking
-// an unknown length for a long one. It reports false if the path has no wait
-// worth the name.
+// MainWait returns the wait that makes up most of the path's schedule. It reports
+// false if the path has no wait worth the name.
 func MainWait(p *retry.Path) (main retry.Wait, ok bool) {
 	for _, w := range Waits(p) {
 		if (retry.Gap{w}).Immediate() {
 			continue
 		}
-		if !ok || main.Span.Known && (!w.Span.Known || w.Span.Max > main.Span.Max) {
+		if !ok || outweighs(w, main) {
 			main, ok = w, true
 		}
 	}
 	return main, ok
+}
+
+// outweighs prefers a sleep or a timer to what merely may block, and then the
+// longer wait, taking an unknown length for a long one.
+func outweighs(w, other retry.Wait) bool {
+	if timed := w.Kind <= retry.Timer; timed != (other.Kind <= retry.Timer) {
+		return timed
+	}
+	return other.Span.Known && (!w.Span.Known || w.Span.Max > other.Span.Max)
 }
 
 // Unjittered reports whether the path's wait grows exponentially, and no

@@ -14,8 +14,18 @@ func Retries(p *retry.Path) string {
 	return fmt.Sprintf("retries %s after %s", Operation(p), Failure(p.Failure))
 }
 
-// Operation names what the path repeats.
-func Operation(p *retry.Path) string { return cmp.Or(p.Op.Name, "the call") }
+// Operation names what the path repeats: "GET /prices", "a GET request".
+func Operation(p *retry.Path) string {
+	switch name := p.Op.Name; {
+	case name == "HTTP request":
+		return "an " + name
+	case strings.HasSuffix(name, " request"):
+		return "a " + name
+	case p.Op.Callback:
+		return "the callback " + name
+	}
+	return cmp.Or(p.Op.Name, "the call")
+}
 
 // Request names a request by as much as is visible of it: "POST …/orders".
 func Request(r retry.Request) string {

@@ -123,3 +123,11 @@ func (m *machine) popsQueue(fr *frame, in *sketch.Instr, rest *value) bool {
 	putsBack := dst.Op == sketch.Index || dst.Op == src.X.Op && dst.N == src.X.N
 	return putsBack && isListOfThings(fr, src.Type)
 }
+
+// followsLink reports whether an assignment in the site's own code is a step
+// along a linked list, as x = x.next.
+func (m *machine) followsLink(fr *frame, in *sketch.Instr) bool {
+	src, dst := in.Src[0], in.Dst[0]
+	return src.Op == sketch.FieldOf && dst.Op == sketch.Local && src.X.Op == sketch.Local && src.X.N == dst.N && src.X.Up == dst.Up &&
+		m.trial.isSubject(fr)
+}

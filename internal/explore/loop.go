@@ -266,7 +266,7 @@ func (m *machine) iterate(l *loop, states []*state) *flow {
 		}
 		uncertain := slices.IndexFunc(left, func(st *state) bool { return st.cause != nil && st.cause.test.from.has(fromIndex) })
 		if attempted && uncertain >= 0 && len(again) > 0 {
-			count.Setting = left[uncertain].cause.test.name
+			count.Setting = countName(left[uncertain].cause.test)
 		}
 		if len(left) > 0 && (!attempted || uncertain >= 0) {
 			patience--

@@ -119,6 +119,14 @@ type spot struct {
 	at    sketch.Position
 }
 
+// inProject returns the spot itself, or the call by which it is reached in a library.
+func (s spot) inProject() spot {
+	for s.frame.pkg.Model() && s.frame.call != nil {
+		s = spot{s.frame.caller, s.frame.call.At}
+	}
+	return s
+}
+
 // run runs a range of instructions until every state has left it. Taking the
 // lowest instruction first lets the branches of a test meet again.
 func (m *machine) run(f *flow, from, to int32) {
@@ -238,7 +246,7 @@ func (m *machine) assign(st *state, fr *frame, in *sketch.Instr) {
 		if in.Mark&sketch.Update != 0 && m.trial != nil {
 			m.noteUpdate(st, fr, in, v)
 		}
-		st.trail.movedOn = st.trail.movedOn || m.listsAsTried(st, fr, in.Src[0])
+		st.trail.movedOn = st.trail.movedOn || m.listsAsTried(st, fr, in.Src[0]) || m.followsLink(fr, in)
 		st.trail.refilled = st.trail.refilled || m.popsQueue(fr, in, v)
 		m.store(st, fr, in.Dst[0], v)
 		return

@@ -339,6 +339,7 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 	if r, ok := q.requestOf(t); ok {
 		p.Op.Requests = []retry.Request{r}
 	}
+	p.Op.Callback = q.op.hook != nil && q.op.hook.from.has(isParameter) && p.Op.Name == q.op.hook.name
 	p.Op.Probe, p.Op.Poll = q.isProbe(p.Op.Requests), q.isPoll(p.Op.Requests)
 	p.Optional = t.leavesUnasked && !t.hasIdleCount
 	q.describeChanges(p, t)
@@ -350,7 +351,8 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 		if pkg := inner.loop.frame.pkg; pkg.Model() {
 			name = known.PackageName(pkg.Path)
 		}
-		p.Inner = append(p.Inner, retry.Inner{Name: name, Place: q.place(inner.loop.at()), Attempts: inner.attempts})
+		at := inner.loop.at()
+		p.Inner = append(p.Inner, retry.Inner{Name: name, Place: q.place(at), Call: q.place(at.inProject()), Attempts: inner.attempts})
 	}
 	if first := q.alike[t.course()]; first != nil {
 		p.Attempts, p.Bounds, p.Schedule = first.Attempts, slices.Clip(first.Bounds), first.Schedule

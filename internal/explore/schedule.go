@@ -113,7 +113,7 @@ func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
 	}
 	switch {
 	case open != nil:
-		p.Attempts.Setting = open.name
+		p.Attempts.Setting = countName(open)
 	case t.ended:
 		p.Attempts.N = len(t.attempts)
 	default:
@@ -141,6 +141,15 @@ func (q *inquiry) describeSchedule(p *retry.Path, t *trial) bool {
 	p.Schedule = s
 	q.findSlips(p, t)
 	return true
+}
+
+// countName returns the setting that a test compares the attempts with. A limit
+// on a growing wait ends them too, but is not their number.
+func countName(test *value) string {
+	if test.from.has(fromUnit) {
+		return ""
+	}
+	return test.name
 }
 
 // runFree returns a trial like t in which tests of counters go both ways. That

@@ -204,6 +204,9 @@ func Decodes(short string) bool {
 	return startsWithWord(short, "Unmarshal", "Decode", "Scan", "Scanf", "Scanln", "Sscan", "Sscanf", "Fscan", "Fscanf", "Fscanln", "Bind")
 }
 
+// Serializes reports whether a method's name says that it turns a value into bytes, or back.
+func Serializes(short string) bool { return startsWithWord(short, "Marshal", "Unmarshal") }
+
 // Fills reports whether the name of an operation says that it may fill in its operand.
 func Fills(short string) bool {
 	return Decodes(short) || startsWithWord(short, "Get", "Read", "Find", "First", "Load", "Fetch", "List", "Select", "Query", "Call", "Do")

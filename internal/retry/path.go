@@ -57,6 +57,9 @@ type Operation struct {
 	Remote bool
 	HTTP   bool // it yields the response itself, and not an SDK's error
 
+	// Callback means that it is a parameter of the site's function.
+	Callback bool
+
 	// Requests are the HTTP requests that it sends: the site's own, or those
 	// that callers in the same package hand to it.
 	Requests []Request
@@ -203,6 +206,7 @@ func (p *Path) Bounded(kinds ...BoundKind) bool {
 type Inner struct {
 	Name     string // its function, or its library
 	Place    Place
+	Call     Place // Place, or for a library the project's call of it
 	Attempts Count
 }
 

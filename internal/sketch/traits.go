@@ -386,7 +386,7 @@ func abstractTraits(sig *types.Signature, recv types.Type, name string) Traits {
 		return Waits
 	case sendsRequest(sig):
 		return Remote | HTTP
-	case !returnsError(sig), known.Logs(name), name == "Close":
+	case !returnsError(sig), known.Logs(name), known.Serializes(name), name == "Close":
 		return 0
 	case client, takesContext(sig),
 		sig.Results().Len() == 2 && typeName(sig.Results().At(0).Type()) == "net.Conn" && name != "Accept":

@@ -2,6 +2,7 @@ package a
 
 import (
 	"net"
+	"net/http"
 	"time"
 
 	"example.com/kit"
@@ -96,4 +97,34 @@ func innerEndsOuter() (err error) {
 		time.Sleep(time.Second)
 	}
 	return err
+}
+
+func untilTheWaitIsLong(longest time.Duration) (err error) {
+	for wait := time.Second; wait < longest; wait *= 2 {
+		if err = five(); err == nil { // want `so the attempts multiply`
+			break
+		}
+		time.Sleep(wait)
+	}
+	return err
+}
+
+func signedIn(url string, token *string, tries int) (*http.Response, error) {
+	req, _ := http.NewRequest(http.MethodGet, url, nil)
+	req.Header.Set("Authorization", *token)
+	resp, err := http.DefaultClient.Do(req)
+	if err == nil && resp.StatusCode == http.StatusUnauthorized && tries > 0 {
+		return signedIn(url, token, tries-1)
+	}
+	return resp, err
+}
+
+func overASignIn(url string, token *string) (resp *http.Response, err error) {
+	for range 3 {
+		if resp, err = signedIn(url, token, 2); err != nil || resp.StatusCode == http.StatusOK {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return resp, err
 }

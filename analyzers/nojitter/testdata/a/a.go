@@ -172,3 +172,15 @@ func local() (err error) {
 	}
 	return err
 }
+
+// The finding stands at the sleep, and not at what merely may block.
+func besideAnEvent(online <-chan struct{}) (err error) {
+	for n := range 5 {
+		if err = ping(); err == nil {
+			break
+		}
+		<-online
+		time.Sleep(time.Second << n) // want `^waits`
+	}
+	return err
+}

@@ -9,7 +9,7 @@ import (
 func broad(addr string) (*http.Response, error) {
 	for range 5 {
 		resp, err := http.Get(addr)
-		if err != nil || resp.StatusCode == http.StatusOK { // want `^retries GET.* after status 400, 401, 403, 404, 409 or 422, which the same request will only get again; retry only 408, 429 and 5xx$`
+		if err != nil || resp.StatusCode == http.StatusOK { // want `^retries a GET request after status 400, 401, 403, 404, 409 or 422, which the same request will only get again; retry only 408, 429 and 5xx$`
 			return resp, err
 		}
 		resp.Body.Close()

@@ -13,7 +13,7 @@ import (
 func named(addr string) (*http.Response, error) {
 	for range 5 {
 		resp, err := http.Get(addr)
-		if err != nil || resp.StatusCode != http.StatusTooManyRequests { // want `^retries GET.* after status 429 without reading Retry-After, so it may return before the server allows; wait at least as long as that header says$`
+		if err != nil || resp.StatusCode != http.StatusTooManyRequests { // want `^retries a GET request after status 429 without reading Retry-After, so it may return before the server allows; wait at least as long as that header says$`
 			return resp, err
 		}
 		resp.Body.Close()

@@ -207,3 +207,16 @@ func DropsFailedBatch(b *backlog, url string) {
 		}
 	}
 }
+
+type Encodable interface {
+	MarshalText(ctx context.Context) ([]byte, error)
+}
+
+func Encodes(ctx context.Context, e Encodable) (text []byte, err error) {
+	for range 5 {
+		if text, err = e.MarshalText(ctx); err == nil {
+			break
+		}
+	}
+	return text, err
+}

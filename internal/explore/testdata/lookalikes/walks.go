@@ -2,6 +2,7 @@ package lookalikes
 
 import (
 	"context"
+	"net"
 	"time"
 )
 
@@ -75,4 +76,20 @@ func (b *Branch) walker() func(visit func(*Branch) bool) bool {
 		}
 		return true
 	}
+}
+
+type link struct {
+	addr string
+	next *link
+}
+
+func DialsDownAChain(first *link) (conns []net.Conn) {
+	for l := first; l != nil; l = l.next {
+		conn, err := net.Dial("tcp", l.addr)
+		if err != nil {
+			continue
+		}
+		conns = append(conns, conn)
+	}
+	return conns
 }
