@@ -53,6 +53,8 @@
 //   - Going round after the operation's own timeout, which includes the false of
 //     a call that is given a timeout and returns only a bool.
 //   - Local operations: files, locks, Accept, a Unix socket.
+//   - A read from a Kafka consumer that fetches in the background, as those of
+//     kafka-go and franz-go do.
 //   - A round that turns to another item, offset, port or server.
 //   - A zero wait that retryafter or backoffmath explains.
 //

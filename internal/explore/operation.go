@@ -81,7 +81,7 @@ func (m *machine) operationAt(c *call) *operation {
 		op.timesOut = len(c.resultTypes()) == 1 && c.resultType(0).Shape == sketch.BoolShape && c.operand(isTimeout) != nil
 		op.remote = c.callee.Traits.Has(sketch.Remote) || c.code != nil && c.code.Traits.Has(sketch.Remote) ||
 			c.hook != nil && c.hook.from.has(isParameter) && !known.StaysLocal(c.hook.name) || m.trial.lenient
-		op.remote = op.remote && !c.dialsUnixSocket()
+		op.remote = op.remote && !c.dialsUnixSocket() && !c.takesWhatHasCome()
 		m.operations[key] = op
 	}
 	return op
@@ -93,6 +93,12 @@ func isTimeout(v *value) bool {
 
 func (c *call) dialsUnixSocket() bool {
 	return c.callee.Path == "net" && c.operand(func(v *value) bool { return v.known && v.text == "unix" }) != nil
+}
+
+// takesWhatHasCome reports whether a call sends nothing, and only waits for a
+// connection, or for a message that a client fetches at its own pace.
+func (c *call) takesWhatHasCome() bool {
+	return known.Prefetched(c.callee.Name) || known.Accepts(c.callee.Short) && c.callee.Method && len(c.args) <= 2 && len(c.resultTypes()) == 2
 }
 
 // hasRandomAddress reports whether a call is about a place that is drawn by lot:

@@ -236,7 +236,6 @@ func (m *machine) contextRole(c *call) bool {
 	if parent.kind != context {
 		parent = &value{kind: context, sym: parent.sym, from: fromCancel}
 	}
-	cancel := &value{kind: callable, sym: 47, fn: &function{callee: &sketch.Callee{Path: "sync", Name: "cancel"}}}
 	switch c.callee.Role {
 	case known.Background:
 		c.returns(background)
@@ -244,23 +243,32 @@ func (m *machine) contextRole(c *call) bool {
 		c.returns(parent)
 	case known.WithCancel:
 		if len(c.in.Dst) == 2 && c.callee.Path == "context" && !isUsedBeyondAssignment(c.frame.fn, c.in) {
-			c.returns(parent, cancel)
-		} else {
-			c.returns(parent.tagged(fromCancel), cancel)
+			c.returns(parent, m.cancelOf(background))
+			break
 		}
+		ctx := parent.tagged(fromCancel)
+		if m.trial == nil {
+			ctx = ctx.edit()
+			ctx.sym = ctx.sym.with(c.frame.here()) // it can end ahead of its parent
+		}
+		c.returns(ctx, m.cancelOf(ctx))
 	case known.WithDeadline:
 		ctx := parent
 		if !parent.from.has(fromClock) {
 			ctx = &value{kind: context, sym: c.frame.here(), from: parent.from | fromClock, inner: c.arg(1), born: m.now}
 		}
-		c.returns(ctx, cancel)
+		c.returns(ctx, m.cancelOf(ctx))
+	case known.Cancel:
+		if parent != background && m.trial != nil {
+			c.assume(doneOf(parent).sym, true, true)
+		}
 	case known.Deadline:
 		if parent.from != 0 {
 			return false
 		}
 		c.returns(zeroNumber, falseValue)
 	case known.Done:
-		c.returns(&value{kind: done, sym: parent.sym.with(31), inner: parent})
+		c.returns(doneOf(parent))
 	default:
 		return false
 	}
@@ -268,6 +276,19 @@ func (m *machine) contextRole(c *call) bool {
 }
 
 var background = &value{kind: context, sym: 48}
+
+func doneOf(ctx *value) *value { return &value{kind: done, sym: ctx.sym.with(31), inner: ctx} }
+
+// cancelOf returns the function that ends a context. One that is made within an
+// attempt shares its parent's sym, and is of no account to later attempts.
+func (m *machine) cancelOf(ctx *value) *value {
+	if m.trial != nil {
+		ctx = background
+	}
+	return &value{kind: callable, sym: 47, fn: &function{callee: cancelFunc, recv: ctx}}
+}
+
+var cancelFunc = &sketch.Callee{Path: "sync", Name: "cancel", Role: known.Cancel}
 
 // isUsedBeyondAssignment reports whether the second result of a call goes to a
 // variable that anything reads. A deferred call is no part of a sketch, so a

@@ -41,6 +41,17 @@ var brokers = strings.Fields(`
 	github.com/confluentinc/confluent-kafka-go github.com/nsqio/go-nsq github.com/gomodule/redigo
 	github.com/gocql/gocql github.com/go-zookeeper/zk gorm.io/gorm github.com/miekg/dns`)
 
+// Prefetched reports whether a consumer's method reads from a queue that its
+// client fills in the background, with a backoff of its own.
+func Prefetched(name string) bool { return prefetched[name] }
+
+var prefetched = set(`
+	github.com/segmentio/kafka-go.Reader.ReadMessage github.com/segmentio/kafka-go.Reader.FetchMessage
+	github.com/twmb/franz-go/pkg/kgo.Client.PollFetches github.com/twmb/franz-go/pkg/kgo.Client.PollRecords`)
+
+// Accepts reports whether a method's name says that it waits for a peer to open something.
+func Accepts(short string) bool { return startsWithWord(short, "Accept") }
+
 // Prompts reports whether a package is there to ask a person for input.
 func Prompts(path string) bool { return hasAnyPrefix(path, prompters) }
 

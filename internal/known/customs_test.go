@@ -13,6 +13,8 @@ func TestCustoms(t *testing.T) {
 		"Yields":         {Yields, "Next nextJob Pop RecvMsg Accept", "Nextcloud Populate Read Peek"},
 		"Pings":          {Pings, "Ping checkHealth IsReady sendHeartbeat", "Mapping shipping Ready"},
 		"CreatesNothing": {CreatesNothing, "getUser Search EnsureBucket deleteAll ping newLogin UpdateNode", "CreateUser Getaway Checkout listen"},
+		"Prefetched":     {Prefetched, "github.com/segmentio/kafka-go.Reader.FetchMessage", "github.com/segmentio/kafka-go.Conn.ReadMessage"},
+		"AlsoPauses":     {AlsoPauses, "LogAndWait warnAndSleep", "LogWaitTime LogAndCount"},
 		"Tries":          {Tries, "TryLock tryAcquireLease", "Try Lock TryLocker"},
 		"StaysLocal":     {StaysLocal, "listen lockFile Stat", "op status dial"},
 		"DoubtfulURL": {

@@ -63,6 +63,7 @@ const (
 	Background
 	WithCancel
 	WithDeadline
+	Cancel // the function that those two return
 	DeriveContext
 	Deadline
 	Done

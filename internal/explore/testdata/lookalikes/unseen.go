@@ -220,3 +220,52 @@ func Encodes(ctx context.Context, e Encodable) (text []byte, err error) {
 	}
 	return text, err
 }
+
+func GivesUpByCancelling(parent context.Context, url string) (body []byte) {
+	ctx, cancel := context.WithCancel(parent)
+	defer cancel()
+	for range 5 {
+		resp, err := http.Get(url)
+		if err == nil && resp.StatusCode == http.StatusOK {
+			body, _ = io.ReadAll(resp.Body)
+			return
+		}
+		if err == nil && resp.StatusCode < 500 {
+			cancel()
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+	}
+	return nil
+}
+
+// Cancelling an attempt's own context ends nothing else.
+//
+// Finds: immediateretry
+func CancelsEachAttempt(parent context.Context, g Gateway) {
+	for parent.Err() == nil {
+		ctx, cancel := context.WithCancel(parent)
+		err := g.Forward(ctx, 80)
+		cancel()
+		if err == nil {
+			return
+		}
+	}
+}
+
+type Multiplexer interface {
+	AcceptStream(ctx context.Context) (io.Reader, error)
+}
+
+func AcceptsStreams(ctx context.Context, s Multiplexer) {
+	for ctx.Err() == nil {
+		stream, err := s.AcceptStream(ctx)
+		if err != nil {
+			continue
+		}
+		go io.Copy(io.Discard, stream)
+	}
+}
