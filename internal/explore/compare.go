@@ -125,6 +125,9 @@ func (m *machine) compareNumbers(at spot, op token.Token, x, y *value) *value {
 		m.trial.noteStatusTest(at, op, x, y)
 		return boolOf(holds(op, x.lo, y.lo))
 	}
+	if from.has(fromStatus) && op == token.EQL && (isUnseenEntry(x) || isUnseenEntry(y)) {
+		return &value{kind: boolean, sym: at.frame.here(), from: fromStatus | fromFailure | fromHook} // as slices.Contains is
+	}
 	if from.has(fromContent) && (isPosition(x) && y.exact() && y.lo <= 0 || isPosition(y) && x.exact() && x.lo <= 0) {
 		return foundInText(op, x, y)
 	}
@@ -167,6 +170,9 @@ func (m *machine) compareNumbers(at spot, op token.Token, x, y *value) *value {
 	}
 	return test
 }
+
+// isUnseenEntry reports whether v comes from a list that callers can set.
+func isUnseenEntry(v *value) bool { return !v.known && v.from.has(isListed) && v.from.has(fromSetting) }
 
 func isPosition(v *value) bool { return v.from.has(isIndexOf) }
 

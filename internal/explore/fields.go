@@ -32,6 +32,8 @@ func (m *machine) field(st *state, fr *frame, x *value, f *sketch.Field, t *sket
 		return failureValue
 	case t.Shape == sketch.ErrorShape && from.has(fromAnswer):
 		return nilValue
+	case t.Shape == sketch.StructShape && r.rest.from.has(isPending):
+		from |= isPending // an embedded struct may have the method that yields the error
 	case from.has(fromFailure | fromAnswer):
 	case f.Value != nil && !fr.pkg.Model():
 		return m.eval(st, fr, f.Value)
@@ -266,6 +268,9 @@ func (m *machine) index(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *v
 		v = derive(t, 17, x, i)
 		if t.Shape.Numeric() && i.from.has(fromCounter) {
 			v.from |= fromHook // a table that is out of sight
+		}
+		if t.Shape == sketch.IntShape {
+			v.from |= isListed
 		}
 	}
 	switch from := (i.from | x.from) & inherited; {

@@ -38,7 +38,7 @@ func Broker(path string) bool { return hasAnyPrefix(path, brokers) }
 var brokers = strings.Fields(`
 	github.com/nats-io/nats.go github.com/rabbitmq/amqp091-go github.com/streadway/amqp
 	github.com/eclipse/paho github.com/IBM/sarama github.com/Shopify/sarama github.com/segmentio/kafka-go
-	github.com/confluentinc/confluent-kafka-go github.com/nsqio/go-nsq github.com/gomodule/redigo
+	github.com/confluentinc/confluent-kafka-go github.com/nsqio/go-nsq github.com/gomodule/redigo github.com/mediocregopher/radix
 	github.com/gocql/gocql github.com/go-zookeeper/zk gorm.io/gorm github.com/miekg/dns`)
 
 // Prefetched reports whether a consumer's method reads from a queue that its
@@ -289,7 +289,7 @@ var families = []struct {
 	{retry.Conflict, "conflict serializ deadlock txfailed 40001 40p01 precondition mismatch modified alreadyexist " +
 		"isexist errexist keyexist duplicate unique abort revision version concurren optimistic"},
 	{retry.NotYet, "notfound norows notexist nosuch .nil eof empty nomessage notready pending inprogress noprogress notyet .done"},
-	{retry.Transient, "temporary transient retry retri recoverable"},
+	{retry.Transient, "temporary transient retry retri recoverable url.error net.error net.operror"},
 }
 
 // Joined returns a name without what separates its words.

@@ -2,6 +2,7 @@
 package watch
 
 import (
+	"context"
 	"errors"
 	"net"
 )
@@ -28,4 +29,16 @@ func NewConnected(addr string) (*Watcher, error) {
 func (w *Watcher) run(addr string) {
 	_, err := net.Dial("tcp", addr)
 	w.Ended <- err
+}
+
+type outcome struct{ err error }
+
+func (o *outcome) Err() error { return o.err }
+
+// A Reply has its error by way of an embedded struct.
+type Reply struct{ outcome }
+
+func (w *Watcher) Push(ctx context.Context, addr string) *Reply {
+	_, err := new(net.Dialer).DialContext(ctx, "tcp", addr)
+	return &Reply{outcome{err}}
 }
