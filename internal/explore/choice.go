@@ -16,7 +16,7 @@ import (
 // this attempt's server that it has failed.
 func (m *machine) noteChoice(c *call) {
 	callee, t := c.callee, c.resultType(0)
-	if c.inRound == 0 && (m.takesItem(c) || m.takesStep(c)) {
+	if c.inRound == 0 && (m.takesItem(c) || m.takesStep(c) || c.readsCursor()) {
 		c.trail.movedOn = true
 	}
 	if callee.Method && len(c.args) > 0 && known.Yields(callee.Short) && t.Shape == sketch.BoolShape {
@@ -52,17 +52,17 @@ func (m *machine) takesItem(c *call) bool {
 	if m.trial.op == nil || m.isModelled(callee.Name) || known.Logs(callee.Short) || m.trial.leadsToCall(c) {
 		return false
 	}
-	switch c.resultType(0).Shape {
-	case sketch.StringShape, sketch.StructShape, sketch.PointerShape, sketch.InterfaceShape, sketch.SliceShape:
+	switch shape := c.resultType(0).Shape; {
+	case slices.Contains(itemShapes, shape):
 		if (callee.Method || callee.Path == "container/heap") && known.Yields(callee.Short) {
 			return true
 		}
-	case sketch.IntShape:
+	case shape == sketch.IntShape:
 		if callee.Method && known.Yields(callee.Short) && c.resultType(1).Shape == sketch.SliceShape {
 			return true // the kind of a message comes ahead of its content
 		}
 		return callee.Method && known.Draws(callee.Short) && len(c.in.Src) == 2 && c.frame.typeOf(c.in.Src[1].Type).Shape == sketch.SliceShape
-	case sketch.ErrorShape, sketch.OtherShape:
+	case shape == sketch.ErrorShape, shape == sketch.OtherShape:
 		return false
 	}
 	// It consults the list of what has been tried.
@@ -70,6 +70,14 @@ func (m *machine) takesItem(c *call) bool {
 		return e.Op == sketch.Local && isListOfThings(c.frame, e.Type) && m.local(c.state, c.frame, e).from.has(fromCounter)
 	})
 }
+
+// readsCursor reports whether a call fetches the item that this round has moved
+// a cursor to. An iterator over attempts has nothing to fetch but numbers.
+func (c *call) readsCursor() bool {
+	return c.callee.Method && len(c.args) == 1 && c.args[0].sym == c.trail.cursor && slices.Contains(itemShapes, c.resultType(0).Shape)
+}
+
+var itemShapes = []sketch.Shape{sketch.StringShape, sketch.StructShape, sketch.PointerShape, sketch.InterfaceShape, sketch.SliceShape}
 
 // drawsTicket reports whether the site's own code takes the next number off a
 // counter that workers share.

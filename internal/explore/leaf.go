@@ -368,6 +368,8 @@ func opaqueError(c *call, source *value) *value {
 		return &value{kind: errorValue, sym: source.sym, from: cause.from, inner: cause}
 	case cause == nil && c.operand(isResponse) != nil && len(c.resultTypes()) == 1 && c.callee.Abstract && !known.Standard(c.callee.Path):
 		return &value{sym: source.sym, from: fromFailure}
+	case cause == nil && c.operand(isFailedAnswer) != nil && len(c.resultTypes()) == 1 && c.callee.Traits.Has(sketch.Waits):
+		return &value{sym: source.sym, from: fromFailure | fromHook} // it waits, or says that this is no time to
 	case cause != nil, verdict && (c.operand(isCount) != nil || c.callee.Traits.Has(sketch.Waits)):
 		return derive(anyType, 35, source)
 	case len(c.resultTypes()) == 1 && known.MakesError(c.callee.Short) && !c.callee.Method && c.operand(isNil) == nil:
@@ -375,6 +377,8 @@ func opaqueError(c *call, source *value) *value {
 	}
 	return nilValue
 }
+
+func isFailedAnswer(v *value) bool { return v.from.has(fromFailure) && v.kind != number }
 
 // textFrom returns what can be seen of a string that a call builds.
 func textFrom(c *call) string {

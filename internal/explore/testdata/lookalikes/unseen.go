@@ -269,3 +269,16 @@ func AcceptsStreams(ctx context.Context, s Multiplexer) {
 		go io.Copy(io.Discard, stream)
 	}
 }
+
+type DirectoryClient interface {
+	Find(name string) (string, *patience.Answer, error)
+}
+
+func LetsALibraryDecide(d DirectoryClient) string {
+	for {
+		id, answer, err := d.Find("staff")
+		if err == nil || patience.SitOut(answer) != nil {
+			return id
+		}
+	}
+}

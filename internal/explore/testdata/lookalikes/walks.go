@@ -93,3 +93,21 @@ func DialsDownAChain(first *link) (conns []net.Conn) {
 	}
 	return conns
 }
+
+type Cursor interface {
+	Next() bool
+	Entry() (string, error)
+}
+
+func VisitsEntries(c Cursor, visit func(string) (more bool, err error)) error {
+	for c.Next() {
+		entry, err := c.Entry()
+		if err != nil {
+			return err
+		}
+		if more, err := visit(entry); !more {
+			return err
+		}
+	}
+	return nil
+}

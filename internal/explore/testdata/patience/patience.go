@@ -45,3 +45,14 @@ func Each(n int, op func(i int) error) error {
 type Backoff interface {
 	Do(ctx context.Context) error
 }
+
+// SitOut waits if the answer is a rate limit, and otherwise returns an error.
+func SitOut(answer *Answer) error {
+	if answer.Status != 429 {
+		return errFinal
+	}
+	time.Sleep(time.Minute)
+	return nil
+}
+
+type Answer struct{ Status int }
