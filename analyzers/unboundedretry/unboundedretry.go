@@ -75,7 +75,7 @@ func meantToLast(site *retry.Site, p *retry.Path) bool {
 		return false
 	}
 	startsUp := site.Func == "main" || site.Func == "init"
-	wholeBackoff := p.Schedule.Growth != retry.Constant && slices.ContainsFunc(waits, func(w retry.Wait) bool { return w.Random && w.Kind <= retry.Timer })
+	wholeBackoff := p.Schedule.Growth != retry.Constant && slices.ContainsFunc(waits, func(w retry.Wait) bool { return w.Random && w.Timed() })
 	return p.Optional || startsUp || wholeBackoff && !p.Failure.Named || sitsOutOutages(site) && p.Failure.Status != http.StatusTooManyRequests
 }
 

@@ -42,8 +42,8 @@ func MainWait(p *retry.Path) (main retry.Wait, ok bool) {
 // outweighs prefers a sleep or a timer to what merely may block, and then the
 // longer wait, taking an unknown length for a long one.
 func outweighs(w, other retry.Wait) bool {
-	if timed := w.Kind <= retry.Timer; timed != (other.Kind <= retry.Timer) {
-		return timed
+	if w.Timed() != other.Timed() {
+		return w.Timed()
 	}
 	return other.Span.Known && (!w.Span.Known || w.Span.Max > other.Span.Max)
 }

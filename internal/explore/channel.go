@@ -24,7 +24,7 @@ func (m *machine) isOld(v *value) bool { return v.born != 0 && v.born < m.now }
 // ending returns a test for the end of a context, or nil if it never ends.
 // A timeout that starts anew in each round is no end to the rounds.
 func (m *machine) ending(ctx *value) *value {
-	end := &value{kind: done, sym: ctx.sym.with(31), from: ctx.from & fromCancel}
+	end := &value{kind: done, sym: endOf(ctx), from: ctx.from & fromCancel}
 	if ctx.kind != context {
 		end.from = fromCancel
 	} else if ctx.from.has(fromClock) && (m.isOld(ctx) || m.trial == nil) {

@@ -16,7 +16,7 @@ import (
 // this attempt's server that it has failed.
 func (m *machine) noteChoice(c *call) {
 	callee, t := c.callee, c.resultType(0)
-	if c.inRound == 0 && (m.takesItem(c) || m.takesStep(c) || c.readsCursor()) {
+	if c.inRound == 0 && (m.takesItem(c) || m.takesStep(c) || c.fetchesItem()) {
 		c.trail.movedOn = true
 	}
 	if callee.Method && len(c.args) > 0 && known.Yields(callee.Short) && t.Shape == sketch.BoolShape {
@@ -71,10 +71,13 @@ func (m *machine) takesItem(c *call) bool {
 	})
 }
 
-// readsCursor reports whether a call fetches the item that this round has moved
-// a cursor to. An iterator over attempts has nothing to fetch but numbers.
-func (c *call) readsCursor() bool {
-	return c.callee.Method && len(c.args) == 1 && c.args[0].sym == c.trail.cursor && slices.Contains(itemShapes, c.resultType(0).Shape)
+// readsCursor reports whether a call is a method of the cursor that this round has moved.
+func (c *call) readsCursor() bool { return c.callee.Method && c.arg(0).sym == c.trail.cursor }
+
+// fetchesItem reports whether a call asks that cursor for its item. An iterator
+// over attempts has nothing to fetch but numbers.
+func (c *call) fetchesItem() bool {
+	return len(c.args) == 1 && c.readsCursor() && slices.Contains(itemShapes, c.resultType(0).Shape)
 }
 
 var itemShapes = []sketch.Shape{sketch.StringShape, sketch.StructShape, sketch.PointerShape, sketch.InterfaceShape, sketch.SliceShape}

@@ -216,8 +216,7 @@ func (m *machine) attempt(c *call, sent *sending) {
 	if change.from.has(fromRandom) && c.hasRandomAddress() {
 		change.from, change.some = change.from|fromPick, true
 	}
-	readsCursor := c.callee.Method && c.arg(0).sym == st.trail.cursor
-	if st.inputs = inputs; (st.trail.movedOn || st.trail.refilled || readsCursor) && st.attempts > 0 {
+	if st.inputs = inputs; (st.trail.movedOn || st.trail.refilled || c.readsCursor()) && st.attempts > 0 {
 		change.from, change.some = fromItem, true
 	}
 	if st.inRound++; st.inRound > 1 {

@@ -260,7 +260,7 @@ func (m *machine) contextRole(c *call) bool {
 		c.returns(ctx, m.cancelOf(ctx))
 	case known.Cancel:
 		if parent != background && m.trial != nil {
-			c.assume(doneOf(parent).sym, true, true)
+			c.assume(endOf(parent), true, true)
 		}
 	case known.Deadline:
 		if parent.from != 0 {
@@ -268,7 +268,7 @@ func (m *machine) contextRole(c *call) bool {
 		}
 		c.returns(zeroNumber, falseValue)
 	case known.Done:
-		c.returns(doneOf(parent))
+		c.returns(&value{kind: done, sym: endOf(parent), inner: parent})
 	default:
 		return false
 	}
@@ -277,7 +277,8 @@ func (m *machine) contextRole(c *call) bool {
 
 var background = &value{kind: context, sym: 48}
 
-func doneOf(ctx *value) *value { return &value{kind: done, sym: ctx.sym.with(31), inner: ctx} }
+// endOf names the test of whether a context has ended, however it is asked.
+func endOf(ctx *value) sym { return ctx.sym.with(31) }
 
 // cancelOf returns the function that ends a context. One that is made within an
 // attempt shares its parent's sym, and is of no account to later attempts.

@@ -54,6 +54,9 @@ type Wait struct {
 	Inner   bool // it belongs to a site further down
 }
 
+// Timed reports whether a clock ends the wait, as opposed to an event or unseen code.
+func (w Wait) Timed() bool { return w.Kind == Sleep || w.Kind == Timer }
+
 // A WaitKind is a means of waiting.
 type WaitKind uint8
 

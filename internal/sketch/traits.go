@@ -380,15 +380,18 @@ var roleTraits = map[known.Role]Traits{
 // abstractTraits returns the traits that a function value or an interface's
 // method is taken to have. The receiver's type is nil for a function value.
 func abstractTraits(sig *types.Signature, recv types.Type, name string) Traits {
-	client := recv != nil && strings.HasSuffix(typeName(recv), "Client")
+	var owner string
+	if recv != nil {
+		owner = typeName(recv)
+	}
 	switch {
-	case known.Pauses(name), known.AsksSecret(name), recv != nil && known.Paces(typeName(recv)) && takesContext(sig):
+	case known.Pauses(name), known.AsksSecret(name), takesContext(sig) && known.Paces(owner):
 		return Waits
 	case sendsRequest(sig):
 		return Remote | HTTP
 	case !returnsError(sig), known.Logs(name), known.Serializes(name), name == "Close":
 		return 0
-	case client, takesContext(sig),
+	case strings.HasSuffix(owner, "Client"), takesContext(sig),
 		sig.Results().Len() == 2 && typeName(sig.Results().At(0).Type()) == "net.Conn" && name != "Accept":
 		return Remote
 	}
