@@ -16,7 +16,7 @@ type call struct {
 	frame *frame
 	in    *sketch.Instr
 
-	callee *sketch.Callee
+	callee *callee
 	args   []*value // the receiver first
 	hook   *value   // the function value, if it is unknown
 
@@ -49,8 +49,10 @@ func (c *call) arg(i int) *value {
 	if 0 <= i && i < len(c.args) {
 		return c.args[i]
 	}
-	return &value{sym: c.frame.here()}
+	return missingValue
 }
+
+var missingValue = &value{sym: 62}
 
 // operands yields the arguments, with the variadic ones spread.
 func (c *call) operands(yield func(*value) bool) {
@@ -90,7 +92,7 @@ func (c *call) newResults() []*value {
 func (m *machine) call(fr *frame, in *sketch.Instr, states []*state) []*state {
 	calls, below := make([]call, 0, 2), len(m.operands)
 	for _, st := range states {
-		calls = append(calls, call{state: st, frame: fr, in: in, callee: &fr.pkg.Callees[in.Callee], args: m.pushOperands(st, fr, in.Src)})
+		calls = append(calls, call{state: st, frame: fr, in: in, callee: m.calleeIn(fr, in.Callee), args: m.pushOperands(st, fr, in.Src)})
 		c := &calls[len(calls)-1]
 		if in.X != nil {
 			c.through(m.eval(st, fr, in.X))
@@ -194,7 +196,7 @@ func (m *machine) perform(calls []call, back []*state) []*state {
 // promisesWait reports whether a helper of the project is named for waiting,
 // and calls function values, by which it may do so out of sight.
 func (c *call) promisesWait() bool {
-	return c.attempts > 0 && known.Pauses(c.callee.Short) && c.code.Traits.Has(sketch.Hooks) && c.code.Traits.Has(sketch.Waits) &&
+	return c.attempts > 0 && c.callee.pauses && c.code.Traits.Has(sketch.Hooks) && c.code.Traits.Has(sketch.Waits) &&
 		!c.code.Package().Model() && !c.resultType(0).Shape.Numeric()
 }
 
@@ -244,8 +246,8 @@ func (m *machine) resolve(c *call) {
 	case callee.Abstract && callee.Method:
 		c.code, c.args[0] = m.dispatch(c.state, c.args[0], callee.Short, 2)
 	case callee.Role == known.NoRole:
-		c.code = m.prog.Func(callee.Path, callee.Name)
-		if c.code != nil && c.code.Code == nil || c.code == nil && models.Has(callee.Path) {
+		c.code = callee.code
+		if c.code != nil && c.code.Code == nil || c.code == nil && callee.modelled {
 			c.code = nil
 			m.resolveUnlisted(c)
 		}
@@ -297,13 +299,6 @@ func (m *machine) dispatch(st *state, recv *value, name string, depth int) (*ske
 		}
 	}
 	return nil, recv
-}
-
-func (m *machine) method(t *sketch.Type, name string) *sketch.Func {
-	if fn := m.prog.Func(sketch.PathOf(t.Name), t.Name+"."+name); fn != nil && fn.Code != nil {
-		return fn
-	}
-	return nil
 }
 
 func (m *machine) isModelled(typeName string) bool { return models.Has(sketch.PathOf(typeName)) }

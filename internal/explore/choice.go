@@ -19,14 +19,14 @@ func (m *machine) noteChoice(c *call) {
 	if c.inRound == 0 && (m.takesItem(c) || m.takesStep(c) || c.fetchesItem()) {
 		c.trail.movedOn = true
 	}
-	if callee.Method && len(c.args) > 0 && known.Yields(callee.Short) && t.Shape == sketch.BoolShape {
+	if callee.Method && len(c.args) > 0 && callee.yields && t.Shape == sketch.BoolShape {
 		c.trail.cursor = c.args[0].sym
 	}
-	if (known.Picks(callee.Short) && callee.Short != "Get" || known.Lends(callee.Name)) && len(c.in.Dst) > 0 && !callee.Traits.Has(sketch.HTTP) {
+	if (callee.picks && callee.Short != "Get" || callee.lends) && len(c.in.Dst) > 0 && !callee.Traits.Has(sketch.HTTP) {
 		c.trail.picked = true
 	}
-	if !callee.Method || len(c.args) == 0 || known.Standard(callee.Path) || c.onlyLogs() ||
-		known.Pauses(callee.Short) || known.Measures(callee.Short) || m.isModelled(callee.Name) || t.Shape.Numeric() ||
+	if !callee.Method || len(c.args) == 0 || callee.standard || c.onlyLogs() ||
+		callee.pauses || callee.measures || m.isModelled(callee.Name) || t.Shape.Numeric() ||
 		c.in.X == nil && c.in.Src[0].Op == sketch.Local && c.in.Src[0].N == 0 || m.trial.leadsToCall(c) {
 		return
 	}
@@ -49,19 +49,19 @@ func (c *call) onlyLogs() bool {
 // something new to work on.
 func (m *machine) takesItem(c *call) bool {
 	callee := c.callee
-	if m.trial.op == nil || m.isModelled(callee.Name) || known.Logs(callee.Short) || m.trial.leadsToCall(c) {
+	if m.trial.op == nil || m.isModelled(callee.Name) || callee.logs || m.trial.leadsToCall(c) {
 		return false
 	}
 	switch shape := c.resultType(0).Shape; {
 	case slices.Contains(itemShapes, shape):
-		if (callee.Method || callee.Path == "container/heap") && known.Yields(callee.Short) {
+		if (callee.Method || callee.Path == "container/heap") && callee.yields {
 			return true
 		}
 	case shape == sketch.IntShape:
-		if callee.Method && known.Yields(callee.Short) && c.resultType(1).Shape == sketch.SliceShape {
+		if callee.Method && callee.yields && c.resultType(1).Shape == sketch.SliceShape {
 			return true // the kind of a message comes ahead of its content
 		}
-		return callee.Method && known.Draws(callee.Short) && len(c.in.Src) == 2 && c.frame.typeOf(c.in.Src[1].Type).Shape == sketch.SliceShape
+		return callee.Method && callee.draws && len(c.in.Src) == 2 && c.frame.typeOf(c.in.Src[1].Type).Shape == sketch.SliceShape
 	case shape == sketch.ErrorShape, shape == sketch.OtherShape:
 		return false
 	}

@@ -91,8 +91,8 @@ func (s *study) describe() {
 	if len(s.d.Paths) == 0 && isRoundTripper(s.fn.Outermost()) {
 		// It may repeat only the safe methods.
 		s.entry = s.entry.clone()
-		for c := range s.entry.heap.differences(new(heap)) {
-			if r := s.entry.heap.get(c).record; r != nil && r.get("Method") == anyMethod {
+		for c, got := range s.entry.heap.all() {
+			if r := got.record; r != nil && r.get("Method") == anyMethod {
 				s.entry.heap.set(c, content{record: r.with(entry{name: "Method", value: textOf(http.MethodGet)}).with(entry{name: "Body", value: nilValue})})
 			}
 		}
@@ -205,17 +205,13 @@ func (s *study) startFrom(st *state) {
 		}
 		return v
 	}
-	for c := range st.heap.differences(new(heap)) {
-		got := st.heap.get(c)
+	for c, got := range st.heap.all() {
 		if got.value != nil {
 			got.value = still(got.value)
 		} else {
-			got.record = &record{slices.Clone(got.record.entries), got.record.rest}
-			if got.record.rest != nil {
-				got.record.rest = still(got.record.rest)
-			}
-			for i, e := range got.record.entries {
-				got.record.entries[i].value = still(e.value)
+			got.record = got.record.mapped(func(e entry) *value { return still(e.value) })
+			if rest := got.record.rest; rest != nil && rest.from.has(progress) {
+				got.record = &record{got.record.entries, still(rest)}
 			}
 		}
 		st.heap.set(c, got)
@@ -320,7 +316,7 @@ func (s *study) callerOfHanded(op *operation, handed []*value) *frame {
 func ranked(ops []*operation) []*operation {
 	ops = slices.DeleteFunc(ops, func(op *operation) bool { return op.silent })
 	if slices.ContainsFunc(ops, func(op *operation) bool { return op.remote }) {
-		ops = slices.DeleteFunc(ops, func(op *operation) bool { return !op.remote && !known.Tries(op.callee.Short) })
+		ops = slices.DeleteFunc(ops, func(op *operation) bool { return !op.remote && !op.callee.tries })
 	}
 	slices.SortStableFunc(ops, func(a, b *operation) int { return a.distance() - b.distance() })
 	return ops[:min(len(ops), mostOperations)]

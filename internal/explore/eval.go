@@ -46,8 +46,8 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 	case sketch.Global:
 		return m.global(st, e.S, t)
 	case sketch.FuncRef:
-		fn := &function{callee: &fr.pkg.Callees[e.N], pkg: fr.pkg}
-		v := &value{kind: callable, fn: fn, sym: symOf(fn.callee.Name)}
+		fn := &function{callee: m.calleeIn(fr, sketch.CalleeID(e.N))}
+		v := &value{kind: callable, fn: fn, sym: fn.callee.sym}
 		if e.X != nil {
 			fn.recv = m.eval(st, fr, e.X)
 			v.sym = v.sym.with(fn.recv.sym)

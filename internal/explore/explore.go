@@ -27,6 +27,8 @@ type explorer struct {
 	own  *sketch.Package
 
 	constants     map[*sketch.Expr]*value
+	callees       map[*sketch.Package][]*callee
+	methods       map[methodKey]*sketch.Func
 	described     map[*sketch.Func][]*description
 	writesThrough map[writeKey]int      // how many calls may hand each function a POST
 	costly        map[*sketch.Func]bool // functions that are not worth their steps
@@ -39,6 +41,7 @@ func newExplorer(prog *sketch.Program, own *sketch.Package, watch *stopwatch) *e
 	return &explorer{
 		prog: prog, own: own, watch: watch,
 		constants: map[*sketch.Expr]*value{}, described: map[*sketch.Func][]*description{},
+		callees: map[*sketch.Package][]*callee{}, methods: map[methodKey]*sketch.Func{},
 		writesThrough: map[writeKey]int{}, costly: map[*sketch.Func]bool{},
 	}
 }
@@ -114,10 +117,13 @@ func (x *explorer) sitesOf(decl *sketch.Func) []*description {
 	}
 	defer x.watch.start(decl)()
 	m := x.newMachine()
+	defer m.ledger.release()
 	for _, c := range m.approach(decl, candidates) {
+		length := len(m.ledger.contents)
 		if d := m.judge(c); d != nil {
 			x.described[decl] = append(x.described[decl], d)
 		}
+		m.ledger.rollBack(length)
 	}
 	return x.described[decl]
 }

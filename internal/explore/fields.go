@@ -80,8 +80,8 @@ type fieldRead struct {
 // madeField runs the one function that sets a field, and returns what it sets.
 func (m *machine) madeField(pkg *sketch.Package, f *sketch.Field) *value {
 	return m.once(symOf(f.Maker).with(symOf(f.Name)), pkg.Func(f.Maker), func(st *state) *value {
-		for c := range st.heap.differences(&m.initial) {
-			if r := st.heap.get(c).record; r != nil {
+		for _, got := range st.heap.all() {
+			if r := got.record; r != nil {
 				if v := r.get(f.Name); v != nil && v.kind == object {
 					return v
 				}
@@ -94,18 +94,18 @@ func (m *machine) madeField(pkg *sketch.Package, f *sketch.Field) *value {
 // once runs fn apart from any state, and keeps what it leaves for all of them.
 func (m *machine) once(id sym, fn *sketch.Func, pick func(*state) *value) *value {
 	c := m.cellOf(id)
-	if got := m.initial.get(c).value; got != nil || fn == nil || fn.Code == nil {
+	if got := m.initial[c].value; got != nil || fn == nil || fn.Code == nil {
 		if got == nilValue {
 			return nil
 		}
 		return got
 	}
-	m.initial.set(c, content{value: nilValue}) // in case it refers to itself
+	m.initial[c] = content{value: nilValue} // in case it refers to itself
 	loops, trial, lead, reply, depth := m.loops, m.trial, m.lead, m.reply, m.depth
 	m.loops, m.trial, m.lead, m.reply, m.depth = nil, nil, nil, nil, deepest
 	defer func() { m.loops, m.trial, m.lead, m.reply, m.depth = loops, trial, lead, reply, depth }()
 
-	ends := m.activate(m.frameFor(frameKey{fn: fn}), []*state{{}})
+	ends := m.activate(m.frameFor(frameKey{fn: fn}), []*state{m.newState()})
 	if len(ends) == 0 {
 		return nil
 	}
@@ -117,13 +117,13 @@ func (m *machine) once(id sym, fn *sketch.Func, pick func(*state) *value) *value
 	}
 	end := m.merge(ends, 1)[0]
 	v := pick(end)
-	for c := range end.heap.differences(&m.initial) {
-		if got := end.heap.get(c); got != (content{}) && m.initial.get(c) == (content{}) && c/chunkSize%2 == lasting {
-			m.initial.set(c, got)
+	for c, got := range end.heap.all() {
+		if _, set := m.initial[c]; !set && c.region() == lasting {
+			m.initial[c] = got
 		}
 	}
 	if v != nil {
-		m.initial.set(c, content{value: v})
+		m.initial[c] = content{value: v}
 	}
 	return v
 }
@@ -171,7 +171,7 @@ func (m *machine) shareable(v *value, init *sketch.Func, exported bool) *value {
 	if v.kind != object || v.typ == nil || init.Package().Model() {
 		return v
 	}
-	empty := len(m.recordOf(&state{}, v).entries) == 0
+	empty := len(m.recordOf(new(state), v).entries) == 0
 	switch {
 	case v.typ.Shape == sketch.MapShape:
 		if empty {

@@ -83,7 +83,7 @@ func (m *machine) isRunning(c *call) bool {
 // mayPace reports whether a helper that reaches remote code may be there to
 // space the attempts: it is named for that, or it calls hooks to say yes or no.
 func (c *call) mayPace() bool {
-	return known.Pauses(c.callee.Short) || c.code.Traits.Has(sketch.Hooks) && len(c.resultTypes()) == 1 && c.resultType(0).Shape == sketch.BoolShape
+	return c.callee.pauses || c.code.Traits.Has(sketch.Hooks) && len(c.resultTypes()) == 1 && c.resultType(0).Shape == sketch.BoolShape
 }
 
 // mayDecide reports whether a function with no traits of note may compute a

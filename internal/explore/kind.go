@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
@@ -87,7 +86,7 @@ func (q *inquiry) isRetry(t *trial, f retry.Failure) bool {
 	case q.d.Form == retry.Callback && q.kind == retry.Retry && !t.attempts[1].movedOn && f.Class != retry.Interrupted:
 		// What is handed to a retry helper is the same work, however it is built.
 		return t.status == 0 || len(t.statusTests) > 0 || f.Delegated || f.Named
-	case known.Draws(q.op.callee.Short) && q.op.callee.Method && q.kind == retry.Retry && q.op.callee.Abstract:
+	case q.op.callee.draws && q.op.callee.Method && q.kind == retry.Retry && q.op.callee.Abstract:
 		return false // it skips a bad item
 	case first.kind() == newWork, last.kind() == newWork, f.Class == retry.Interrupted:
 		return false

@@ -30,7 +30,7 @@ func (m *machine) approach(decl *sketch.Func, candidates []*candidate) []*candid
 			l.waiting[c.in] = c
 		}
 	}
-	root := &candidate{fn: decl, frame: m.frameFor(frameKey{fn: decl}), state: new(state)}
+	root := &candidate{fn: decl, frame: m.frameFor(frameKey{fn: decl}), state: m.newState()}
 	m.seedRequest(root)
 	l.closures = []*candidate{root}
 	for i := 0; i < len(l.closures); i++ {
@@ -67,7 +67,7 @@ func (m *machine) approach(decl *sketch.Func, candidates []*candidate) []*candid
 	}
 	for _, c := range candidates {
 		if c.state == nil {
-			c.frame, c.state = m.frameFor(frameKey{fn: c.fn}), new(state)
+			c.frame, c.state = m.frameFor(frameKey{fn: c.fn}), m.newState()
 		}
 	}
 	// Loops come first, since a call may be of a closure that holds one.

@@ -40,7 +40,7 @@ func isContext(v *value) bool { return v.kind == context }
 // watchesContext reports whether a call fails once its context has ended,
 // because it waits or looks at that context.
 func (c *call) watchesContext() bool {
-	return c.returnsError() && (c.callee.Traits.Has(sketch.Waits|sketch.Stoppable) || known.Pauses(c.callee.Short))
+	return c.returnsError() && (c.callee.Traits.Has(sketch.Waits|sketch.Stoppable) || c.callee.pauses)
 }
 
 var (
@@ -50,7 +50,7 @@ var (
 
 // untilEOF lets a stream that an inner loop reads come to its end.
 func (m *machine) untilEOF(c *call, back []*state) []*state {
-	reads := known.Draws(c.callee.Short) && c.callee.Short != "ReadAll" || c.callee.Short == "Decode"
+	reads := c.callee.draws && c.callee.Short != "ReadAll" || c.callee.Short == "Decode"
 	if !reads || m.trial == nil || len(m.loops) == 0 || !c.returnsError() || m.trial.isOperation(c) {
 		return append(back, c.state)
 	}
@@ -87,7 +87,7 @@ func (m *machine) untilEnded(c *call, ctx *value, back []*state) []*state {
 // opaque makes a call that is known by its types, its traits and its name.
 func (m *machine) opaque(c *call) {
 	callee := c.callee
-	pure := known.Pure(callee.Path) && c.hook == nil || callee.Short == "Error" || callee.Short == "String"
+	pure := callee.pure && c.hook == nil || callee.Short == "Error" || callee.Short == "String"
 	source := new(value)
 	m.absorbOperands(source, c, pure)
 	if !pure {
@@ -105,7 +105,7 @@ func (m *machine) opaque(c *call) {
 // absorbOperands makes source stand for all that an opaque call is given.
 func (m *machine) absorbOperands(source *value, c *call, pure bool) {
 	callee := c.callee
-	source.sym = symOf(callee.Name)
+	source.sym = callee.sym
 	aboutFailure := c.isGiven(fromFailure)
 	var words []string
 	for _, arg := range c.args {
@@ -144,15 +144,15 @@ func (m *machine) absorbOperands(source *value, c *call, pure bool) {
 		fresh, source.made = fromRandom, c.spot()
 	case source.from.has(fromFailure | fromAnswer):
 	case callee.Short == "ReadAll" || callee.Short == "ReadFile" || callee.Short == "ReadFrom" || callee.Path == "sync":
-	case known.Prompts(callee.Path), known.AsksSecret(callee.Short):
+	case callee.prompts, callee.asksSecret:
 		fresh, c.trail.movedOn, c.trail.refilled = fromItem, true, true
-	case known.Draws(callee.Short) && !(len(c.resultTypes()) == 1 && c.resultType(0).Shape.Numeric()):
+	case callee.draws && !(len(c.resultTypes()) == 1 && c.resultType(0).Shape.Numeric()):
 		fresh = fromItem
 		c.trail.movedOn = c.trail.movedOn || m.trial.isSubject(c.frame) &&
-			(c.resultType(0).Shape == sketch.StringShape || known.Standard(callee.Path) && c.resultType(0).Shape == sketch.BoolShape)
+			(c.resultType(0).Shape == sketch.StringShape || callee.standard && c.resultType(0).Shape == sketch.BoolShape)
 	case m.drawsTicket(c):
 		fresh = fromItem
-	case known.Picks(callee.Short) && len(c.args) <= 2 && c.resultType(0).Shape >= sketch.PointerShape:
+	case callee.picks && len(c.args) <= 2 && c.resultType(0).Shape >= sketch.PointerShape:
 		fresh = fromPick
 	}
 	if fresh != 0 {
@@ -162,7 +162,7 @@ func (m *machine) absorbOperands(source *value, c *call, pure bool) {
 	case m.trial == nil:
 		source.from |= fromSetting
 	case aboutFailure && !callee.Abstract, aboutFailure && callee.Method && c.arg(0).from.has(fromFailure):
-	case known.Standard(callee.Path) && !callee.Abstract:
+	case callee.standard && !callee.Abstract:
 		source.from |= fromShared
 	default:
 		source.from |= fromHook
@@ -203,20 +203,20 @@ func (m *machine) nestedParts(st *state, r *record) (parts []part) {
 // actUnseen notes what an impure call may do besides computing its results.
 func (m *machine) actUnseen(c *call) {
 	callee, results := c.callee, len(c.resultTypes())
-	standard := known.Standard(callee.Path) && c.hook == nil
+	standard := callee.standard && c.hook == nil
 	length := c.operand(isDurationLike)
 	// A hook that is handed the attempt or a duration is there to wait.
-	handed := callee.Abstract && !standard && (length != nil && !known.Measures(callee.Short) || c.hook != nil && c.operand(isCount) != nil)
+	handed := callee.Abstract && !standard && (length != nil && !callee.measures || c.hook != nil && c.operand(isCount) != nil)
 	yieldsWait := results > 0 && (c.resultType(0).Shape != sketch.BoolShape && c.resultType(0).Shape != sketch.ErrorShape)
 	switch {
-	case standard, yieldsWait && !known.Pauses(callee.Short) && c.code == nil, yieldsWait && !callee.Traits.Has(sketch.Waits), c.resultType(0).Shape == sketch.ChanShape, c.resultType(0).Shape == sketch.DurationShape:
-	case length != nil && known.Pauses(callee.Short):
+	case standard, yieldsWait && !callee.pauses && c.code == nil, yieldsWait && !callee.Traits.Has(sketch.Waits), c.resultType(0).Shape == sketch.ChanShape, c.resultType(0).Shape == sketch.DurationShape:
+	case length != nil && callee.pauses:
 		c.wait(retry.Timer, c.at(), length)
-	case !handed && !callee.Abstract && !callee.Traits.Has(sketch.Random) && !known.Pauses(callee.Short):
+	case !handed && !callee.Abstract && !callee.Traits.Has(sketch.Random) && !callee.pauses:
 		if callee.Traits.Has(sketch.Waits) {
 			c.wait(retry.Opaque, c.at(), indefinite)
 		}
-	case handed, callee.Traits.Has(sketch.Waits), known.Pauses(callee.Short):
+	case handed, callee.Traits.Has(sketch.Waits), callee.pauses:
 		unseen := derive(durationType, c.frame.here(), c.args...)
 		unseen.from, unseen.slip = unseen.from&(fromAdvice|fromFailure)|fromHook, nil
 		if !c.isGiven(fromStatus|fromAdvice) && c.operand(isResponse) == nil {
@@ -224,18 +224,18 @@ func (m *machine) actUnseen(c *call) {
 		}
 		c.wait(retry.Opaque, c.at(), unseen)
 	}
-	logs := callee.Traits.Has(sketch.Logs) || known.Logs(callee.Short) || known.Measures(callee.Short)
-	if logs || !standard && results == 0 && !known.Pauses(callee.Short) && (c.hook == nil || len(c.args) > 0) {
+	logs := callee.Traits.Has(sketch.Logs) || callee.logs || callee.measures
+	if logs || !standard && results == 0 && !callee.pauses && (c.hook == nil || len(c.args) > 0) {
 		c.trail.traced = true
 	}
-	if !logs && !standard && !known.Pauses(callee.Short) && callee.Short != "Close" && !yieldsWait && !c.isGiven(fromFailure) &&
+	if !logs && !standard && !callee.pauses && callee.Short != "Close" && !yieldsWait && !c.isGiven(fromFailure) &&
 		(results > 0 || callee.Method && len(c.args) == 1 || c.hook != nil && len(c.args) == 0) {
 		c.trail.acted = true
 	}
 	if m.trial != nil && callee.Method && c.arg(0).from.has(fromFailure) && c.resultType(0).Shape == sketch.DurationShape {
 		m.trial.asksError = true
 	}
-	if m.trial != nil && !standard && !known.Logs(callee.Short) && (c.isGiven(fromAdvice) || c.operand(isResponse) != nil) {
+	if m.trial != nil && !standard && !callee.logs && (c.isGiven(fromAdvice) || c.operand(isResponse) != nil) {
 		m.trial.handedOn = true
 	}
 	for v := range c.operands {
@@ -274,17 +274,17 @@ func (m *machine) fill(c *call, source *value, pure bool) {
 	for i, arg := range c.args {
 		receiver := i == 0 && c.callee.Method
 		switch {
-		case receiver && known.Rewinds(c.callee.Short), !receiver && !known.Standard(c.callee.Path):
+		case receiver && c.callee.rewinds, !receiver && !c.callee.standard:
 			m.rewind(c.state, arg)
 		}
-		if receiver && len(c.args) > 1 && known.Writes(c.callee.Short) || i == 0 && c.callee.Name == "fmt.Fprintf" {
+		if receiver && len(c.args) > 1 && c.callee.writes || i == 0 && c.callee.Name == "fmt.Fprintf" {
 			for w := arg; w != nil && w.kind != null; w = w.inner {
 				m.poke(c.state, w, "content", m.written(c, w))
 				m.rewind(c.state, w)
 			}
 		} else if c.hook != nil && m.trial == nil && arg.kind == object && m.hasCode(sketch.PathOf(arg.typeName())) {
 			m.configure(c.state, arg)
-		} else if !receiver && (known.Decodes(c.callee.Short) || !pure && arg.kind == pointer) {
+		} else if !receiver && (c.callee.decodes || !pure && arg.kind == pointer) {
 			m.overwrite(c.state, arg, source)
 		}
 	}
@@ -310,10 +310,10 @@ func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *v
 	if t.Shape == sketch.ErrorShape {
 		return opaqueError(c, source)
 	}
-	if callee.Method && m.isModelled(callee.Path+".") && t.Name != "" && t.Name == c.arg(0).typeName() {
+	if callee.Method && callee.modelled && t.Name != "" && t.Name == c.arg(0).typeName() {
 		return c.arg(0) // a builder's method that the model leaves out
 	}
-	if length := c.operand(isDurationLike); length != nil && !known.Standard(callee.Path) && (known.StartsTimer(callee.Short) || t.Shape == sketch.ChanShape && len(c.args) <= 2) {
+	if length := c.operand(isDurationLike); length != nil && !callee.standard && (known.StartsTimer(callee.Short) || t.Shape == sketch.ChanShape && len(c.args) <= 2) {
 		return m.newTimer(c, t, length, strings.Contains(callee.Short, "Tick"))
 	}
 	if t.Shape == sketch.ChanShape && callee.Method {
@@ -329,7 +329,7 @@ func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *v
 			return ctx
 		}
 	}
-	if t.Shape == sketch.BoolShape && c.arg(0).from.has(isPending) && known.Pauses(callee.Short) {
+	if t.Shape == sketch.BoolShape && c.arg(0).from.has(isPending) && callee.pauses {
 		return trueValue // the failed operation has finished
 	}
 	v := derive(t, sym(i), source)
@@ -347,7 +347,7 @@ func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *v
 		v.text = textFrom(c)
 	case t.Shape.Nilable():
 		m.rewind(c.state, v)
-		if known.Standard(callee.Path) && strings.HasPrefix(callee.Short, "New") && len(c.args) > 0 {
+		if callee.standard && strings.HasPrefix(callee.Short, "New") && len(c.args) > 0 {
 			v.inner = c.args[0] // an encoder writes to its buffer
 		}
 	}
@@ -358,15 +358,15 @@ func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *v
 // to do with the failure or may be the one that gives up.
 func opaqueError(c *call, source *value) *value {
 	cause := c.operand(func(v *value) bool { return v.isError() })
-	verdict := c.callee.Abstract && !known.Standard(c.callee.Path) && len(c.resultTypes()) == 1 && c.callee.Short != "Close"
+	verdict := c.callee.Abstract && !c.callee.standard && len(c.resultTypes()) == 1 && c.callee.Short != "Close"
 	switch {
 	case c.isGiven(isPending):
 		return failureValue
-	case c.callee.Short == "Unmarshal" && known.Standard(c.callee.Path) && isNil(c.arg(0)):
+	case c.callee.Short == "Unmarshal" && c.callee.standard && isNil(c.arg(0)):
 		return parseError // there was no answer to decode
-	case cause != nil && c.hook == nil && !known.Logs(c.callee.Short):
+	case cause != nil && c.hook == nil && !c.callee.logs:
 		return &value{kind: errorValue, sym: source.sym, from: cause.from, inner: cause}
-	case cause == nil && c.operand(isResponse) != nil && len(c.resultTypes()) == 1 && c.callee.Abstract && !known.Standard(c.callee.Path):
+	case cause == nil && c.operand(isResponse) != nil && len(c.resultTypes()) == 1 && c.callee.Abstract && !c.callee.standard:
 		return &value{sym: source.sym, from: fromFailure}
 	case cause == nil && c.operand(isFailedAnswer) != nil && len(c.resultTypes()) == 1 && c.callee.Traits.Has(sketch.Waits):
 		return &value{sym: source.sym, from: fromFailure | fromHook} // it waits, or says that this is no time to

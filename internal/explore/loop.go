@@ -190,7 +190,7 @@ func (st *state) wasGiven(field string) bool {
 // eachChange replaces each live variable and field whose value differs from
 // its value in an earlier state.
 func (m *machine) eachChange(before, st *state, replace func(c cell, field string, old, v *value) *value) {
-	for c := range st.heap.differences(&before.heap) {
+	for _, c := range m.liveDifferences(st, before) {
 		changed := func(field string, old, v *value) *value {
 			if old != nil && old.sym == v.sym {
 				return v
@@ -199,19 +199,15 @@ func (m *machine) eachChange(before, st *state, replace func(c cell, field strin
 		}
 		old, now := m.load(before, c), m.load(st, c)
 		switch {
-		case !m.live(c):
 		case now.value != nil && old.value != nil:
 			st.heap.set(c, content{value: changed("", old.value, now.value)})
 		case now.record != nil && (old.record != nil || now.record.rest != nil):
-			r := &record{slices.Clone(now.record.entries), now.record.rest}
-			for i, e := range r.entries {
-				var was *value
-				if old.record != nil {
-					was = old.record.get(e.name)
+			st.heap.set(c, content{record: now.record.mapped(func(e entry) *value {
+				if old.record == nil {
+					return changed(e.name, nil, e.value)
 				}
-				r.entries[i].value = changed(e.name, was, e.value)
-			}
-			st.heap.set(c, content{record: r})
+				return changed(e.name, old.record.get(e.name), e.value)
+			})})
 		}
 	}
 }
@@ -294,7 +290,7 @@ func leftByHook(st *state) bool {
 }
 
 func (m *machine) isVisibleIterator(st *state, fr *frame, head *sketch.Instr) bool {
-	c := &call{state: st, frame: fr, in: head, callee: new(sketch.Callee)}
+	c := &call{state: st, frame: fr, in: head, callee: noCallee}
 	c.through(m.eval(st, fr, head.X))
 	m.resolve(c)
 	return c.code != nil && c.code.Code != nil && len(m.loops) < deepest
@@ -321,7 +317,7 @@ func (m *machine) rangeOverFunc(f *flow, l *loop, states []*state) {
 		return again
 	}
 	for _, st := range states {
-		c := &call{state: st, frame: fr, in: l.head, callee: new(sketch.Callee)}
+		c := &call{state: st, frame: fr, in: l.head, callee: noCallee}
 		c.args = []*value{{kind: callable, sym: fr.here(), fn: &function{yield: yield}}}
 		c.through(m.eval(st, fr, l.head.X))
 		if m.resolve(c); c.code != nil {

@@ -20,9 +20,12 @@ type machine struct {
 	cells      map[sym]cell
 	fieldReads map[sym]fieldRead
 	frames     map[frameKey]*frame
-	initial    heap  // the values of package variables, and what they point to
-	tick       sym   // changes with each round of any loop
-	now        int32 // counts the rounds of sites
+	ledger     *ledger
+	differing  []cell
+	decisive   [4]cell          // those that have lately kept two states apart
+	initial    map[cell]content // the values of package variables, and what they point to
+	tick       sym              // changes with each round of any loop
+	now        int32            // counts the rounds of sites
 
 	operands []*value // of the calls being made, as a stack
 	advanced cell     // names a field that the running call has increased
@@ -50,7 +53,8 @@ type errBudget struct{}
 
 func (x *explorer) newMachine() *machine {
 	return &machine{
-		explorer: x, now: longAgo, allocated: 1, cells: map[sym]cell{}, frames: map[frameKey]*frame{},
+		explorer: x, now: longAgo, allocated: 1, ledger: spareLedgers.Get().(*ledger), initial: map[cell]content{},
+		cells: map[sym]cell{}, frames: map[frameKey]*frame{},
 		fieldReads: map[sym]fieldRead{}, allLoops: map[loopKey]*loop{}, operations: map[operationKey]*operation{},
 	}
 }
@@ -65,8 +69,9 @@ func (m *machine) spend(steps int) {
 // the same cells in every state.
 type frame struct {
 	frameKey
-	pkg *sketch.Package
-	id  sym
+	pkg     *sketch.Package
+	callees []*callee
+	id      sym
 
 	region, base, top int // of its cells
 
@@ -85,6 +90,7 @@ func (m *machine) frameFor(key frameKey) *frame {
 	fr := m.frames[key]
 	if fr == nil {
 		fr = &frame{frameKey: key, pkg: key.fn.Package(), id: sym(len(m.frames)).with(6), region: stacked}
+		fr.callees = m.calleesOf(fr.pkg)
 		if key.caller != nil {
 			fr.depth = key.caller.depth
 			if key.env != nil {

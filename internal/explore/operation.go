@@ -14,7 +14,7 @@ import (
 // An operation is a call that can fail, as it is reached from one place.
 type operation struct {
 	operationKey
-	callee    *sketch.Callee
+	callee    *callee
 	hook      *value // the function value, if it is unknown
 	remote    bool
 	http      bool    // it yields an HTTP response
@@ -51,15 +51,15 @@ func (m *machine) isOperation(c *call) bool {
 		return true
 	case m.trial.takesForVerdict(c):
 		return true
-	case c.isGiven(isPending), known.AsksSecret(c.callee.Short), c.callee.Method && c.arg(0).from.has(fromFailure):
+	case c.isGiven(isPending), c.callee.asksSecret, c.callee.Method && c.arg(0).from.has(fromFailure):
 		return false
 	case c.callee.Method && c.arg(0).from.has(fromAnswer) && !c.returnsError():
 		return false
-	case traits.Has(sketch.Remote) && !traits.Has(sketch.Logs) || traits.Has(sketch.Remote) && !known.Logs(c.callee.Short):
+	case traits.Has(sketch.Remote) && !traits.Has(sketch.Logs) || traits.Has(sketch.Remote) && !c.callee.logs:
 		// A library's constructors and getters reach remote code without running it.
 		return c.returnsError() || c.callee.Role == known.Remote || c.code != nil || m.contextIn(c) != nil || known.BrokerVerb(c.callee.Short)
 	}
-	return m.trial != nil && c.in.Kind == sketch.Call && canFail(c.frame.pkg, &c.frame.pkg.Callees[c.in.Callee]) && !known.Pure(c.callee.Path) &&
+	return m.trial != nil && c.in.Kind == sketch.Call && canFail(c.frame.pkg, &c.frame.pkg.Callees[c.in.Callee]) && !c.callee.pure &&
 		c.operand(func(v *value) bool { return v.isError() || isResponse(v) }) == nil && !m.trial.isBystander(m.operationAt(c))
 }
 
@@ -67,7 +67,7 @@ func (m *machine) isOperation(c *call) bool {
 // a callback makes it, and learns only whether it went well.
 func (t *trial) takesForVerdict(c *call) bool {
 	return t != nil && t.lenient && c.frame.env != nil && len(c.resultTypes()) == 1 && c.resultType(0).Shape == sketch.BoolShape &&
-		(c.callee.Abstract && c.code == nil && !known.Standard(c.callee.Path) || c.callee.Traits.Has(sketch.Remote))
+		(c.callee.Abstract && c.code == nil && !c.callee.standard || c.callee.Traits.Has(sketch.Remote))
 }
 
 func (m *machine) operationAt(c *call) *operation {
@@ -77,7 +77,7 @@ func (m *machine) operationAt(c *call) *operation {
 		op = &operation{operationKey: key, callee: c.callee, hook: c.hook}
 		op.http = c.resultType(0).Name == responseType.Name && c.returnsError()
 		op.handshake = c.resultType(1).Name == responseType.Name && c.returnsError()
-		op.silent = c.code != nil && !c.returnsError() && c.resultType(0).Shape != sketch.BoolShape && !known.Tries(c.callee.Short)
+		op.silent = c.code != nil && !c.returnsError() && c.resultType(0).Shape != sketch.BoolShape && !c.callee.tries
 		op.timesOut = len(c.resultTypes()) == 1 && c.resultType(0).Shape == sketch.BoolShape && c.operand(isTimeout) != nil
 		op.remote = c.callee.Traits.Has(sketch.Remote) || c.code != nil && c.code.Traits.Has(sketch.Remote) ||
 			c.hook != nil && c.hook.from.has(isParameter) && !known.StaysLocal(c.hook.name) || m.trial.lenient
@@ -145,7 +145,7 @@ func (m *machine) operate(c *call) {
 		c.wait(retry.Opaque, c.at(), indefinite)
 	}
 
-	answer := &value{sym: symOf(op.callee.Name), from: from}
+	answer := &value{sym: op.callee.sym, from: from}
 	if from == fromAnswer {
 		answer.sym = c.frame.here().with(m.tick)
 		for _, arg := range c.args[min(1, len(c.args)):] {
@@ -154,7 +154,7 @@ func (m *machine) operate(c *call) {
 				m.overwrite(c.state, arg, answer)
 			}
 		}
-		if known.Draws(op.callee.Short) {
+		if op.callee.draws {
 			answer.from |= fromItem
 		}
 	}
@@ -171,7 +171,7 @@ func (m *machine) operate(c *call) {
 			c.results[i] = m.newResponse(c, http.StatusSwitchingProtocols, from, nil)
 		case op.http && i == 0, op.handshake && i == 1:
 			c.results[i] = m.newResponse(c, status, from, req)
-		case errs && (typ.Shape == sketch.PointerShape || typ.Shape == sketch.InterfaceShape) && c.returnsError() && known.Yields(op.callee.Short):
+		case errs && (typ.Shape == sketch.PointerShape || typ.Shape == sketch.InterfaceShape) && c.returnsError() && op.callee.yields:
 			c.results[i] = nilValue // a stream that fails has no item to give
 		case errs && typ.Shape.Numeric() && c.returnsError() && c.code != nil && failsWithZero(c.code, i):
 			c.results[i] = zeroNumber
@@ -179,7 +179,7 @@ func (m *machine) operate(c *call) {
 			c.results[i] = unknownOf(typ, c.frame.here(), fromSetting)
 		case typ.Shape == sketch.BoolShape && len(c.results) == 1:
 			c.results[i] = boolOf(!errs)
-		case typ.Shape == sketch.PointerShape && len(c.results) == 1 && known.Tries(op.callee.Short):
+		case typ.Shape == sketch.PointerShape && len(c.results) == 1 && op.callee.tries:
 			if c.results[i] = nilValue; !errs {
 				c.results[i] = m.newObject(c.state, typ, c.frame.here(), &record{rest: answer})
 			}

@@ -59,13 +59,14 @@ func anyCall(fn *sketch.Func, test func(*sketch.Func, *sketch.Instr) bool) bool 
 // runHandlers runs a declaration, and then each of its closures.
 func (x *explorer) runHandlers(decl *sketch.Func) *reply {
 	m := x.newMachine()
+	defer m.ledger.release()
 	r := &reply{m: m, decl: decl, refusals: map[*sketch.Instr]*retry.Refusal{}}
 	var run func(fn *sketch.Func)
 	run = func(fn *sketch.Func) {
 		before := len(r.order)
 		if reason := m.within(siteBudget/4+4*len(fn.Code), deepestRoutine, func() {
 			m.reply = r
-			m.body(m.frameFor(frameKey{fn: fn}), []*state{{}})
+			m.body(m.frameFor(frameKey{fn: fn}), []*state{m.newState()})
 		}); reason != "" {
 			r.order = r.order[:before]
 			x.giveUp(fn, reason)

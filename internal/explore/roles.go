@@ -289,7 +289,7 @@ func (m *machine) cancelOf(ctx *value) *value {
 	return &value{kind: callable, sym: 47, fn: &function{callee: cancelFunc, recv: ctx}}
 }
 
-var cancelFunc = &sketch.Callee{Path: "sync", Name: "cancel", Role: known.Cancel}
+var cancelFunc = newCallee(&sketch.Callee{Path: "sync", Name: "cancel", Role: known.Cancel})
 
 // isUsedBeyondAssignment reports whether the second result of a call goes to a
 // variable that anything reads. A deferred call is no part of a sketch, so a

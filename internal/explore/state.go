@@ -88,14 +88,17 @@ func wayOf(truth bool) ways {
 // spareStates holds states that have been released, for the space that they have.
 var spareStates = sync.Pool{New: func() any { return new(state) }}
 
+func (m *machine) newState() *state { return &state{heap: heap{ledger: m.ledger}} }
+
 func (st *state) clone() *state {
 	c := spareStates.Get().(*state)
-	heap, assumed, results, marks := c.heap, c.assumed, c.results, c.trail.marks
-	*c = *st
-	c.heap = st.heap.cloneInto(heap)
-	c.assumed = append(assumed[:0], st.assumed...)
-	c.results = append(results[:0], st.results...)
-	c.trail.marks = append(marks[:0], st.trail.marks...)
+	c.heap.become(&st.heap)
+	c.assumed = append(c.assumed[:0], st.assumed...)
+	c.results = append(c.results[:0], st.results...)
+	c.cause, c.attempts, c.inRound, c.inputs = st.cause, st.attempts, st.inRound, st.inputs
+	marks := append(c.trail.marks[:0], st.trail.marks...)
+	c.trail = st.trail
+	c.trail.marks = marks
 	return c
 }
 
@@ -103,9 +106,6 @@ func (st *state) clone() *state {
 // work for the garbage collector, and may be left out.
 func release(states ...*state) {
 	for _, st := range states {
-		for i := range st.heap.chunks {
-			st.heap.drop(i)
-		}
 		spareStates.Put(st)
 	}
 }
@@ -202,7 +202,7 @@ func (t *trail) join(u *trail) {
 
 // kinderWaits returns the waits that tell more, with the jitter of either.
 func kinderWaits(a, b []wait) []wait {
-	if len(b) == 0 || len(a) == len(b) && &a[0] == &b[0] {
+	if len(b) == 0 || isSameSlice(a, b) {
 		return a
 	}
 	if len(a) == 0 {
@@ -239,90 +239,4 @@ func totalOf(waits []wait) *value {
 		total.lo, total.hi = total.lo+w.length.lo, total.hi+w.length.hi
 	}
 	return total
-}
-
-// merge joins the states that differ in nothing decisive, and then as many
-// more as it takes to leave at most limit of each attempt.
-func (m *machine) merge(states []*state, limit int) []*state {
-	if len(states) < 2 {
-		return states
-	}
-	m.lead.snapshotClosures() // while their states are still there
-	merged := states[:0]
-	for _, st := range states {
-		var peers int
-		var into, last *state
-		for _, other := range merged {
-			if other.attempts != st.attempts || (other.inRound > 0) != (st.inRound > 0) {
-				continue
-			}
-			if peers, last = peers+1, other; !m.apart(other, st) {
-				into = other
-				break
-			}
-		}
-		if into == nil && peers < limit {
-			merged = append(merged, st)
-			continue
-		}
-		m.joinInto(cmp.Or(into, last), st)
-		release(st)
-	}
-	return merged
-}
-
-func (m *machine) apart(a, b *state) bool {
-	m.spend(1)
-	for c := range a.heap.differences(&b.heap) {
-		if !m.live(c) {
-			continue
-		}
-		x, y := m.load(a, c), m.load(b, c)
-		if x.value != nil && y.value != nil && distinct(x.value, y.value) ||
-			x.record != nil && y.record != nil && distinctRecords(x.record, y.record) {
-			return true
-		}
-	}
-	return false
-}
-
-func (m *machine) joinInto(a, b *state) {
-	for c := range a.heap.differences(&b.heap) {
-		x, y := m.load(a, c), m.load(b, c)
-		switch {
-		case !m.live(c):
-			continue
-		case x.value != nil && y.value != nil:
-			x.value = m.joinValues(a, x.value, y.value)
-		case x.record != nil && y.record != nil:
-			x.record = joinRecords(x.record, y.record)
-		case m.isOfUnknown(c, x.record):
-			x.record = joinRecords(x.record, &record{rest: x.record.rest})
-		case m.isOfUnknown(c, y.record):
-			x.record = joinRecords(y.record, &record{rest: y.record.rest})
-		case x == content{}:
-			x = y
-		default:
-			continue
-		}
-		m.spend(1)
-		a.heap.set(c, x)
-	}
-	a.assumed = shared(a.assumed, b.assumed)
-	if a.cause != b.cause {
-		a.cause = nil
-	}
-	for _, v := range b.inputs {
-		if !slices.ContainsFunc(a.inputs, func(old *value) bool { return old.sym == v.sym }) && len(a.inputs) < 2*mostInputs {
-			a.inputs = add(a.inputs, v)
-		}
-	}
-	a.inRound = max(a.inRound, b.inRound)
-	a.trail.join(&b.trail)
-}
-
-// isOfUnknown reports whether r holds the changes to an object that was not
-// seen being made, and that a state without the record therefore has too.
-func (m *machine) isOfUnknown(c cell, r *record) bool {
-	return r != nil && r.rest != nil && m.cells[r.rest.sym] == c
 }

@@ -127,8 +127,7 @@ func (s sym) with(t sym) sym {
 type function struct {
 	code   *sketch.Func // a closure, or nil
 	env    *frame
-	callee *sketch.Callee // a declared function, or nil
-	pkg    *sketch.Package
+	callee *callee // a declared function, or nil
 	recv   *value
 	yield  func([]*state) []*state // the body of a range over a function
 }

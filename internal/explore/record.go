@@ -1,0 +1,144 @@
+package explore
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/sketch"
+)
+
+// A record holds the fields of a struct, or the entries of a map. It never
+// changes once it is made.
+type record struct {
+	entries []entry
+
+	// rest stands for the fields that have no entry. If nil, they are zero.
+	rest *value
+}
+
+type entry struct {
+	name       string
+	key, value *value // key is nil for a field
+}
+
+func (r *record) get(name string) *value {
+	for _, e := range r.entries {
+		if e.name == name {
+			return e.value
+		}
+	}
+	return nil
+}
+
+func (r *record) with(e entry) *record {
+	c := &record{entries: append(make([]entry, 0, len(r.entries)+1), r.entries...), rest: r.rest}
+	if i := slices.IndexFunc(c.entries, func(old entry) bool { return old.name == e.name }); i >= 0 {
+		c.entries[i] = e
+	} else {
+		c.entries = append(c.entries, e)
+	}
+	return c
+}
+
+// mapped returns r with other values for its entries, or r itself if they are the same.
+func (r *record) mapped(replace func(entry) *value) *record {
+	result := r
+	for i, e := range r.entries {
+		if v := replace(e); v != e.value {
+			if result == r {
+				result = &record{slices.Clone(r.entries), r.rest}
+			}
+			result.entries[i].value = v
+		}
+	}
+	return result
+}
+
+var zeroRecord = new(record)
+
+func (m *machine) recordOf(st *state, v *value) *record {
+	if r := m.storedRecord(st, v); r != nil {
+		return r
+	}
+	return &record{rest: v}
+}
+
+// storedRecord returns the record of v, or nil if all its fields are unknown.
+func (m *machine) storedRecord(st *state, v *value) *record {
+	if c, ok := m.cells[v.sym]; ok {
+		if r := m.load(st, c).record; r != nil {
+			return r
+		}
+	}
+	if v.kind == object {
+		return zeroRecord
+	}
+	return nil
+}
+
+func (m *machine) setRecord(st *state, v *value, r *record) {
+	if v.kind != null {
+		st.heap.set(m.cellOf(v.sym), content{record: r})
+	}
+}
+
+// peek returns a field of v if it has been set, and otherwise nil.
+func (m *machine) peek(st *state, v *value, name string) *value { return m.recordOf(st, v).get(name) }
+
+func (m *machine) poke(st *state, v *value, name string, to *value) {
+	m.setRecord(st, v, m.recordOf(st, v).with(entry{name: name, value: to}))
+}
+
+// newObject returns an object whose identity is its place and the present
+// round, so that states that run side by side make the same one.
+func (m *machine) newObject(st *state, t *sketch.Type, id sym, r *record) *value {
+	v := &value{kind: object, typ: t, sym: id.with(m.tick), site: id}
+	m.setRecord(st, v, r)
+	return v
+}
+
+// joinRecords joins two records. A field that only one has was set on one
+// branch only, and the kinder reading is that it is set.
+func joinRecords(a, b *record) *record {
+	joined := a.mapped(func(e entry) *value { return joinField(e, b) })
+	var more []entry
+	for _, e := range b.entries {
+		if a.get(e.name) == nil {
+			more = append(more, entry{e.name, e.key, joinField(e, a)})
+		}
+	}
+	if more != nil || a.rest == nil && b.rest != nil {
+		return &record{append(slices.Clip(joined.entries), more...), cmp.Or(a.rest, b.rest)}
+	}
+	return joined
+}
+
+func joinField(e entry, other *record) *value {
+	if v := other.get(e.name); v != nil {
+		return join(e.value, v)
+	}
+	if e.key != nil || e.name == spentField || e.value.kind == object && other.rest == nil {
+		return e.value
+	}
+	absent := &value{kind: e.value.kind, sym: symOf(e.name), from: fromSetting, name: e.name, text: gap}
+	if absent.kind > text || absent.kind == null {
+		absent.kind = unknown
+	}
+	return join(e.value, absent)
+}
+
+// distinctRecords reports whether some field is distinct.
+func distinctRecords(a, b *record) bool {
+	onlyIn := func(a, b *record) bool {
+		for i, e := range a.entries {
+			if i < len(b.entries) && b.entries[i].value == e.value && b.entries[i].name == e.name {
+				continue
+			}
+			if v := b.get(e.name); v != nil && distinct(e.value, v) || v == nil && e.key == nil && b.rest == nil && e.value.kind == boolean {
+				return true
+			}
+		}
+		return false
+	}
+	return onlyIn(a, b) || onlyIn(b, a)
+}
