@@ -2,7 +2,6 @@ package explore
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +12,7 @@ import (
 
 // describeAdvice works out what a path makes of the server's advice.
 func (q *inquiry) describeAdvice(p *retry.Path, t *trial) {
-	if status := p.Failure.Status; status != http.StatusTooManyRequests && status != http.StatusServiceUnavailable {
+	if !advises(p.Failure.Status) {
 		return
 	}
 	p.Advice = retry.Advice{Header: t.advice, Place: q.place(t.adviceAt)}

@@ -89,7 +89,7 @@ func computed(t *sketch.Type, id sym, lo, hi float64, operands ...*value) *value
 // equal number has.
 func (v *value) settled() *value {
 	if v.exact() {
-		v.sym = numberOf(v.lo).sym
+		v.sym = numberSym(v.lo)
 		v.from &^= fromRandom
 	}
 	return v

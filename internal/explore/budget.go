@@ -36,7 +36,13 @@ func (m *machine) studyInDepth(c *candidate) *study {
 		}
 	}
 	for _, depth := range depths {
-		if s := m.study(c, depth, discoveryBudget); s.unjudged != tooComplex || c.onlyWrites() {
+		switch s := m.study(c, depth, discoveryBudget); {
+		case c.onlyWrites():
+			return s
+		case s.unjudged == tooComplex:
+		case c.isCall() && len(s.d.Paths) == 0 && s.isHurried() && len(shallow().d.Paths) > 0:
+			return shallow() // its steps have gone on operations far down
+		default:
 			return s
 		}
 	}

@@ -357,7 +357,7 @@ func (m *machine) withoutUnrelatedErrors(fr *frame, returned []*state) []*state 
 		}
 		err := st.results[len(st.results)-1]
 		if err.kind == errorValue || m.isErrorObject(err) ||
-			err.kind == unknown && m.trial != nil && fr.returnsError() && !err.from.has(fromItem) && (m.trial.succeeds || st.inRound > 0) {
+			err.kind == unknown && m.trial != nil && fr.returnsError() && !err.from.has(fromItem) && (st.inRound > 0 || m.trial.willSucceed()) {
 			return err
 		}
 		return nil

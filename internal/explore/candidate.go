@@ -53,14 +53,41 @@ func mayGoRound(fn *sketch.Func, from, to int32) bool {
 			continue
 		}
 		switch callee := &pkg.Callees[in.Callee]; {
-		case callee.Traits.Has(sketch.Remote) && callee.Traits.Has(sketch.HTTP) && len(callee.Results) > 1 && mayHoldStatus(&pkg.Types[callee.Results[0]]):
-			return true // it may fail by a status
+		case mayFailByStatus(pkg, callee):
+			return true
 		case canFail(pkg, callee) && (callee.Traits.Has(sketch.Remote|sketch.Hooks) || len(in.Dst) > 0),
 			in.X != nil && in.X.Op == sketch.Local && in.X.Up == 0 && fn.Vars[in.X.N].First >= 0,
 			callee.Traits.Has(sketch.Hooks) && len(callee.Results) > 0 && passesFunc(fn, in):
 			if !failureLeaves(fn, pc, to) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+func mayFailByStatus(pkg *sketch.Package, callee *sketch.Callee) bool {
+	return callee.Traits.Has(sketch.Remote) && callee.Traits.Has(sketch.HTTP) && len(callee.Results) > 1 && mayHoldStatus(&pkg.Types[callee.Results[0]])
+}
+
+// plainlyLeaves reports whether the site's own call on the way to op is one for
+// which alone the site would not have been run.
+func (s *study) plainlyLeaves(op *operation) bool {
+	in := op.in
+	for fr := op.frame; fr != s.frame && fr != nil; fr = fr.caller {
+		in = fr.call
+	}
+	if s.isCall() || s.loop.frame != s.frame || in == nil || in.Kind != sketch.Call {
+		return false
+	}
+	pkg, end := s.frame.pkg, lastRecursion(s.fn)
+	if s.in != nil {
+		end = s.in.Target
+	}
+	for pc := range s.fn.Code {
+		if &s.fn.Code[pc] == in {
+			callee := &pkg.Callees[in.Callee]
+			return len(in.Dst) > 0 && pkg.Types[in.Dst[len(in.Dst)-1].Type].Shape == sketch.ErrorShape && !mayRecurse(s.fn, in) && !mayFailByStatus(pkg, callee) && failureLeaves(s.fn, int32(pc), end)
 		}
 	}
 	return false
@@ -188,7 +215,7 @@ func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
 	case in.X != nil && in.X.Op == sketch.Local && in.X.Up == 0 && fn.Vars[in.X.N].First >= 0 && fn.Outermost().Traits.Has(sketch.Repeats):
 		return canFail(pkg, callee) || passesFunc(fn, in)
 	case passesFunc(fn, in):
-		if x.visitsItems(fn, in) || passesOnlyInfallible(fn, in) {
+		if x.neverRetries(fn, in) || passesOnlyInfallible(fn, in) {
 			return false
 		}
 		return callee.Traits.Has(sketch.Repeats|sketch.Retries) || in.X != nil && in.X.Op == sketch.Local ||
@@ -197,7 +224,7 @@ func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
 		return false
 	}
 	direct := namesWrite(fn)
-	if code := x.prog.Func(callee.Path, callee.Name); code != nil && (x.choosesMethod(code) || !direct && code.Traits.Has(sketch.Writes) && !namesWrite(code)) {
+	if code := x.prog.Func(callee.Path, callee.Name); code != nil && (x.choosesMethod(code) || !x.leavesMethodOpen(code) || !direct && code.Traits.Has(sketch.Writes) && !namesWrite(code)) {
 		return false
 	}
 	// A client has hundreds of calls of one helper, and a few show its fault.
@@ -219,9 +246,9 @@ func (x *explorer) hasRepeatingNamesake(method *sketch.Callee) bool {
 	})
 }
 
-// visitsItems reports whether a call hands a function of the project a callback
-// that takes an item, and that function retries no callback.
-func (x *explorer) visitsItems(fn *sketch.Func, in *sketch.Instr) bool {
+// neverRetries reports whether a call hands its callback to a function of the
+// project whose own sites show that it does not retry that.
+func (x *explorer) neverRetries(fn *sketch.Func, in *sketch.Instr) bool {
 	pkg := fn.Package()
 	callee := &pkg.Callees[in.Callee]
 	code := x.prog.Func(callee.Path, callee.Name)
@@ -235,15 +262,73 @@ func (x *explorer) visitsItems(fn *sketch.Func, in *sketch.Instr) bool {
 			return shape >= sketch.StringShape && shape != sketch.ContextShape && shape != sketch.ErrorShape
 		})
 	}
-	return code != nil && code.Code != nil && !code.Package().Model() &&
-		slices.ContainsFunc(in.Src, takesItem) && !slices.ContainsFunc(x.sitesOf(code), func(d *description) bool { return d.generic })
+	if code == nil || code.Code == nil || code.Package().Model() {
+		return false
+	}
+	if !slices.ContainsFunc(in.Src, takesItem) {
+		for i, arg := range in.Src {
+			// What a callback does has no more say than its error, if that is all it yields.
+			t := &pkg.Types[arg.Type]
+			if carriesFunc(fn, arg) && (t.Shape != sketch.FuncShape || pkg.Types[t.Elem].Shape != sketch.ErrorShape || !onlyRuns(code, int64(i), 0)) {
+				return false
+			}
+		}
+		if !callee.Traits.Has(sketch.Repeats) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(x.sitesOf(code), func(d *description) bool { return d.generic || d.Unjudged != "" })
+}
+
+// onlyRuns reports whether fn and its closures do nothing with a function in a
+// variable but call it, test it, or hand it to code that may repeat it.
+func onlyRuns(fn *sketch.Func, v int64, up uint8) bool {
+	for i := range fn.Code {
+		in := &fn.Code[i]
+		for e := range in.Exprs() {
+			if e.Op != sketch.Local || e.N != v || e.Up != up || in.Kind == sketch.Unless {
+				continue
+			}
+			if in.Kind != sketch.Call || in.X != e && !(slices.Contains(in.Src, e) && fn.Package().Callees[in.Callee].Traits.Has(sketch.Repeats|sketch.Retries)) {
+				return false
+			}
+		}
+	}
+	return !slices.ContainsFunc(fn.Closures, func(closure *sketch.Func) bool { return !onlyRuns(closure, v, up+1) })
 }
 
 // choosesMethod reports whether a function of this package retries requests of
 // its own making, so that callers have no say in their method.
 func (x *explorer) choosesMethod(fn *sketch.Func) bool {
-	return fn.Package() == x.own && slices.ContainsFunc(x.sitesOf(fn), func(d *description) bool {
-		return slices.ContainsFunc(d.Paths, func(p *retry.Path) bool { return len(p.Op.Requests) > 0 && p.Op.Requests[0].Method != "" })
+	return fn.Package() == x.own && x.repeats(fn, func(r retry.Request) bool { return r.Method != "" })
+}
+
+// leavesMethodOpen reports whether fn may lead to a site that repeats requests
+// of whatever method it is handed.
+func (x *explorer) leavesMethodOpen(fn *sketch.Func) bool {
+	if fn.Package() != x.own {
+		return true
+	}
+	open, ok := x.methodOpen[fn]
+	if !ok {
+		x.methodOpen[fn] = true // for the sake of a cycle
+		open = x.repeats(fn, func(r retry.Request) bool { return r.Method == "" }) || anyCall(fn, func(caller *sketch.Func, in *sketch.Instr) bool {
+			callee := &caller.Package().Callees[in.Callee]
+			if !callee.Traits.Has(sketch.Repeats) || !callee.Traits.Has(sketch.Remote) {
+				return false
+			}
+			code := x.prog.Func(callee.Path, callee.Name)
+			return code == nil || code != fn && x.leavesMethodOpen(code)
+		})
+		x.methodOpen[fn] = open
+	}
+	return open
+}
+
+// repeats reports whether a site in fn repeats a request that passes the test.
+func (x *explorer) repeats(fn *sketch.Func, test func(retry.Request) bool) bool {
+	return slices.ContainsFunc(x.sitesOf(fn), func(d *description) bool {
+		return slices.ContainsFunc(d.Paths, func(p *retry.Path) bool { return len(p.Op.Requests) > 0 && test(p.Op.Requests[0]) })
 	})
 }
 

@@ -162,7 +162,7 @@ func (m *machine) receive(st *state, fr *frame, o option) {
 			v = trueValue
 		case i == 1, t.Shape == sketch.BoolShape:
 			v.from = fromShared
-		case t.Shape == sketch.ErrorShape && m.trial != nil && m.trial.succeeds:
+		case t.Shape == sketch.ErrorShape && m.trial != nil && m.trial.willSucceed():
 			v = nilValue
 		}
 		isJob := i == 0 && dst.Op != sketch.Unknown && (t.Shape == sketch.PointerShape || t.Shape == sketch.SliceShape || t.Shape == sketch.StringShape)

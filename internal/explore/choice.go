@@ -110,7 +110,7 @@ func isListOfThings(fr *frame, id sketch.TypeID) bool {
 // own code, that is not known beforehand.
 func (m *machine) marksAsTried(fr *frame, set *sketch.Type, key *value) bool {
 	elem := fr.typeOf(set.Elem).Shape
-	return m.trial.isSubject(fr) && !m.trial.succeeds && !key.known && (elem == sketch.BoolShape || elem == sketch.StructShape)
+	return m.trial.isSubject(fr) && !key.known && (elem == sketch.BoolShape || elem == sketch.StructShape) && !m.trial.willSucceed()
 }
 
 // listsAsTried reports whether an assignment in the site's own code appends to a

@@ -13,16 +13,28 @@ import (
 // compare returns the truth of "x op y". An unknown truth has a sym that is
 // shared by the other ways of writing the same test.
 func (m *machine) compare(at spot, op token.Token, x, y *value) *value {
+	var test *value
 	switch op {
 	case token.NEQ:
-		return m.compare(at, token.EQL, x, y).negatedTest()
+		test = m.compare(at, token.EQL, x, y)
 	case token.GEQ:
-		return m.compare(at, token.LSS, x, y).negatedTest()
+		test = m.compare(at, token.LSS, x, y)
+	case token.LEQ:
+		test = m.compare(at, token.LSS, y, x)
 	case token.GTR:
 		return m.compare(at, token.LSS, y, x)
-	case token.LEQ:
-		return m.compare(at, token.LSS, y, x).negatedTest()
+	default:
+		return m.comparePlainly(at, op, x, y)
 	}
+	if test.known || test == x || test == y {
+		return test.negatedTest()
+	}
+	test.not = !test.not // it has just been made
+	return test
+}
+
+// comparePlainly is compare for == and <.
+func (m *machine) comparePlainly(at spot, op token.Token, x, y *value) *value {
 	if x.kind == number && y.kind == number {
 		return m.compareNumbers(at, op, x, y)
 	}

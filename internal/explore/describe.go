@@ -162,11 +162,7 @@ func (s *study) discover(lenient bool) []*operation {
 	}
 	s.resume(s.loop.frame)
 	s.loop.frame.pc = s.loop.pc
-	entries := t.entries[s.loop]
-	for _, other := range entries[1:] {
-		s.joinInto(entries[0], other)
-	}
-	s.startFrom(entries[0])
+	s.startFrom(s.joinAll(t.entries[s.loop])[0])
 	if pkg := s.loop.frame.pkg; pkg.Model() {
 		if s.d.Library = pkg.Path; pkg.Path == models.Unlisted {
 			s.d.Library = s.loop.frame.caller.pkg.Callees[s.loop.frame.call.Callee].Path

@@ -13,16 +13,9 @@ import (
 var failureValue = &value{kind: failure, sym: 49, from: fromFailure}
 
 func (m *machine) errorRole(c *call) bool {
-	cause := c.operand(func(v *value) bool { return v.isError() || m.wrapped(c.state, v) != nil })
-	made := &value{kind: errorValue, sym: c.frame.here(), inner: cause}
-	for v := range c.operands {
-		made.from |= v.from & (fromFailure | fromStatus | fromAdvice)
-		if cause == nil && m.isErrorObject(v) {
-			made.inner = v
-		}
-	}
 	switch c.callee.Role {
 	case known.NewError:
+		made := m.newError(c)
 		if made.text = visible(c.arg(0)); !strings.Contains(made.text, "%w") {
 			made.inner = nil
 		} else if i := slices.IndexFunc(c.arg(1).items, isSentinel); i >= 0 {
@@ -30,6 +23,7 @@ func (m *machine) errorRole(c *call) bool {
 		}
 		c.returns(made)
 	case known.WrapError:
+		made := m.newError(c)
 		if made.inner == nil {
 			made = c.operand(func(v *value) bool { return v.kind != list })
 		}
@@ -57,6 +51,19 @@ func (m *machine) errorRole(c *call) bool {
 		return false
 	}
 	return true
+}
+
+// newError returns an error that wraps the one among a call's operands, if any.
+func (m *machine) newError(c *call) *value {
+	cause := c.operand(func(v *value) bool { return v.isError() || m.wrapped(c.state, v) != nil })
+	made := &value{kind: errorValue, sym: c.frame.here(), inner: cause}
+	for v := range c.operands {
+		made.from |= v.from & (fromFailure | fromStatus | fromAdvice)
+		if cause == nil && m.isErrorObject(v) {
+			made.inner = v
+		}
+	}
+	return made
 }
 
 // cannotReturn reports whether the failing operation knows nothing of an error

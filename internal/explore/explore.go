@@ -31,6 +31,7 @@ type explorer struct {
 	methods       map[methodKey]*sketch.Func
 	described     map[*sketch.Func][]*description
 	writesThrough map[writeKey]int      // how many calls may hand each function a POST
+	methodOpen    map[*sketch.Func]bool // see leavesMethodOpen
 	costly        map[*sketch.Func]bool // functions that are not worth their steps
 	handOvers     []*handOver
 	unjudged      []*retry.Site
@@ -42,7 +43,7 @@ func newExplorer(prog *sketch.Program, own *sketch.Package, watch *stopwatch) *e
 		prog: prog, own: own, watch: watch,
 		constants: map[*sketch.Expr]*value{}, described: map[*sketch.Func][]*description{},
 		callees: map[*sketch.Package][]*callee{}, methods: map[methodKey]*sketch.Func{},
-		writesThrough: map[writeKey]int{}, costly: map[*sketch.Func]bool{},
+		writesThrough: map[writeKey]int{}, costly: map[*sketch.Func]bool{}, methodOpen: map[*sketch.Func]bool{},
 	}
 }
 

@@ -171,7 +171,7 @@ func (m *machine) shareable(v *value, init *sketch.Func, exported bool) *value {
 	if v.kind != object || v.typ == nil || init.Package().Model() {
 		return v
 	}
-	empty := len(m.recordOf(new(state), v).entries) == 0
+	empty := len(m.recordOf(m.newState(), v).entries) == 0
 	switch {
 	case v.typ.Shape == sketch.MapShape:
 		if empty {

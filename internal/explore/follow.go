@@ -48,7 +48,7 @@ func (m *machine) follows(c *call) bool {
 		return fn.Traits.Has(sketch.Answers|sketch.HTTP) && !fn.Traits.Has(sketch.Remote)
 	case fn.Traits.Has(sketch.Hooks) && len(c.args) == 1 && c.args[0].from.has(fromFailure) && c.resultType(0).Shape == sketch.BoolShape:
 		return false // it walks the error, and its name tells as much
-	case fn.Traits.Has(sketch.Remote) && !givenCode && m.trial.hasEnough() && !c.mayPace() && !c.isGiven(fromFailure) && (c.resultType(0).Name != requestType.Name || m.depth < deepest):
+	case fn.Traits.Has(sketch.Remote) && !givenCode && m.trial.hasEnough() && !c.mayPace() && !c.judgesError() && !c.isGiven(fromFailure) && (c.resultType(0).Name != requestType.Name || m.depth < deepest):
 		return false
 	case fn.Traits.Has(essential), givenCode && fn.Traits.Has(sketch.Hooks):
 		return true
@@ -84,6 +84,14 @@ func (m *machine) isRunning(c *call) bool {
 // space the attempts: it is named for that, or it calls hooks to say yes or no.
 func (c *call) mayPace() bool {
 	return c.callee.pauses || c.code.Traits.Has(sketch.Hooks) && len(c.resultTypes()) == 1 && c.resultType(0).Shape == sketch.BoolShape
+}
+
+// judgesError reports whether a helper says yes or no to an error. The remote
+// code that it reaches is a cure, such as signing in again, and runs only if there is one.
+func (c *call) judgesError() bool {
+	return c.resultType(0).Shape == sketch.BoolShape && slices.ContainsFunc(c.code.Vars[:c.code.Params], func(v sketch.Var) bool {
+		return c.code.Package().Types[v.Type].Shape == sketch.ErrorShape
+	})
 }
 
 // mayDecide reports whether a function with no traits of note may compute a

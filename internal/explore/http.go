@@ -174,8 +174,8 @@ func (m *machine) getEntry(c *call, entries, key *value) *value {
 	}
 	v := derive(c.resultType(0), 56, entries, key)
 	v.name = key.text
-	switch _, advises := known.AdviceHeader(key.text); {
-	case advises && key.known:
+	switch _, isAdvice := known.AdviceHeader(key.text); {
+	case isAdvice && key.known:
 		v.from |= fromAdvice
 		m.trial.noteAdvice(key.text, c.at())
 	case key.known && !entries.from.has(fromFailure|fromAnswer) && c.callee.Role == known.GetEntry:
@@ -187,17 +187,20 @@ func (m *machine) getEntry(c *call, entries, key *value) *value {
 
 // responseHeader returns a header of the failed response.
 func (m *machine) responseHeader(at spot, header, key *value) *value {
-	unit, advises := known.AdviceHeader(key.text)
-	limited := m.trial != nil && (m.trial.status == http.StatusTooManyRequests || m.trial.status == http.StatusServiceUnavailable)
-	if !key.known || !advises || !limited {
-		if advises && m.trial != nil && m.trial.status != http.StatusForbidden {
+	unit, isAdvice := known.AdviceHeader(key.text)
+	limited := m.trial != nil && advises(m.trial.status)
+	if m.trial != nil && (isAdvice || !key.known) {
+		m.trial.seeksAdvice = true
+	}
+	if !key.known || !isAdvice || !limited {
+		if isAdvice && m.trial != nil && m.trial.status != http.StatusForbidden {
 			return emptyText
 		}
 		v := derive(stringType, 57, header, key)
 		if v.name = key.text; !key.known && limited {
 			v.from |= fromAdvice
 		}
-		if advises {
+		if isAdvice {
 			v.from |= fromHook // so that its presence is a question
 		}
 		return v
@@ -231,7 +234,8 @@ func (m *machine) newResponse(c *call, status int, from origin, req *value) *val
 	if from == fromAnswer {
 		id = c.frame.here().with(m.tick)
 	}
-	code := numberOf(float64(status)).tagged(fromStatus)
+	code := numberOf(float64(status))
+	code.from, code.site = fromStatus, id.with(63) // so that what is made of it is the same for any status
 	header := &value{sym: id.with(58), from: from, typ: headerType}
 	if from == fromFailure {
 		header.typ = replyHeaderType

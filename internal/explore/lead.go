@@ -104,11 +104,7 @@ func (m *machine) visit(fr *frame, in *sketch.Instr, states []*state) bool {
 		l.ahead = slices.DeleteFunc(l.ahead, func(other *candidate) bool { return other == c })
 	}
 	if c != nil && c.state == nil {
-		all := cloneAll(states)
-		for _, st := range all[1:] {
-			m.joinInto(all[0], st)
-		}
-		c.frame, c.state, c.tried = fr, all[0], slices.Clip(l.tried)
+		c.frame, c.state, c.tried = fr, m.joinAll(cloneAll(states))[0], slices.Clip(l.tried)
 		c.state.forget()
 	}
 	if in.Kind == sketch.Return || in.Kind == sketch.Exit || in.Kind == sketch.Loop {

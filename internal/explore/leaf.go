@@ -18,7 +18,7 @@ func (m *machine) leaf(c *call, back []*state) []*state {
 	case role == known.ContextErr:
 		c.returns(nilValue)
 		return m.untilEnded(c, c.arg(0), back)
-	case role != known.NoRole && (m.timeRole(c) || m.numberRole(c) || m.errorRole(c) || m.contextRole(c) || m.httpRole(c)):
+	case role != known.NoRole && (m.timeRole(c) || m.numberRole(c) || m.errorRole(c) || m.httpRole(c) || m.contextRole(c)):
 	case m.isOperation(c):
 		m.operate(c)
 		if ctx := c.operand(isContext); ctx != nil && c.watchesContext() && m.trial.isPast(c) {

@@ -35,6 +35,11 @@ func (m *machine) loopAt(fr *frame, head *sketch.Instr) *loop {
 
 func (l *loop) isOverItems() bool { return l.head != nil && l.head.Mark&sketch.OverItems != 0 }
 
+func (l *loop) setsNumber() bool {
+	isNumber := func(dst *sketch.Expr) bool { return l.frame.typeOf(dst.Type).Shape.Numeric() }
+	return slices.ContainsFunc(l.frame.fn.Code[l.pc:l.head.Target], func(in sketch.Instr) bool { return slices.ContainsFunc(in.Dst, isNumber) })
+}
+
 // owner returns the frame whose code the loop repeats. For the loop of an
 // iterator that is the frame which ranges over it.
 func (l *loop) owner() *frame {
@@ -152,6 +157,9 @@ func (m *machine) turn(l *loop, before *state, again []*state) []*state {
 			if isSite && walks(old, v) && (m.trial.isSubject(m.slots[c].frame) || st.wasGiven(field)) {
 				st.trail.movedOn = true
 			}
+			if isSite && st.attempts == glance-1 && (v.kind == null || v.known && v.kind != number) {
+				m.trial.flags += sym(c).with(symOf(field)).with(v.sym)
+			}
 			if old == nil || old.hi == v.hi && len(old.items) == len(v.items) && !v.from.has(isGrown) {
 				return v
 			}
@@ -168,7 +176,7 @@ func (m *machine) turn(l *loop, before *state, again []*state) []*state {
 				return v
 			}
 			if st.attempts < glance {
-				m.trial.counters += sym(c).with(symOf(field)).with(numberOf(v.hi).sym)
+				m.trial.counters += sym(c).with(symOf(field)).with(numberSym(v.hi))
 			}
 			return v.tagged(fromCounter)
 		})
@@ -235,17 +243,20 @@ func (m *machine) iterate(l *loop, states []*state) *flow {
 		mostRounds = 40
 		tiny       = 10 // instructions
 	)
+	if m.trial.seeksLoop() && len(m.loops) == 0 {
+		states = m.joinAll(states) // as its trials would start
+	}
 	m.trial.noteEntry(l, states)
 	out := newFlow(l.frame)
 	patience, mostAttempts := 1, m.trial.innerAttempts()
-	if l.head != nil && l.head.Target-l.pc <= tiny && l.head.Mark&sketch.OverItems == 0 {
+	if l.head != nil && l.head.Target-l.pc <= tiny && l.head.Mark&sketch.OverItems == 0 && l.setsNumber() {
 		patience = 8 // it may be computing a wait
 	}
 	var count retry.Count
 	var repeated []*state // those that leave after more than one attempt
 	widened, attempts := false, 0
 	for n := 1; len(states) > 0; n++ {
-		before, hits := states[0].clone(), m.trial.hitCount()
+		before, hits, found := states[0].clone(), m.trial.hitCount(), m.trial.remoteCount()
 		again, exits := m.round(l, states)
 		left := exits.states()
 		out.include(exits)
@@ -256,7 +267,7 @@ func (m *machine) iterate(l *loop, states []*state) *flow {
 		if attempts > 1 {
 			repeated = append(repeated, left...)
 		}
-		if widened {
+		if widened || len(left) > 0 && m.trial.remoteCount() > found {
 			release(append(again, before)...)
 			break
 		}

@@ -65,6 +65,15 @@ func (m *machine) differDecisively(a, b *state, c cell) bool {
 		x.record != nil && y.record != nil && distinctRecords(x.record, y.record)
 }
 
+// joinAll leaves one state that stands for all.
+func (m *machine) joinAll(states []*state) []*state {
+	for _, st := range states[1:] {
+		m.joinInto(states[0], st)
+		release(st)
+	}
+	return states[:1]
+}
+
 // joinInto makes a stand for b too.
 func (m *machine) joinInto(a, b *state) { m.joinAt(m.liveDifferences(a, b), a, b) }
 

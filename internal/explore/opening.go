@@ -8,7 +8,7 @@ import (
 )
 
 // An opening is the first round of a trial, up to the operation. Nothing has
-// failed by then, so it is run once and serves every way of failing.
+// failed by then, so it is run once and serves every outcome.
 type opening struct {
 	// stages are the flows of the frames that lead to the operation, each as it
 	// stands before its next call on the way there.
@@ -22,8 +22,9 @@ type opening struct {
 // A lane is how a trial gets through its opening.
 type lane struct {
 	*opening
-	route []operationKey // the calls that are yet to come, outermost first
-	skips bool           // the opening has been run before
+	route   []operationKey // the calls that are yet to come, outermost first
+	foresaw bool           // its course depends on the outcome
+	skips   bool           // the opening has been run before
 }
 
 // laneTo returns a lane from the head of the site's loop to the operation. It
@@ -50,7 +51,7 @@ func (o *opening) laneTo(op *operation, site *loop) lane {
 	if o.trial == nil {
 		o.stages = nil
 	}
-	return lane{o, route, o.trial != nil}
+	return lane{opening: o, route: route, skips: o.trial != nil}
 }
 
 // loopAround returns the first loop from some pc on that holds an instruction, or nil.
@@ -92,10 +93,17 @@ func (m *machine) noteOpening(f *flow, in *sketch.Instr, states []*state) {
 	stage.become(f)
 	stage.send(f.frame.pc, cloneAll(states)...)
 	t.lane.stages = append(t.lane.stages, stage)
-	if t.lane.route = t.lane.route[1:]; len(t.lane.route) == 0 && t.hits == 0 && len(t.offered)+len(t.loop.again) == 0 {
+	if t.lane.route = t.lane.route[1:]; len(t.lane.route) == 0 && t.hits == 0 && !t.lane.foresaw && len(t.offered)+len(t.loop.again) == 0 {
 		t.lane.trial, t.lane.tick = new(trial), m.tick
 		t.lane.trial.resume(t)
 	}
+}
+
+// willSucceed tells the outcome to code that may run ahead of the operation. The
+// opening of a success is then of no use to a failure.
+func (t *trial) willSucceed() bool {
+	t.lane.foresaw = t.lane.foresaw || t.succeeds
+	return t.succeeds
 }
 
 // resume gives t what another trial has noted in its opening.

@@ -14,9 +14,6 @@ import (
 // statuses are those that the rules ask about. The code may name more.
 var statuses = []int{500, 429, 400, 503, 401, 403, 404, 409, 422}
 
-// glance is how many attempts it takes to tell one path from another.
-const glance = 3
-
 // An inquiry is the finding of the paths of one operation.
 type inquiry struct {
 	*study
@@ -31,10 +28,12 @@ type inquiry struct {
 	expires  bool          // the site gives up once the server says that its time is over
 	ofErrors []trait       // the tests that have been tried on an error, and so need not be on a status
 	cases    []statusCase
+	answered []*trial     // of statuses
 	tests    []statusTest // of the status being tried
 	inner    map[innerKey][]innerSite
 	opening  opening
 	alike    map[sym]*retry.Path // the first path of each course
+	leaders  map[sym]*trial      // a trial of each prospect
 }
 
 func (s *study) describeOperations(ops []*operation) {
@@ -43,10 +42,10 @@ func (s *study) describeOperations(ops []*operation) {
 		if i > 0 && s.isHurried() && (len(s.d.Paths) > 0 || s.mayPassHalfOf(siteBudget)) {
 			break
 		}
-		if slices.ContainsFunc(routine, func(other *operation) bool { return s.goTogether(op, other) }) || s.d.Form == retry.Callback && s.isUnheard(op) {
+		if slices.ContainsFunc(routine, func(other *operation) bool { return s.goTogether(op, other) }) || s.d.Form == retry.Callback && s.isUnheard(op) || s.plainlyLeaves(op) {
 			continue
 		}
-		q := &inquiry{study: s, op: op, inner: map[innerKey][]innerSite{}, alike: map[sym]*retry.Path{}}
+		q := &inquiry{study: s, op: op, inner: map[innerKey][]innerSite{}, alike: map[sym]*retry.Path{}, leaders: map[sym]*trial{}}
 		if q.findKind(); q.kind == retry.Other {
 			if q.success.goesRound() {
 				routine = append(routine, op)
@@ -83,10 +82,16 @@ func (q *inquiry) try(sc scenario, free bool, attempts int) *trial {
 	if t.free = free; !free {
 		t.branches = map[branchKey]ways{}
 	}
-	if !free && !sc.succeeds {
+	if !free {
 		t.lane = q.opening.laneTo(q.op, q.loop)
 	}
 	q.advance(t, attempts)
+	q.noteTests(t)
+	return t
+}
+
+// noteTests gathers the tests of the status that have come up in a trial.
+func (q *inquiry) noteTests(t *trial) {
 	q.tests = append(q.tests, t.statusTests...)
 	for _, tr := range t.offered {
 		if tr.code != nil {
@@ -98,7 +103,6 @@ func (q *inquiry) try(sc scenario, free bool, attempts int) *trial {
 			q.named = append(q.named, test.against)
 		}
 	}
-	return t
 }
 
 func (q *inquiry) findPaths() {
@@ -166,48 +170,6 @@ func (q *inquiry) hasCatalogue() bool {
 	return len(q.named) >= many
 }
 
-// A statusCase is what came of trying one status.
-type statusCase struct {
-	status   int
-	tests    []statusTest
-	from, to int // its paths
-}
-
-// tryStatus finds the paths of a status. If no test tells it from one that has
-// been tried, they are copies of that one's.
-func (q *inquiry) tryStatus(status int) {
-	advises := func(status int) bool {
-		return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
-	}
-	for _, tried := range q.cases {
-		differs := func(test statusTest) bool {
-			// Two entries of one list fare alike.
-			fellow := func(other statusTest) bool {
-				return other.listed && other.at == test.at && other.names(status+tried.status-test.against)
-			}
-			if test.listed && (test.names(status) || test.names(tried.status)) && slices.ContainsFunc(tried.tests, fellow) {
-				return false
-			}
-			return test.derived || test.passes(status) != test.passes(tried.status)
-		}
-		if advises(status) || advises(tried.status) || status/100 != tried.status/100 || slices.ContainsFunc(tried.tests, differs) {
-			continue
-		}
-		for i := tried.from; i < tried.to; i++ {
-			if p, r := *q.paths[i], q.routes[i]; !p.Cancelled {
-				p.Failure.Status, r.status = status, status
-				p.Bounds, p.Op.Requests = slices.Clip(p.Bounds), slices.Clip(p.Op.Requests)
-				q.paths, q.routes = append(q.paths, &p), append(q.routes, r)
-			}
-		}
-		return
-	}
-	q.tests = nil
-	from := len(q.paths)
-	q.branchOut(scenario{status: status}, 8)
-	q.cases = append(q.cases, statusCase{status, q.tests, from, len(q.paths)})
-}
-
 // branchOut tries a scenario, and those in which the failure passes the tests
 // that come up in it, up to a number of trials.
 func (q *inquiry) branchOut(base scenario, trials int) {
@@ -228,7 +190,7 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 			break
 		}
 		steps := q.steps
-		t := q.try(n.scenario, false, glance)
+		t := q.glanceAt(n.scenario)
 		offered := slices.Clone(t.offered)
 		path := n.path
 		switch {
@@ -307,25 +269,6 @@ func (q *inquiry) noteWayOut(t *trial, otherwise *retry.Path) {
 	case class == retry.Stopped, class == retry.Timeout && aboutContext:
 		q.ends = append(q.ends, retry.Bound{Kind: retry.Cancellation})
 	}
-}
-
-// course sums up what the first attempts of a trial go through.
-func (t *trial) course() sym {
-	if t.outline != 0 {
-		return t.outline
-	}
-	s := t.counters.with(sym(min(len(t.attempts), glance)))
-	for _, a := range t.attempts[1:min(len(t.attempts), glance)] {
-		s = s.with(sym(a.change.kind())).with(sym(len(a.others))).with(sym(len(a.inner))).with(sym(len(a.marks))).with(a.waitsSym())
-	}
-	return s
-}
-
-func (a *attempt) waitsSym() (s sym) {
-	for _, w := range a.waits {
-		s = s.with(w.at.frame.id).with(sym(w.at.at.Line)).with(numberOf(w.length.hi).sym).with(sym(w.length.from))
-	}
-	return s
 }
 
 // pathOf describes the path that a trial takes. It returns nil if that path

@@ -88,6 +88,9 @@ var namedInText = regexp.MustCompile(`"([\w-]+)"\s*:|(?:^|[?&])([\w-]+)=`)
 // partsIn returns the fields that are named in the visible text of v. Only a
 // field whose value is hidden can hold the variable part, holder.
 func partsIn(v, holder *value) []part {
+	if !strings.ContainsAny(v.text, `"=`) {
+		return nil
+	}
 	var parts []part
 	for _, match := range namedInText.FindAllStringSubmatchIndex(v.text, -1) {
 		p := part{name: strings.Trim(v.text[match[0]:match[1]], "\"?&=: \t\n")}

@@ -36,21 +36,31 @@ func (t *trial) noteNumber(at sketch.Position, v *value) {
 
 // endRound is given the states that go round, and whether they have made an attempt.
 func (t *trial) endRound(again []*state, attempted bool) {
-	if !attempted || len(again) != 1 {
+	if !attempted || len(again) == 0 {
 		t.beats, t.lastBeats = t.beats[:0], nil
 		return
 	}
-	last, since := &t.attempts[len(t.attempts)-1], &again[0].trail
 	// A round's first waits are recorded with its attempt, after those of the round before.
-	for _, w := range slices.Concat(last.waits[min(t.carried, len(last.waits)):], since.waits) {
-		t.noteNumber(w.at.at, w.length)
-	}
-	for _, k := range since.marks {
-		t.beats = append(t.beats, sym(k.at.at.Line).with(sym(k.test.from)).with(sym(k.ways)))
+	last := &t.attempts[len(t.attempts)-1]
+	t.noteWaits(last.waits[min(t.carried, len(last.waits)):])
+	for _, st := range again {
+		t.noteWaits(st.trail.waits)
+		for _, k := range st.trail.marks {
+			t.beats = append(t.beats, sym(k.at.at.Line).with(sym(k.test.from)).with(sym(k.ways)))
+		}
 	}
 	slices.Sort(t.beats)
 	beats := slices.Compact(t.beats)
 	// A variable whose first value is unknown is seen to change only in the second round.
 	t.repeats = len(t.attempts) >= glance && slices.Equal(beats, t.lastBeats) && !t.usesCount && !last.change.some
-	t.beats, t.lastBeats, t.carried = t.lastBeats[:0], beats, len(since.waits)
+	t.beats, t.lastBeats, t.carried = t.lastBeats[:0], beats, 0
+	if len(again) == 1 {
+		t.carried = len(again[0].trail.waits)
+	}
+}
+
+func (t *trial) noteWaits(waits []wait) {
+	for _, w := range waits {
+		t.noteNumber(w.at.at, w.length)
+	}
 }

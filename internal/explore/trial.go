@@ -58,6 +58,7 @@ type trial struct {
 	states        []*state // at the head of the loop
 	outline       sym      // its course, once that is settled
 	counters      sym      // what the first rounds count up to
+	flags         sym      // what they switch on or off
 	hasContext    bool
 	final         trail // after the last attempt
 	waitsAtCount  int   // the most waits between an attempt and leaving by a count
@@ -72,11 +73,12 @@ type trial struct {
 	branches    map[branchKey]ways // in the site's own code
 	own         func(*frame) bool
 
-	advice   string
-	adviceAt spot
-	advised  *value // as a duration
-	unparsed *spot
-	handedOn bool
+	seeksAdvice bool // it has asked for a header that only some statuses have
+	advice      string
+	adviceAt    spot
+	advised     *value // as a duration
+	unparsed    *spot
+	handedOn    bool
 
 	asksError bool // a method of an SDK's error has been asked for a duration
 
@@ -138,6 +140,7 @@ func (m *machine) advance(t *trial, attempts int) {
 		left := out.states()
 		t.noteLeaving(left)
 		release(left...)
+		out.release()
 		if t.hits > hits {
 			again, idle = t.withoutIdlers(again), 0
 		} else {
@@ -367,9 +370,12 @@ func (t *trial) noteInner(inner innerSite, states []*state) {
 	}
 }
 
+// seeksLoop reports whether the trial is to find the loop that a call leads to.
+func (t *trial) seeksLoop() bool { return t != nil && t.entries != nil }
+
 // noteEntry keeps the states that enter a loop, which may turn out to be the site's.
 func (t *trial) noteEntry(l *loop, states []*state) {
-	if t != nil && t.entries != nil && t.entries[l] == nil {
+	if t.seeksLoop() && t.entries[l] == nil {
 		t.entries[l] = cloneAll(states)
 	}
 }

@@ -160,8 +160,10 @@ func boolOf(b bool) *value {
 }
 
 func numberOf(x float64) *value {
-	return &value{kind: number, known: true, lo: x, hi: x, sym: sym(4).with(sym(math.Float64bits(x)))}
+	return &value{kind: number, known: true, lo: x, hi: x, sym: numberSym(x)}
 }
+
+func numberSym(x float64) sym { return sym(4).with(sym(math.Float64bits(x))) }
 
 func textOf(s string) *value { return &value{kind: text, known: true, text: s, sym: symOf(s)} }
 

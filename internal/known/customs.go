@@ -267,7 +267,7 @@ func startsWithWord(name string, words ...string) bool {
 func ClassOf(test string) retry.Class {
 	test = Joined(strings.ToLower(test))
 	for _, family := range families {
-		for word := range strings.FieldsSeq(family.words) {
+		for _, word := range family.words {
 			if strings.Contains(test, word) {
 				return family.class
 			}
@@ -278,18 +278,18 @@ func ClassOf(test string) retry.Class {
 
 var families = []struct {
 	class retry.Class
-	words string
+	words []string
 }{
-	{retry.Stale, "badconn stale expired reset brokenpipe epipe idle goaway redirect moved migrate notleader nonce reconnect " +
-		"autherr unauthor unauthent credential"},
-	{retry.Stopped, "cancel closed closing shutdown stop terminat interrupt quit"},
-	{retry.Interrupted, "eintr eagain wouldblock shortwrite shortbuffer bufferfull"},
-	{retry.Timeout, "timeout timedout deadline stall"},
-	{retry.Unsent, "dial refused dnserror nosuchhost unreach noresponders"},
-	{retry.Conflict, "conflict serializ deadlock txfailed 40001 40p01 precondition mismatch modified alreadyexist " +
-		"isexist errexist keyexist duplicate unique abort revision version concurren optimistic"},
-	{retry.NotYet, "notfound norows notexist nosuch .nil eof empty nomessage notready pending inprogress noprogress notyet .done"},
-	{retry.Transient, "temporary transient retry retri recoverable url.error net.error net.operror"},
+	{retry.Stale, strings.Fields("badconn stale expired reset brokenpipe epipe idle goaway redirect moved migrate notleader nonce reconnect " +
+		"autherr unauthor unauthent credential")},
+	{retry.Stopped, strings.Fields("cancel closed closing shutdown stop terminat interrupt quit")},
+	{retry.Interrupted, strings.Fields("eintr eagain wouldblock shortwrite shortbuffer bufferfull")},
+	{retry.Timeout, strings.Fields("timeout timedout deadline stall")},
+	{retry.Unsent, strings.Fields("dial refused dnserror nosuchhost unreach noresponders")},
+	{retry.Conflict, strings.Fields("conflict serializ deadlock txfailed 40001 40p01 precondition mismatch modified alreadyexist " +
+		"isexist errexist keyexist duplicate unique abort revision version concurren optimistic")},
+	{retry.NotYet, strings.Fields("notfound norows notexist nosuch .nil eof empty nomessage notready pending inprogress noprogress notyet .done")},
+	{retry.Transient, strings.Fields("temporary transient retry retri recoverable url.error net.error net.operror")},
 }
 
 // Joined returns a name without what separates its words.

@@ -2,7 +2,6 @@ package sketch
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"net/http"
@@ -36,7 +35,7 @@ func (f *funcBuilder) call(e *ast.CallExpr, wanted bool) []*Expr {
 		}
 		return []*Expr{{Op: Unknown, Args: f.exprs(e.Args)}}
 	}
-	if !wanted && f.logOrExit(e, obj) {
+	if !wanted && (locks(obj) || f.logOrExit(e, obj)) {
 		return nil
 	}
 
@@ -52,7 +51,7 @@ func (f *funcBuilder) call(e *ast.CallExpr, wanted bool) []*Expr {
 		in.X, in.Callee = f.expr(e.Fun), f.valueCalleeID(obj, sig)
 	}
 	in.Src = append(in.Src, f.arguments(e, sig, f.pkg.Callees[in.Callee].Role == known.NoRole)...)
-	in.Mark = f.marks(e, sig)
+	in.Mark = f.marks(e, sig, in.Src)
 	if wanted {
 		for r := range sig.Results().Variables() {
 			in.Dst = append(in.Dst, f.temp(f.typeID(r.Type())))
@@ -60,6 +59,16 @@ func (f *funcBuilder) call(e *ast.CallExpr, wanted bool) []*Expr {
 	}
 	f.emit(in, e.Lparen)
 	return in.Dst
+}
+
+// locks reports whether obj takes or frees a mutex, which with one goroutine to
+// follow changes nothing.
+func locks(obj types.Object) bool {
+	if obj == nil || obj.Pkg() == nil || obj.Pkg().Path() != "sync" {
+		return false
+	}
+	name := obj.Name()
+	return name == "Lock" || name == "Unlock" || name == "RLock" || name == "RUnlock"
 }
 
 // mayBeUntyped reports whether a function of no known signature is no error:
@@ -118,7 +127,7 @@ func (f *funcBuilder) logOrExit(e *ast.CallExpr, obj types.Object) bool {
 // arguments lowers the operands of a call, with the variadic ones as a list.
 func (f *funcBuilder) arguments(e *ast.CallExpr, sig *types.Signature, maySerialize bool) []*Expr {
 	n := len(e.Args)
-	if n == 1 {
+	if n == 1 && isCall(e.Args[0]) {
 		if t, ok := f.goType(e.Args[0]).(*types.Tuple); ok {
 			n = t.Len()
 		}
@@ -142,23 +151,27 @@ func (f *funcBuilder) arguments(e *ast.CallExpr, sig *types.Signature, maySerial
 	return args
 }
 
+func isCall(e ast.Expr) bool {
+	_, ok := ast.Unparen(e).(*ast.CallExpr)
+	return ok
+}
+
 func isEmptyInterface(t types.Type) bool {
 	iface, ok := t.Underlying().(*types.Interface)
 	return ok && iface.Empty()
 }
 
-func (f *funcBuilder) marks(e *ast.CallExpr, sig *types.Signature) (m Mark) {
+func (f *funcBuilder) marks(e *ast.CallExpr, sig *types.Signature, args []*Expr) (m Mark) {
 	if f.idempotent != nil && f.idempotent(e) {
 		m |= Idempotent
 	}
 	if sendsRequest(sig) && f.body != nil && f.usesOnlyStatus(e) {
 		m |= StatusOnly
 	}
-	for _, arg := range e.Args {
-		if v := f.Info.Types[arg].Value; v != nil && v.Kind() == constant.Int {
-			if n, _ := constant.Int64Val(v); n == http.StatusTooManyRequests {
-				m |= Refusal
-			}
+	isRefusal := func(arg *Expr) bool { return arg.Op == Int && arg.N == http.StatusTooManyRequests }
+	for _, arg := range args {
+		if isRefusal(arg) || arg.Op == List && sig.Variadic() && slices.ContainsFunc(arg.Args, isRefusal) {
+			m |= Refusal
 		}
 	}
 	return m

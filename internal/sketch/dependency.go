@@ -12,12 +12,12 @@ import (
 // shows by being run.
 
 // Summarize returns the traits of the exported functions of a package that is
-// not the project's. It needs only the Uses and Types of the type information.
+// not the project's. It needs only the Defs, Uses and Types of the type information.
 func Summarize(src Source, prog *Program) *Package {
 	pkg := &Package{Path: src.Types.Path()}
 	for _, d := range newSurvey(src, prog, false).decls {
 		if traits := d.traits & (Remote | Waits | Random | Retries); traits != 0 && d.syntax.Name.IsExported() {
-			pkg.Funcs = append(pkg.Funcs, &Func{Name: d.name, Traits: traits, pkg: pkg})
+			pkg.Funcs = append(pkg.Funcs, &Func{Name: pkg.Path + "." + DeclName(d.syntax), Traits: traits, pkg: pkg})
 		}
 	}
 	pkg.sort()
@@ -59,14 +59,9 @@ func (d *decl) onlyStarts() bool {
 	return true
 }
 
-// isCallback reports whether e is a parameter that holds a fallible operation.
-func (w *traitWalk) isCallback(e ast.Expr) bool {
-	id, ok := e.(*ast.Ident)
-	if !ok || w.project {
-		return false
-	}
-	v, ok := w.Info.Uses[id].(*types.Var)
-	if params := w.decl.syntax.Type.Params; !ok || v.Pos() < params.Pos() || v.Pos() > params.End() {
+// isCallback reports whether v is a parameter that holds a fallible operation.
+func (w *traitWalk) isCallback(v *types.Var) bool {
+	if params := w.decl.syntax.Type.Params; w.project || v.Pos() < params.Opening || v.Pos() > params.Closing {
 		return false
 	}
 	sig, ok := v.Type().Underlying().(*types.Signature)

@@ -85,6 +85,12 @@ func (f *funcBuilder) tuple(e ast.Expr, n int) []*Expr {
 
 func (f *funcBuilder) expr(e ast.Expr) *Expr {
 	e = ast.Unparen(e)
+	if id, ok := e.(*ast.Ident); ok {
+		// The commonest expression by far needs no look at the largest table.
+		if v, ok := f.Info.Uses[id].(*types.Var); ok {
+			return f.variable(v)
+		}
+	}
 	tv, recorded := f.Info.Types[e]
 	if !recorded {
 		tv.Type = f.goType(e)

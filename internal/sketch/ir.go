@@ -220,7 +220,7 @@ type (
 type Type struct {
 	Shape Shape
 	Name  string // "path.Name", if it has one
-	Elem  TypeID // of a slice, map, channel or other pointer
+	Elem  TypeID // of a slice, map, channel or other pointer; error, for a function that returns just that
 
 	// Methods are those of an interface.
 	Methods []string

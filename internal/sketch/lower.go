@@ -42,6 +42,8 @@ type builder struct {
 	documents       map[types.Type]string
 	implementations map[*types.Named]types.Type
 
+	drafts []draft
+
 	idempotent func(ast.Node) bool // in the file being lowered
 }
 
@@ -74,7 +76,7 @@ func Lower(src Source, prog *Program) *Lowered {
 	for _, file := range src.Files {
 		b.idempotent = directive.Idempotent(src.Fset, file)
 		for ; len(decls) > 0 && decls[0].file == file; decls = decls[1:] {
-			add(decls[0].name, decls[0].syntax, func(f *funcBuilder) { f.declaration(decls[0]) })
+			add(b.pkg.Path+"."+DeclName(decls[0].syntax), decls[0].syntax, func(f *funcBuilder) { f.declaration(decls[0]) })
 		}
 		for spec := range varSpecs(file) {
 			for i, name := range spec.Names {
@@ -134,6 +136,18 @@ func (b *builder) newFunc(outer *funcBuilder, name string, pos token.Pos) *funcB
 	return f
 }
 
+// A draft is the space in which a function grows. It serves one after another.
+type draft struct {
+	code []Instr
+	vars []Var
+}
+
+func (f *funcBuilder) start() {
+	if last := len(f.drafts) - 1; last >= 0 {
+		f.fn.Code, f.fn.Vars, f.drafts = f.drafts[last].code, f.drafts[last].vars, f.drafts[:last]
+	}
+}
+
 // guard runs lower, and returns the reason if it fails.
 func (f *funcBuilder) guard(lower func(*funcBuilder)) (reason string) {
 	defer func() {
@@ -166,6 +180,7 @@ func (f *funcBuilder) initializer(v *types.Var, spec *ast.ValueSpec, i int) {
 	if w := f.writesTo(v); w != nil && (w.later || w.exposed && shapeOf(v.Type()) != StructShape) {
 		f.fn.Traits |= Reassigned
 	}
+	f.start()
 	value := &Expr{Op: Unknown, Type: f.typeID(v.Type())}
 	if len(spec.Values) == len(spec.Names) {
 		value = f.value(spec.Values[i])
@@ -175,6 +190,7 @@ func (f *funcBuilder) initializer(v *types.Var, spec *ast.ValueSpec, i int) {
 }
 
 func (f *funcBuilder) function(sig *types.Signature, body *ast.BlockStmt) {
+	f.start()
 	f.body = body
 	if sig.Recv() != nil {
 		f.declare(sig.Recv())
@@ -234,26 +250,31 @@ func (f *funcBuilder) finish() {
 			loops = append(loops, pc)
 		}
 	}
-	f.fn.Code = slices.Clone(code) // to shed the spare capacity
+	f.fn.Code, f.fn.Vars = slices.Clone(code), slices.Clone(vars)
+	f.drafts = append(f.drafts, draft{code[:0], vars[:0]})
 }
 
 // Exprs yields every expression of the instruction, and every part of each.
 func (in *Instr) Exprs() func(func(*Expr) bool) {
 	return func(yield func(*Expr) bool) {
-		if !walk(yield, in.X) || !walk(yield, in.Src...) || !walk(yield, in.Dst...) {
+		if !in.X.walk(yield) || !walkAll(in.Src, yield) || !walkAll(in.Dst, yield) {
 			return
 		}
 		for _, c := range in.Cases {
-			if !walk(yield, c.Chan) || !walk(yield, c.Dst...) {
+			if !c.Chan.walk(yield) || !walkAll(c.Dst, yield) {
 				return
 			}
 		}
 	}
 }
 
-func walk(yield func(*Expr) bool, exprs ...*Expr) bool {
+func (e *Expr) walk(yield func(*Expr) bool) bool {
+	return e == nil || yield(e) && e.X.walk(yield) && e.Y.walk(yield) && walkAll(e.Args, yield)
+}
+
+func walkAll(exprs []*Expr, yield func(*Expr) bool) bool {
 	for _, e := range exprs {
-		if e != nil && !(yield(e) && walk(yield, e.X, e.Y) && walk(yield, e.Args...)) {
+		if !e.walk(yield) {
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package sketch
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -9,13 +10,15 @@ import (
 
 // A Program is the sketches that one package can see.
 type Program struct {
-	own     *Package
-	imports []*Fact
-	below   map[string]*entry
+	own       *Package
+	below     map[string]*entry
+	unvisited []*Fact // those that have yet to be added to below
 }
 
 // NewProgram returns the program made of the facts of a package's imports.
-func NewProgram(imports []*Fact) *Program { return &Program{imports: imports} }
+func NewProgram(imports []*Fact) *Program {
+	return &Program{below: map[string]*entry{}, unvisited: slices.Clip(imports)}
+}
 
 // Package returns the sketches or the model of a package, or nil.
 func (p *Program) Package(path string) *Package {
@@ -29,9 +32,16 @@ func (p *Program) Package(path string) *Package {
 }
 
 func (p *Program) imported(path string) *Package {
-	if p.below == nil {
-		p.below = map[string]*entry{}
-		(&Fact{imports: p.imports}).collect(p.below)
+	// Most calls go to a direct import, so the search goes no further than it must.
+	for ; p.below[path] == nil && len(p.unvisited) > 0; p.unvisited = p.unvisited[1:] {
+		f := p.unvisited[0]
+		if f.own != nil {
+			if p.below[f.own.path] != nil {
+				continue
+			}
+			p.below[f.own.path] = f.own
+		}
+		p.unvisited = append(p.unvisited, f.imports...)
 	}
 	if e := p.below[path]; e != nil {
 		return e.decoded()

@@ -34,7 +34,7 @@ type survey struct {
 	project bool
 
 	decls  []*decl
-	byName map[string]*decl
+	declOf map[types.Object]*decl
 	names  map[*types.Func]string
 	traits map[*types.Func]Traits // of imported functions
 
@@ -45,7 +45,6 @@ type survey struct {
 type decl struct {
 	syntax  *ast.FuncDecl
 	file    *ast.File
-	name    string
 	traits  Traits
 	callers []edge
 
@@ -65,13 +64,13 @@ type context struct{ inLoop, inGo bool }
 
 func newSurvey(src Source, prog *Program, project bool) *survey {
 	s := &survey{Source: src, prog: prog, project: project,
-		byName: map[string]*decl{}, names: map[*types.Func]string{}, traits: map[*types.Func]Traits{}}
+		declOf: map[types.Object]*decl{}, names: map[*types.Func]string{}, traits: map[*types.Func]Traits{}}
 	for _, file := range src.Files {
 		for _, d := range file.Decls {
 			if fn, ok := d.(*ast.FuncDecl); ok && fn.Body != nil {
-				node := &decl{syntax: fn, file: file, name: src.Types.Path() + "." + DeclName(fn)}
+				node := &decl{syntax: fn, file: file}
 				s.decls = append(s.decls, node)
-				s.byName[node.name] = node
+				s.declOf[src.Info.Defs[fn.Name]] = node
 			}
 		}
 	}
@@ -111,14 +110,15 @@ func (s *survey) findHeldFuncs() {
 		}
 	}
 	for _, d := range s.decls {
-		for n := range ast.Preorder(d.syntax.Body) {
+		ast.Inspect(d.syntax.Body, func(n ast.Node) bool {
 			switch n := n.(type) {
 			case *ast.KeyValueExpr:
 				note(n.Key, n.Value)
 			case *ast.AssignStmt:
 				note(n.Lhs[0], n.Rhs[0])
 			}
-		}
+			return true
+		})
 	}
 }
 
@@ -183,6 +183,13 @@ func (w *traitWalk) add(t Traits) { w.decl.traits |= edge{place: w.place}.passes
 
 func (w *traitWalk) Visit(n ast.Node) ast.Visitor {
 	switch n := n.(type) {
+	case nil:
+		return nil
+	case *ast.Ident, *ast.BasicLit:
+		if w.project {
+			w.visitInProject(n)
+		}
+		return nil
 	case *ast.CallExpr:
 		w.call(n)
 	case *ast.GoStmt:
@@ -239,10 +246,12 @@ func namesWrite(s string) bool { return s == "POST" || s == "PUT" || s == "PATCH
 func (w *traitWalk) call(call *ast.CallExpr) {
 	relays := false
 	for _, arg := range call.Args {
-		if fn, ok := w.used(arg).(*types.Func); ok {
-			w.reach(fn, arg, false)
+		switch obj := w.used(arg).(type) {
+		case *types.Func:
+			w.reach(obj, arg, false)
+		case *types.Var:
+			relays = relays || w.isCallback(obj)
 		}
-		relays = relays || w.isCallback(arg)
 	}
 	switch obj := w.used(call.Fun).(type) {
 	case *types.Func:
@@ -257,7 +266,7 @@ func (w *traitWalk) call(call *ast.CallExpr) {
 			if held := w.held[obj]; len(held) == 1 {
 				w.reach(held[0], call.Fun, false)
 			}
-			if w.place.inLoop && !w.place.inGo && w.isCallback(call.Fun) && !failureReturns(w.decl.syntax.Body, call) {
+			if w.place.inLoop && !w.place.inGo && w.isCallback(obj) && !failureReturns(w.decl.syntax.Body, call) {
 				w.decl.traits |= Retries
 			}
 		}
@@ -297,7 +306,7 @@ func (s *survey) local(fn *types.Func) *decl {
 	if fn.Pkg() != s.Types {
 		return nil
 	}
-	return s.byName[s.nameOf(fn)]
+	return s.declOf[fn.Origin()]
 }
 
 func (s *survey) nameOf(fn *types.Func) string {

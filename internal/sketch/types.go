@@ -110,6 +110,10 @@ func (b *builder) typeID(t types.Type) TypeID {
 	case interface{ Elem() types.Type }:
 		entry.Elem = b.typeID(u.Elem())
 		entry.Embeds = entry.Shape == PointerShape && b.pkg.Types[entry.Elem].Embeds
+	case *types.Signature:
+		if u.Results().Len() == 1 && returnsError(u) {
+			entry.Elem = b.typeID(errorType)
+		}
 	case *types.Struct:
 		for f := range u.Fields() {
 			entry.Embeds = entry.Embeds || f.Embedded()

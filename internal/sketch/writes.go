@@ -187,11 +187,11 @@ func (b *builder) describeField(v *types.Var) Field {
 		}
 	}
 	if len(w.makers) == 1 && w.makers[0] != nil && shape.Nilable() {
-		maker := b.byName[b.pkg.Path+"."+DeclName(w.makers[0])]
+		maker := b.declOf[b.Info.Defs[w.makers[0].Name]]
 		name := typeName(v.Type())
 		modelled := models.Has(PathOf(name))
 		if maker != nil && (modelled && isNewStruct(w.values[0]) || maker.traits.Has(Library) && (modelled || name == "net/http.Client")) {
-			field.Maker = maker.name
+			field.Maker = b.pkg.Path + "." + DeclName(maker.syntax)
 		}
 	}
 	return field
