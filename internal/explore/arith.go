@@ -20,12 +20,12 @@ func (m *machine) binary(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *
 		return m.compare(at, op, x, y)
 	}
 	if t.Shape == sketch.StringShape {
-		return joinedText(x, y)
+		return m.joinedText(x, y)
 	}
 	if op == token.ADD {
 		m.trial.noteScale(x, y)
 	}
-	v := arithmetic(op, t, x, y)
+	v := m.arithmetic(op, t, x, y)
 	switch {
 	case fr.pkg.Model() && v.from.has(fromOverflow):
 		// The libraries guard against it, in ways that their models leave out.
@@ -58,8 +58,8 @@ func duration(ns float64) time.Duration {
 	return time.Duration(max(ns, -tooLarge))
 }
 
-func joinedText(x, y *value) *value {
-	v := derive(stringType, 23, x, y)
+func (m *machine) joinedText(x, y *value) *value {
+	v := m.derive(stringType, 23, x, y)
 	v.text = concat(visible(x), visible(y))
 	if v.known = x.known && y.known; v.known {
 		v.sym = symOf(v.text)
@@ -76,8 +76,8 @@ func visible(v *value) string {
 }
 
 // computed returns a number between lo and hi that derives from the operands.
-func computed(t *sketch.Type, id sym, lo, hi float64, operands ...*value) *value {
-	v := derive(t, id, operands...)
+func (m *machine) computed(t *sketch.Type, id sym, lo, hi float64, operands ...*value) *value {
+	v := m.derive(t, id, operands...)
 	v.kind, v.lo, v.hi, v.known = number, lo, hi, !math.IsNaN(lo) && !math.IsNaN(hi)
 	for _, x := range operands {
 		v.known = v.known && x.known && x.kind == number
@@ -95,7 +95,7 @@ func (v *value) settled() *value {
 	return v
 }
 
-func arithmetic(op token.Token, t *sketch.Type, x, y *value) *value {
+func (m *machine) arithmetic(op token.Token, t *sketch.Type, x, y *value) *value {
 	whole := t.Shape != sketch.FloatShape
 	lo, hi := math.Inf(1), math.Inf(-1)
 	for _, a := range [...]float64{x.lo, x.hi} {
@@ -104,7 +104,7 @@ func arithmetic(op token.Token, t *sketch.Type, x, y *value) *value {
 			lo, hi = min(lo, c), max(hi, c)
 		}
 	}
-	v := computed(t, sym(op), lo, hi, x, y)
+	v := m.computed(t, sym(op), lo, hi, x, y)
 	switch {
 	case op == token.REM && x.from.has(fromRandom|fromClock):
 		v.lo, v.hi, v.known = 0, max(y.hi-1, 0), y.known
@@ -190,18 +190,18 @@ func (v *value) wrap(t *sketch.Type) {
 	v.settled()
 }
 
-func convert(at spot, to, from *sketch.Type, x *value) *value {
+func (m *machine) convert(at spot, to, from *sketch.Type, x *value) *value {
 	if x.kind == null || to.Shape.Abstract() || x.typ == to && x.kind != number && x.kind != unknown {
 		return x
 	}
-	v := x.edit()
+	v := m.values.put(*x)
 	v.typ = to
 	if x.typ == readerType || x.typ == replyHeaderType {
 		v.typ = x.typ
 	}
 	switch {
 	case x.kind == unknown && to.Shape < sketch.StructShape, x.kind == number && !to.Shape.Numeric():
-		v = derive(to, 24, x)
+		v = m.derive(to, 24, x)
 	case x.kind != number || to.Shape == sketch.FloatShape:
 	case from.Shape != sketch.FloatShape:
 		v.wrap(to)
@@ -229,18 +229,18 @@ func (m *machine) extreme(least bool, t *sketch.Type, operands []*value) *value 
 		var v *value
 		switch {
 		case x.kind != number || y.kind != number:
-			v = derive(t, 25, x, y)
+			v = m.derive(t, 25, x, y)
 		case !x.known || !y.known, least && (x.from | y.from).has(fromCounter) && m.runsFree():
-			v = join(x, y).edit()
+			v = m.join(x, y).edit()
 			v.known = false
 			if least && t.Shape != sketch.DurationShape && x.known != y.known && !v.from.has(fromCounter) {
 				// A count that starts from a parameter has yet to reach its cap.
 				v.lo, v.hi = min(x.lo, y.lo), min(x.hi, y.hi)
 			}
 		case least:
-			v = computed(t, 25, min(x.lo, y.lo), min(x.hi, y.hi), x, y)
+			v = m.computed(t, 25, min(x.lo, y.lo), min(x.hi, y.hi), x, y)
 		default:
-			v = computed(t, 26, max(x.lo, y.lo), max(x.hi, y.hi), x, y)
+			v = m.computed(t, 26, max(x.lo, y.lo), max(x.hi, y.hi), x, y)
 		}
 		if v.known && x.from.has(fromOverflow) != y.from.has(fromOverflow) && v.lo > 0 && least {
 			v.from &^= fromOverflow
@@ -255,6 +255,6 @@ func (m *machine) extreme(least bool, t *sketch.Type, operands []*value) *value 
 }
 
 // mapped applies a rising function to a number.
-func mapped(t *sketch.Type, id sym, x *value, f func(float64) float64) *value {
-	return computed(t, id, f(x.lo), f(x.hi), x)
+func (m *machine) mapped(t *sketch.Type, id sym, x *value, f func(float64) float64) *value {
+	return m.computed(t, id, f(x.lo), f(x.hi), x)
 }

@@ -116,7 +116,7 @@ func (m *machine) call(fr *frame, in *sketch.Instr, states []*state) []*state {
 			if j := i + len(st.results) - len(in.Dst); j >= 0 {
 				m.store(st, fr, dst, st.results[j])
 			} else {
-				m.store(st, fr, dst, unknownOf(fr.typeOf(dst.Type), fr.here().with(sym(i)), fromAnswer))
+				m.store(st, fr, dst, m.unknownOf(fr.typeOf(dst.Type), fr.here().with(sym(i)), fromAnswer))
 			}
 		}
 		st.returns()
@@ -205,9 +205,9 @@ func (c *call) promisesWait() bool {
 func (m *machine) creditWait(c *call, returned []*state, waitsBefore int) {
 	for _, st := range returned {
 		if len(st.trail.waits) <= waitsBefore {
-			st.wait(retry.Opaque, c.at(), unknownOf(durationType, c.frame.here(), fromHook))
+			st.wait(retry.Opaque, c.at(), m.unknownOf(durationType, c.frame.here(), fromHook))
 			if c.returnsError() {
-				st.mark(c.at(), unknownOf(boolType, c.frame.here(), fromHook), false)
+				st.mark(c.at(), m.unknownOf(boolType, c.frame.here(), fromHook), false)
 			}
 		}
 	}

@@ -24,7 +24,7 @@ func (m *machine) isOld(v *value) bool { return v.born != 0 && v.born < m.now }
 // ending returns a test for the end of a context, or nil if it never ends.
 // A timeout that starts anew in each round is no end to the rounds.
 func (m *machine) ending(ctx *value) *value {
-	end := &value{kind: done, sym: endOf(ctx), from: ctx.from & fromCancel}
+	end := m.values.put(value{kind: done, sym: endOf(ctx), from: ctx.from & fromCancel})
 	if ctx.kind != context {
 		end.from = fromCancel
 	} else if ctx.from.has(fromClock) && (m.isOld(ctx) || m.trial == nil) {
@@ -120,7 +120,7 @@ func (m *machine) optionOf(st *state, fr *frame, c *sketch.Case, alone bool) (op
 			o.signal = &value{kind: timer, from: fromClock, inner: ch.inner}
 		}
 	case fr.typeOf(fr.typeOf(c.Chan.Type).Elem).Shape == sketch.TimeShape:
-		o.kind, o.length = retry.Timer, derive(durationType, 32, ch)
+		o.kind, o.length = retry.Timer, m.derive(durationType, 32, ch)
 		o.signal = &value{kind: timer, from: fromClock}
 	default:
 		o.signal = &value{kind: done, from: fromCancel}
@@ -154,7 +154,7 @@ func (m *machine) receive(st *state, fr *frame, o option) {
 	id := fr.here().with(m.tick).with(sym(o.Target))
 	for i, dst := range o.Dst {
 		t := fr.typeOf(dst.Type)
-		v := unknownOf(t, id.with(sym(i)), fromItem|fromShared)
+		v := m.unknownOf(t, id.with(sym(i)), fromItem|fromShared)
 		switch {
 		case o.kind == retry.Timer && i == 0:
 			v = m.clockReading()

@@ -52,7 +52,7 @@ func (m *machine) comparePlainly(at spot, op token.Token, x, y *value) *value {
 			return x.negated()
 		}
 	}
-	return undecided(op, x, y)
+	return m.undecided(op, x, y)
 }
 
 // negatedTest negates a test, and keeps what it knows of the operands.
@@ -65,11 +65,11 @@ func (v *value) negatedTest() *value {
 	return v.negated()
 }
 
-func undecided(op token.Token, x, y *value) *value {
+func (m *machine) undecided(op token.Token, x, y *value) *value {
 	if op == token.EQL && x.sym > y.sym {
 		x, y = y, x
 	}
-	test := &value{kind: boolean, sym: sym(op).with(x.sym).with(y.sym), from: (x.from | y.from) & inherited}
+	test := m.values.put(value{kind: boolean, sym: sym(op).with(x.sym).with(y.sym), from: (x.from | y.from) & inherited})
 	if x.sym == emptyText.sym || y.sym == emptyText.sym {
 		test.from |= fromLength
 	}
@@ -167,7 +167,7 @@ func (m *machine) compareNumbers(at spot, op token.Token, x, y *value) *value {
 	case x.sym == y.sym && !free:
 		return boolOf(op == token.EQL)
 	}
-	test := undecided(op, x, y)
+	test := m.undecided(op, x, y)
 	if test.from = from &^ fromFailure; from.has(fromFailure) && from.has(fromLength) {
 		test.from |= fromContent
 	}

@@ -93,7 +93,7 @@ func (s *study) describe() {
 		s.entry = s.entry.clone()
 		for c, got := range s.entry.heap.all() {
 			if r := got.record; r != nil && r.get("Method") == anyMethod {
-				s.entry.heap.set(c, content{record: r.with(entry{name: "Method", value: textOf(http.MethodGet)}).with(entry{name: "Body", value: nilValue})})
+				s.entry.heap.set(c, content{record: s.with(s.with(r, entry{name: "Method", value: textOf(http.MethodGet)}), entry{name: "Body", value: nilValue})})
 			}
 		}
 		s.describeOperations(ops)
@@ -205,7 +205,7 @@ func (s *study) startFrom(st *state) {
 		if got.value != nil {
 			got.value = still(got.value)
 		} else {
-			got.record = got.record.mapped(func(e entry) *value { return still(e.value) })
+			got.record = s.withValues(got.record, func(e entry) *value { return still(e.value) })
 			if rest := got.record.rest; rest != nil && rest.from.has(progress) {
 				got.record = &record{got.record.entries, still(rest)}
 			}

@@ -42,7 +42,7 @@ func (m *machine) errorRole(c *call) bool {
 			return false
 		}
 		// No error has no status, and its code is OK.
-		c.results = []*value{zeroOf(c.resultType(0), 0), trueValue}[:len(c.resultTypes())]
+		c.results = []*value{m.zeroOf(c.resultType(0), 0), trueValue}[:len(c.resultTypes())]
 	case known.ErrorIs:
 		c.returns(m.errorIs(c, c.arg(0), c.arg(1)))
 	case known.ErrorAs:
@@ -86,7 +86,7 @@ func (m *machine) isErrorObject(v *value) bool {
 // a failed attempt, it is the failure that decides what later tests find in them.
 func (m *machine) joinValues(st *state, a, b *value) *value {
 	isError := func(v *value) bool { return v.isError() || m.isErrorObject(v) }
-	v := join(a, b)
+	v := m.join(a, b)
 	if v.kind == unknown && st.inRound > 0 && m.trial != nil && !m.trial.succeeds && isError(a) && isError(b) {
 		return v.tagged(fromFailure)
 	}
@@ -139,16 +139,16 @@ func (m *machine) errorIs(c *call, err, target *value) *value {
 		case link.kind == object && m.method(link.typ, "Is") != nil && target.kind == object:
 			return boolOf(link.typeName() == target.typeName())
 		case link.kind == object && m.method(link.typ, "Is") != nil:
-			return undecided(token.EQL, failureValue, target)
+			return m.undecided(token.EQL, failureValue, target)
 		case link.kind == failure && target.kind == object && m.cannotReturn(target.typ):
 		case link.kind == failure && target.kind == number && target.exact():
-			return m.compare(c.at(), token.EQL, unknownOf(intType, link.sym, link.from), target)
+			return m.compare(c.at(), token.EQL, m.unknownOf(intType, link.sym, link.from), target)
 		case link.kind == failure || link.kind == unknown:
 			if target.name == "" {
 				target = target.edit()
 				target.name = target.typeName()
 			}
-			return undecided(token.EQL, link, target)
+			return m.undecided(token.EQL, link, target)
 		}
 	}
 	return falseValue
@@ -160,10 +160,10 @@ func (m *machine) errorAs(c *call) {
 	if !generic && len(c.in.Src) == 2 {
 		t = c.frame.typeOf(c.frame.typeOf(c.in.Src[1].Type).Elem)
 	}
-	found, test := zeroOf(t, 0), falseValue
+	found, test := m.zeroOf(t, 0), falseValue
 	for link := range m.chain(c.state, c.arg(0)) {
 		if is := m.isType(link, t); is != falseValue {
-			found, test = asserted(link, t), is
+			found, test = m.asserted(link, t), is
 			break
 		}
 	}

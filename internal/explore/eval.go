@@ -65,7 +65,7 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 	case sketch.KeyAt:
 		return m.keyAt(st, m.eval(st, fr, e.X), m.eval(st, fr, e.Y))
 	case sketch.Slice:
-		return slice(t, m.eval(st, fr, e.X), m.evalAll(st, fr, e.Args))
+		return m.slice(t, m.eval(st, fr, e.X), m.evalAll(st, fr, e.Args))
 	case sketch.Deref:
 		return m.deref(st, m.eval(st, fr, e.X), t)
 	case sketch.Address:
@@ -73,11 +73,11 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 	case sketch.NewCell:
 		return m.newCell(st, fr.here(), m.eval(st, fr, e.X))
 	case sketch.Unary:
-		return unary(tokenOf(e), t, m.eval(st, fr, e.X))
+		return m.unary(tokenOf(e), t, m.eval(st, fr, e.X))
 	case sketch.Binary:
 		return m.binary(st, fr, e, t)
 	case sketch.Convert:
-		return convert(spot{fr, e.At}, t, fr.typeOf(e.X.Type), m.eval(st, fr, e.X))
+		return m.convert(spot{fr, e.At}, t, fr.typeOf(e.X.Type), m.eval(st, fr, e.X))
 	case sketch.Copy:
 		x := m.eval(st, fr, e.X)
 		c := m.newObject(st, t, fr.here().with(x.essence()), m.recordOf(st, x))
@@ -90,17 +90,17 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 	case sketch.Len:
 		return m.length(st, m.eval(st, fr, e.X))
 	case sketch.Append:
-		return appended(t, m.eval(st, fr, e.X), m.eval(st, fr, e.Y))
+		return m.appended(t, m.eval(st, fr, e.X), m.eval(st, fr, e.Y))
 	case sketch.Min, sketch.Max:
 		return m.extreme(e.Op == sketch.Min, t, m.evalAll(st, fr, e.Args))
 	case sketch.Assert:
-		return asserted(m.eval(st, fr, e.X), t)
+		return m.asserted(m.eval(st, fr, e.X), t)
 	case sketch.IsType:
 		return m.isType(m.eval(st, fr, e.X), t)
 	case sketch.Document:
 		return m.document(st, m.eval(st, fr, e.X), strings.Fields(e.S))
 	}
-	return derive(t, fr.here(), m.evalAll(st, fr, e.Args)...)
+	return m.derive(t, fr.here(), m.evalAll(st, fr, e.Args)...)
 }
 
 func (m *machine) constant(e *sketch.Expr, t *sketch.Type) *value {
@@ -127,12 +127,12 @@ func (m *machine) zero(st *state, t *sketch.Type, id sym) *value {
 	if t.Shape == sketch.StructShape {
 		return m.newObject(st, t, id, zeroRecord)
 	}
-	return zeroOf(t, id)
+	return m.zeroOf(t, id)
 }
 
 var zeroNumber = numberOf(0).tagged(isLiteral)
 
-func zeroOf(t *sketch.Type, id sym) *value {
+func (m *machine) zeroOf(t *sketch.Type, id sym) *value {
 	switch {
 	case t.Shape == sketch.BoolShape:
 		return falseValue
@@ -164,14 +164,14 @@ func (m *machine) local(st *state, fr *frame, e *sketch.Expr) *value {
 	v := m.load(st, c).value
 	s := m.slots[c]
 	if v == nil {
-		v = unknownOf(fr.typeOf(e.Type), s.frame.id.with(sym(e.N)).with(7), fromSetting)
+		v = m.unknownOf(fr.typeOf(e.Type), s.frame.id.with(sym(e.N)).with(7), fromSetting)
 		if v.name = s.v.Name; s.v.First < 0 {
 			v.from |= isParameter
 		}
 		st.heap.set(c, content{value: v})
 	}
 	if s.v.Updated && v.kind == number && v.via != c {
-		v = v.edit()
+		v = m.values.put(*v)
 		v.via = c
 	}
 	return v
@@ -187,7 +187,7 @@ func (m *machine) store(st *state, fr *frame, dst *sketch.Expr, v *value) {
 		x := m.eval(st, fr, dst.X)
 		m.noteFieldUpdate(st, fr, dst, v)
 		if m.lead != nil && x.kind == unknown && m.isEmptyMap(st, v) {
-			v = derive(v.typ, 61, v).tagged(fromShared) // whoever else has x will fill it
+			v = m.derive(v.typ, 61, v).tagged(fromShared) // whoever else has x will fill it
 		}
 		m.poke(st, x, fr.pkg.Fields[dst.N].Name, v)
 		st.trail.acted = st.trail.acted || x.kind == unknown && v.kind != number && !v.isError()
@@ -212,7 +212,7 @@ func (m *machine) deref(st *state, p *value, t *sketch.Type) *value {
 	if v := m.load(st, m.target(p)).value; v != nil {
 		return v
 	}
-	return derive(t, 10, p)
+	return m.derive(t, 10, p)
 }
 
 func (m *machine) newCell(st *state, id sym, v *value) *value {
@@ -239,7 +239,7 @@ func (m *machine) address(st *state, fr *frame, x *sketch.Expr) *value {
 
 func (m *machine) literal(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *value {
 	if t.Shape == sketch.ChanShape {
-		return unknownOf(t, fr.here().with(m.tick), fromShared)
+		return m.unknownOf(t, fr.here().with(m.tick), fromShared)
 	}
 	r := new(record)
 	for i, arg := range e.Args {
@@ -275,50 +275,50 @@ func (m *machine) list(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *va
 	if n := m.eval(st, fr, e.Y); n.exact() && n.lo == 0 {
 		return listOf()
 	}
-	return unknownOf(t, fr.here(), 0)
+	return m.unknownOf(t, fr.here(), 0)
 }
 
-func appended(t *sketch.Type, x, more *value) *value {
+func (m *machine) appended(t *sketch.Type, x, more *value) *value {
 	const longest = 64
 	if (x.kind == list || x.kind == null) && (more.kind == list || more.kind == null) && len(x.items) < longest {
 		return listOf(slices.Concat(x.items, more.items)...)
 	}
-	v := derive(t, 13, x, more)
+	v := m.derive(t, 13, x, more)
 	v.from |= isGrown
 	return v
 }
 
-func slice(t *sketch.Type, x *value, bounds []*value) *value {
+func (m *machine) slice(t *sketch.Type, x *value, bounds []*value) *value {
 	if len(bounds) == 0 {
 		return x
 	}
 	if low := bounds[0]; x.kind == list && len(bounds) == 1 && low.exact() && low.lo == 1 && len(x.items) > 1 && x.items[0].kind == number {
 		return listOf(x.items[1:]...).tagged(fromCounter)
 	}
-	v := derive(t, 14, append(bounds, x)...)
+	v := m.derive(t, 14, append(bounds, x)...)
 	if v.kind != text && bounds[0].hi != 0 && len(bounds) == 1 || v.from.has(fromCounter) {
 		v.from |= fromItem
 	}
 	return v
 }
 
-func unary(op token.Token, t *sketch.Type, x *value) *value {
+func (m *machine) unary(op token.Token, t *sketch.Type, x *value) *value {
 	switch {
 	case op == token.NOT:
 		return x.negated()
 	case op == token.ADD:
 		return x
 	case op == token.SUB:
-		return arithmetic(token.SUB, t, zeroNumber, x)
+		return m.arithmetic(token.SUB, t, zeroNumber, x)
 	}
-	return derive(t, sym(op), x)
+	return m.derive(t, sym(op), x)
 }
 
-func asserted(x *value, t *sketch.Type) *value {
+func (m *machine) asserted(x *value, t *sketch.Type) *value {
 	if x.kind != unknown && x.kind != failure || t.Shape.Abstract() {
 		return x
 	}
-	v := unknownOf(t, x.sym, x.from&inherited)
+	v := m.unknownOf(t, x.sym, x.from&inherited)
 	v.name, v.parts = x.name, x.parts
 	if x.kind == failure {
 		v.inner = x
@@ -350,7 +350,7 @@ func (m *machine) isType(x *value, t *sketch.Type) *value {
 	case x.typ != nil && !x.typ.Embeds && m.hasCode(sketch.PathOf(x.typ.Name)):
 		return boolOf(!slices.ContainsFunc(t.Methods, func(name string) bool { return m.method(x.typ, name) == nil }))
 	}
-	test := derive(boolType, symOf(t.Name).with(sym(len(t.Methods))), x)
+	test := m.derive(boolType, symOf(t.Name).with(sym(len(t.Methods))), x)
 	if test.from.has(fromFailure) {
 		test.from &^= fromHook
 	}

@@ -118,13 +118,13 @@ func (x *explorer) sitesOf(decl *sketch.Func) []*description {
 	}
 	defer x.watch.start(decl)()
 	m := x.newMachine()
-	defer m.ledger.release()
+	defer m.workspace.release()
 	for _, c := range m.approach(decl, candidates) {
-		length := len(m.ledger.contents)
+		length := len(m.ledger)
 		if d := m.judge(c); d != nil {
 			x.described[decl] = append(x.described[decl], d)
 		}
-		m.ledger.rollBack(length)
+		m.rollBack(length)
 	}
 	return x.described[decl]
 }

@@ -20,7 +20,7 @@ func (m *machine) field(st *state, fr *frame, x *value, f *sketch.Field, t *sket
 	}
 	id := symOf(f.Name)
 	if r.rest == nil || x.kind == null && f.Name == "StatusCode" { // no response, so no status
-		v := zeroOf(t, x.sym.with(id))
+		v := m.zeroOf(t, x.sym.with(id))
 		if t.Shape == sketch.StructShape {
 			v.site = x.essence().with(id)
 		}
@@ -55,7 +55,7 @@ func (m *machine) field(st *state, fr *frame, x *value, f *sketch.Field, t *sket
 	if read.field == f && read.typ == t && read.from == from && read.text == r.rest.text {
 		return read.value
 	}
-	v := unknownOf(t, id, from)
+	v := m.unknownOf(t, id, from)
 	v.name = f.Name
 	if f.Holds != 0 {
 		v.typ = fr.typeOf(f.Holds)
@@ -112,7 +112,7 @@ func (m *machine) once(id sym, fn *sketch.Func, pick func(*state) *value) *value
 	results := ends[0].results
 	for _, st := range ends[1:] {
 		for i := range min(len(results), len(st.results)) {
-			results[i] = join(results[i], st.results[i])
+			results[i] = m.join(results[i], st.results[i])
 		}
 	}
 	end := m.merge(ends, 1)[0]
@@ -156,7 +156,7 @@ func (m *machine) global(st *state, name string, t *sketch.Type) *value {
 			}
 		}
 	}
-	v := unknownOf(t, id, from)
+	v := m.unknownOf(t, id, from)
 	v.name = short
 	if from.has(fromShared) {
 		// So that an assignment on one branch is joined with it.
@@ -175,10 +175,10 @@ func (m *machine) shareable(v *value, init *sketch.Func, exported bool) *value {
 	switch {
 	case v.typ.Shape == sketch.MapShape:
 		if empty {
-			return unknownOf(v.typ, symOf(init.Name), fromShared)
+			return m.unknownOf(v.typ, symOf(init.Name), fromShared)
 		}
 	case m.hasCode(sketch.PathOf(v.typ.Name)) && !m.isModelled(v.typ.Name) && (empty || exported):
-		return unknownOf(v.typ, symOf(init.Name), fromSetting)
+		return m.unknownOf(v.typ, symOf(init.Name), fromSetting)
 	}
 	return v
 }
@@ -199,7 +199,7 @@ func (m *machine) escape(st *state, v *value, from origin) {
 			up := *e
 			up.Up--
 			c := m.slotOf(v.fn.env, &up)
-			st.heap.set(c, content{value: unknownOf(v.fn.env.typeOf(e.Type), v.sym.with(sym(c)), from)})
+			st.heap.set(c, content{value: m.unknownOf(v.fn.env.typeOf(e.Type), v.sym.with(sym(c)), from)})
 		}
 	case pointer:
 		m.overwrite(st, v, &value{sym: v.sym, from: fromShared})
@@ -224,7 +224,7 @@ func (m *machine) overwrite(st *state, p, source *value) {
 	switch p.kind {
 	case pointer:
 		old := m.load(st, m.target(p)).value
-		v := derive(anyType, p.essence(), source)
+		v := m.derive(anyType, p.essence(), source)
 		if old != nil && old.kind >= boolean && old.kind <= text {
 			v.kind, v.text, v.lo, v.hi = old.kind, gap, 3, 3
 		}
@@ -233,7 +233,7 @@ func (m *machine) overwrite(st *state, p, source *value) {
 			m.overwrite(st, old, source) // a decoder goes on through a pointer that is set
 		}
 	case object:
-		m.setRecord(st, p, &record{rest: derive(anyType, 16, source)})
+		m.setRecord(st, p, &record{rest: m.derive(anyType, 16, source)})
 	case list:
 		for _, item := range p.items {
 			m.overwrite(st, item, source)
@@ -261,11 +261,11 @@ func (m *machine) index(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *v
 	case n > 0 && i.exact() && 0 <= i.lo && i.lo < float64(n):
 		v = x.items[int(i.lo)]
 	case n > 0 && t.Shape.Numeric():
-		v = derive(t, 17, x, i)
+		v = m.derive(t, 17, x, i)
 		guess := x.items[int(max(0, min(i.lo, float64(n-1))))]
 		v.lo, v.hi = guess.lo, guess.hi
 	default:
-		v = derive(t, 17, x, i)
+		v = m.derive(t, 17, x, i)
 		if t.Shape.Numeric() && i.from.has(fromCounter) {
 			v.from |= fromHook // a table that is out of sight
 		}
@@ -296,9 +296,9 @@ func (m *machine) lookUp(st *state, at spot, x, key *value, t *sketch.Type) *val
 		return v
 	}
 	if has := m.hasKey(st, at, x, key); has.known {
-		return zeroOf(t, x.sym.with(key.sym))
+		return m.zeroOf(t, x.sym.with(key.sym))
 	}
-	v := derive(t, 18, x, key)
+	v := m.derive(t, 18, x, key)
 	if key.from.has(fromStatus) {
 		v.from |= fromFailure | fromHook
 	}
@@ -318,7 +318,7 @@ func (m *machine) hasKey(st *state, at spot, x, key *value) *value {
 	case x.kind == null, r.rest == nil && (key.known || len(r.entries) == 0) && !slices.ContainsFunc(r.entries, vague):
 		return falseValue
 	}
-	test := derive(boolType, 19, x, key)
+	test := m.derive(boolType, 19, x, key)
 	if key.from.has(fromStatus) {
 		test.from |= fromFailure | fromHook
 	}
@@ -340,14 +340,14 @@ func (m *machine) keyAt(st *state, x, i *value) *value {
 	if r := m.recordOf(st, x); r.rest == nil && i.exact() && int(i.lo) < len(r.entries) && r.entries[int(i.lo)].key != nil {
 		return r.entries[int(i.lo)].key
 	}
-	return derive(stringType, 20, x, i)
+	return m.derive(stringType, 20, x, i)
 }
 
 func (m *machine) storeElement(st *state, fr *frame, dst *sketch.Expr, v *value) {
 	x, i := m.eval(st, fr, dst.X), m.eval(st, fr, dst.Y)
 	switch {
 	case fr.typeOf(dst.X.Type).Shape == sketch.MapShape:
-		m.setRecord(st, x, m.recordOf(st, x).with(entry{keyName(i), i, v}))
+		m.setRecord(st, x, m.with(m.recordOf(st, x), entry{keyName(i), i, v}))
 		m.reply.noteSet(x, i, spot{fr, dst.At}, st)
 		st.trail.movedOn = st.trail.movedOn || m.marksAsTried(fr, fr.typeOf(dst.X.Type), i)
 	case x.kind == list && i.exact() && 0 <= i.lo && int(i.lo) < len(x.items):
@@ -355,7 +355,7 @@ func (m *machine) storeElement(st *state, fr *frame, dst *sketch.Expr, v *value)
 		items[int(i.lo)] = v
 		m.store(st, fr, dst.X, listOf(items...))
 	case x.kind == list:
-		m.store(st, fr, dst.X, derive(fr.typeOf(dst.X.Type), 21, x, v))
+		m.store(st, fr, dst.X, m.derive(fr.typeOf(dst.X.Type), 21, x, v))
 	case x.kind == unknown && v.kind == number:
 		m.poke(st, x, keyName(i), v) // it may be a count of attempts
 	}
@@ -376,7 +376,7 @@ func (m *machine) length(st *state, x *value) *value {
 		}
 	}
 	if n < 0 {
-		return derive(intType, 22, x).tagged(fromLength)
+		return m.derive(intType, 22, x).tagged(fromLength)
 	}
 	length := numberOf(float64(n))
 	length.from = x.from & inherited

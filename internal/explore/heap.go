@@ -2,7 +2,6 @@ package explore
 
 import (
 	"iter"
-	"sync"
 
 	"github.com/retrylint/retrylint/internal/sketch"
 )
@@ -31,33 +30,13 @@ type content struct {
 	record *record
 }
 
-// A ledger lists all that has been put in the heaps of a machine, so that they
-// need hold no pointers. Each fork copies a heap and each join compares two,
-// which for plain numbers costs little, and the garbage collector nothing.
-type ledger struct{ contents []content }
-
-// A ref is an index into a ledger. Zero stands for no content.
+// A ref is an index into the ledger of a workspace. Zero stands for no content.
 type ref uint32
-
-var spareLedgers = sync.Pool{New: func() any { return &ledger{make([]content, 1)} }}
-
-// release gives up the ledger, and with it every heap that refers to it.
-func (l *ledger) release() {
-	l.rollBack(1)
-	spareLedgers.Put(l)
-}
-
-// rollBack drops what has been added since the ledger had the given length. No
-// heap that has been changed since then may be used again.
-func (l *ledger) rollBack(length int) {
-	clear(l.contents[length:])
-	l.contents = l.contents[:length]
-}
 
 // A heap maps cells to contents.
 type heap struct {
-	*ledger
-	refs [regions][]ref
+	space *workspace
+	refs  [regions][]ref
 }
 
 func (h *heap) ref(c cell) ref {
@@ -67,22 +46,21 @@ func (h *heap) ref(c cell) ref {
 	return 0
 }
 
-func (h *heap) get(c cell) content { return h.contents[h.ref(c)] }
+func (h *heap) get(c cell) content { return h.space.ledger[h.ref(c)] }
 
 func (h *heap) set(c cell, to content) {
 	refs := &h.refs[c.region()]
 	if missing := c.index() + 1 - len(*refs); missing > 0 {
 		*refs = append(*refs, make([]ref, missing)...)
 	}
-	if r := &(*refs)[c.index()]; h.contents[*r] != to {
-		*r = ref(len(h.contents))
-		h.contents = append(h.contents, to)
+	if r := &(*refs)[c.index()]; h.space.ledger[*r] != to {
+		*r = ref(len(h.space.ledger))
+		h.space.ledger = append(h.space.ledger, to)
 	}
 }
 
 // become makes h a copy of another heap, in the space that it has.
 func (h *heap) become(other *heap) {
-	h.ledger = other.ledger
 	for i, refs := range other.refs {
 		h.refs[i] = append(h.refs[i][:0], refs...)
 	}
@@ -93,7 +71,7 @@ func (h *heap) all() iter.Seq2[cell, content] {
 	return func(yield func(cell, content) bool) {
 		for region, refs := range h.refs {
 			for i, r := range refs {
-				if got := h.contents[r]; got != (content{}) && !yield(cellIn(region, i), got) {
+				if got := h.space.ledger[r]; got != (content{}) && !yield(cellIn(region, i), got) {
 					return
 				}
 			}
@@ -115,13 +93,13 @@ func (h *heap) differences(cells []cell, other *heap) []cell {
 				continue
 			}
 			for j := i; j < end; j++ {
-				if a[j] != b[j] && h.contents[a[j]] != h.contents[b[j]] {
+				if a[j] != b[j] && h.space.ledger[a[j]] != h.space.ledger[b[j]] {
 					cells = append(cells, cellIn(region, j))
 				}
 			}
 		}
 		for j := len(b); j < len(a); j++ {
-			if a[j] != 0 && h.contents[a[j]] != (content{}) {
+			if a[j] != 0 && h.space.ledger[a[j]] != (content{}) {
 				cells = append(cells, cellIn(region, j))
 			}
 		}

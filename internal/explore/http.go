@@ -59,15 +59,15 @@ func (m *machine) httpRole(c *call) bool {
 		}
 		c.returns(m.newRequest(c, ctx, args[0], args[1], args[2]), nilValue)
 	case known.CopyRequest:
-		r := m.recordOf(c.state, x).with(entry{name: contextField, value: y})
+		r := m.with(m.recordOf(c.state, x), entry{name: contextField, value: y})
 		if header := r.get("Header"); header != nil && c.callee.Short == "Clone" {
-			r = r.with(entry{name: "Header", value: m.newObject(c.state, headerType, c.frame.here().with(50), m.recordOf(c.state, header))})
+			r = m.with(r, entry{name: "Header", value: m.newObject(c.state, headerType, c.frame.here().with(50), m.recordOf(c.state, header))})
 		}
 		c.returns(m.newObject(c.state, requestType, c.frame.here(), r))
 	case known.GetEntry, known.GetEntries:
 		c.returns(m.getEntry(c, x, y))
 	case known.SetEntry:
-		m.setRecord(c.state, x, m.recordOf(c.state, x).with(entry{keyName(y), y, c.arg(2)}))
+		m.setRecord(c.state, x, m.with(m.recordOf(c.state, x), entry{keyName(y), y, c.arg(2)}))
 		m.reply.noteSet(x, y, c.at(), c.state)
 	case known.CloneEntries:
 		if x.kind != null && x.typ != replyHeaderType {
@@ -75,7 +75,7 @@ func (m *machine) httpRole(c *call) bool {
 		}
 		c.returns(x)
 	case known.NewReader:
-		content := derive(anyType, 51, x)
+		content := m.derive(anyType, 51, x)
 		content.parts = addParts(content.parts, partsIn(x, x))
 		reader := m.newObject(c.state, readerType, c.frame.here(), &record{entries: []entry{{name: "content", value: content}}})
 		reader.from, reader.parts, reader.name = content.from, content.parts, c.resultType(0).Name
@@ -100,9 +100,9 @@ func (m *machine) httpRole(c *call) bool {
 }
 
 func (m *machine) newRequest(c *call, ctx, method, url, body *value) *value {
-	address := derive(urlType, 53, url)
+	address := m.derive(urlType, 53, url)
 	address.text = visible(url)
-	getBody := derive(anyType, 54, m.bodyContent(c.state, body))
+	getBody := m.derive(anyType, 54, m.bodyContent(c.state, body))
 	if body.kind == null {
 		getBody = nilValue
 	}
@@ -170,9 +170,9 @@ func (m *machine) getEntry(c *call, entries, key *value) *value {
 	}
 	// A good answer does not ask to be retried.
 	if entries.from.has(fromAnswer) && strings.Contains(strings.ToLower(key.text), "retry") || m.hasKey(c.state, c.at(), entries, key) == falseValue {
-		return zeroOf(c.resultType(0), 0)
+		return m.zeroOf(c.resultType(0), 0)
 	}
-	v := derive(c.resultType(0), 56, entries, key)
+	v := m.derive(c.resultType(0), 56, entries, key)
 	v.name = key.text
 	switch _, isAdvice := known.AdviceHeader(key.text); {
 	case isAdvice && key.known:
@@ -180,7 +180,7 @@ func (m *machine) getEntry(c *call, entries, key *value) *value {
 		m.trial.noteAdvice(key.text, c.at())
 	case key.known && !entries.from.has(fromFailure|fromAnswer) && c.callee.Role == known.GetEntry:
 		// Code that asks for a header of a request provides for its being there.
-		m.setRecord(c.state, entries, r.with(entry{key.text, key, v}))
+		m.setRecord(c.state, entries, m.with(r, entry{key.text, key, v}))
 	}
 	return v
 }
@@ -196,7 +196,7 @@ func (m *machine) responseHeader(at spot, header, key *value) *value {
 		if isAdvice && m.trial != nil && m.trial.status != http.StatusForbidden {
 			return emptyText
 		}
-		v := derive(stringType, 57, header, key)
+		v := m.derive(stringType, 57, header, key)
 		if v.name = key.text; !key.known && limited {
 			v.from |= fromAdvice
 		}
@@ -215,7 +215,7 @@ func (m *machine) responseHeader(at spot, header, key *value) *value {
 	case unit == known.DurationText:
 		v = textOf(advisedWait.String())
 	case unit == known.Reset:
-		v = derive(stringType, 57, key)
+		v = m.derive(stringType, 57, key)
 		v.from = fromEpoch
 	}
 	v.from |= fromAdvice
@@ -252,7 +252,7 @@ func (m *machine) newResponse(c *call, status int, from origin, req *value) *val
 // openHeaders notes that code which is out of sight may add headers to a request.
 func (m *machine) openHeaders(st *state, req *value) {
 	if header := m.peek(st, req, "Header"); header != nil {
-		m.setRecord(st, header, m.recordOf(st, header).with(entry{gap, indefinite, indefinite}))
+		m.setRecord(st, header, m.with(m.recordOf(st, header), entry{gap, indefinite, indefinite}))
 	}
 }
 

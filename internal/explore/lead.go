@@ -150,7 +150,7 @@ func (m *machine) share(c *candidate) {
 	forget := func(e *sketch.Expr) {
 		if t := outer.typeOf(e.Type); e.Op == sketch.Local && t.Shape != sketch.FuncShape {
 			cell := m.slotOf(outer, e)
-			c.state.heap.set(cell, content{value: unknownOf(t, c.frame.id.with(sym(cell)), fromShared)})
+			c.state.heap.set(cell, content{value: m.unknownOf(t, c.frame.id.with(sym(cell)), fromShared)})
 		}
 	}
 	for _, in := range outer.fn.Code[c.pc+1:] {

@@ -217,7 +217,7 @@ func (m *machine) actUnseen(c *call) {
 			c.wait(retry.Opaque, c.at(), indefinite)
 		}
 	case handed, callee.Traits.Has(sketch.Waits), callee.pauses:
-		unseen := derive(durationType, c.frame.here(), c.args...)
+		unseen := m.derive(durationType, c.frame.here(), c.args...)
 		unseen.from, unseen.slip = unseen.from&(fromAdvice|fromFailure)|fromHook, nil
 		if !c.isGiven(fromStatus|fromAdvice) && c.operand(isResponse) == nil {
 			unseen.from &^= fromFailure
@@ -292,7 +292,7 @@ func (m *machine) fill(c *call, source *value, pure bool) {
 
 // written returns the content of a buffer after a call has written to it.
 func (m *machine) written(c *call, buffer *value) *value {
-	content := derive(anyType, 34, c.args[1:]...)
+	content := m.derive(anyType, 34, c.args[1:]...)
 	for i, arg := range c.args[1:] {
 		content.parts = addParts(content.parts, partsIn(arg, content))
 		if i == 0 && c.callee.Short == "WriteField" && arg.known {
@@ -308,7 +308,7 @@ func (m *machine) written(c *call, buffer *value) *value {
 func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *value {
 	callee := c.callee
 	if t.Shape == sketch.ErrorShape {
-		return opaqueError(c, source)
+		return m.opaqueError(c, source)
 	}
 	if callee.Method && callee.modelled && t.Name != "" && t.Name == c.arg(0).typeName() {
 		return c.arg(0) // a builder's method that the model leaves out
@@ -332,7 +332,7 @@ func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *v
 	if t.Shape == sketch.BoolShape && c.arg(0).from.has(isPending) && callee.pauses {
 		return trueValue // the failed operation has finished
 	}
-	v := derive(t, sym(i), source)
+	v := m.derive(t, sym(i), source)
 	v.from |= c.arg(0).from & isPending
 	switch {
 	case t.Shape == sketch.BoolShape && c.hook != nil, t.Shape == sketch.IntShape && t.Name != "" && callee.Abstract && v.from.has(fromHook):
@@ -356,7 +356,7 @@ func (m *machine) opaqueResult(c *call, t *sketch.Type, source *value, i int) *v
 
 // opaqueError returns the error of an opaque call: nil, unless the call has
 // to do with the failure or may be the one that gives up.
-func opaqueError(c *call, source *value) *value {
+func (m *machine) opaqueError(c *call, source *value) *value {
 	cause := c.operand(func(v *value) bool { return v.isError() })
 	verdict := c.callee.Abstract && !c.callee.standard && len(c.resultTypes()) == 1 && c.callee.Short != "Close"
 	switch {
@@ -371,7 +371,7 @@ func opaqueError(c *call, source *value) *value {
 	case cause == nil && c.operand(isFailedAnswer) != nil && len(c.resultTypes()) == 1 && c.callee.Traits.Has(sketch.Waits):
 		return &value{sym: source.sym, from: fromFailure | fromHook} // it waits, or says that this is no time to
 	case cause != nil, verdict && (c.operand(isCount) != nil || c.callee.Traits.Has(sketch.Waits)):
-		return derive(anyType, 35, source)
+		return m.derive(anyType, 35, source)
 	case len(c.resultTypes()) == 1 && known.MakesError(c.callee.Short) && !c.callee.Method && c.operand(isNil) == nil:
 		return &value{kind: errorValue, sym: c.frame.here(), from: source.from & (fromFailure | fromStatus), name: source.name}
 	}

@@ -83,7 +83,7 @@ func (m *machine) forgetAssigned(st *state, fr *frame, code []sketch.Instr) {
 		for _, dst := range in.Dst {
 			if in.Kind == sketch.Assign && (dst.Op == sketch.Local || dst.Op == sketch.FieldOf) {
 				if old := m.eval(st, fr, dst); old.kind != object && old.kind != timer && old.kind != context {
-					m.store(st, fr, dst, unknownOf(fr.typeOf(dst.Type), fr.here().with(old.sym).with(sym(dst.N)), fromSetting))
+					m.store(st, fr, dst, m.unknownOf(fr.typeOf(dst.Type), fr.here().with(old.sym).with(sym(dst.N)), fromSetting))
 				}
 			}
 		}
@@ -210,7 +210,7 @@ func (m *machine) eachChange(before, st *state, replace func(c cell, field strin
 		case now.value != nil && old.value != nil:
 			st.heap.set(c, content{value: changed("", old.value, now.value)})
 		case now.record != nil && (old.record != nil || now.record.rest != nil):
-			st.heap.set(c, content{record: now.record.mapped(func(e entry) *value {
+			st.heap.set(c, content{record: m.withValues(now.record, func(e entry) *value {
 				if old.record == nil {
 					return changed(e.name, nil, e.value)
 				}
@@ -350,9 +350,9 @@ func (m *machine) yieldUnknown(out *flow, l *loop, st *state) {
 	if l.head.Mark&sketch.OverItems != 0 {
 		from = fromItem
 	} else {
-		st.wait(retry.Opaque, l.at(), unknownOf(durationType, fr.here(), fromHook))
+		st.wait(retry.Opaque, l.at(), m.unknownOf(durationType, fr.here(), fromHook))
 	}
 	for i, dst := range l.head.Dst {
-		m.store(st, fr, dst, unknownOf(fr.typeOf(dst.Type), test.sym.with(sym(i)), from|fromHook))
+		m.store(st, fr, dst, m.unknownOf(fr.typeOf(dst.Type), test.sym.with(sym(i)), from|fromHook))
 	}
 }

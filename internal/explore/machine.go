@@ -13,6 +13,7 @@ const mostStates = 4
 // A machine runs the sketch of one declaration, and of what that calls.
 type machine struct {
 	*explorer
+	*workspace
 
 	slots      []slot
 	allocated  int // lasting cells
@@ -20,7 +21,6 @@ type machine struct {
 	cells      map[sym]cell
 	fieldReads map[sym]fieldRead
 	frames     map[frameKey]*frame
-	ledger     *ledger
 	differing  []cell
 	decisive   [4]cell          // those that have lately kept two states apart
 	initial    map[cell]content // the values of package variables, and what they point to
@@ -53,7 +53,7 @@ type errBudget struct{}
 
 func (x *explorer) newMachine() *machine {
 	return &machine{
-		explorer: x, now: longAgo, allocated: 1, ledger: spareLedgers.Get().(*ledger), initial: map[cell]content{},
+		explorer: x, now: longAgo, allocated: 1, workspace: spareWorkspaces.Get().(*workspace), initial: map[cell]content{},
 		cells: map[sym]cell{}, frames: map[frameKey]*frame{},
 		fieldReads: map[sym]fieldRead{}, allLoops: map[loopKey]*loop{}, operations: map[operationKey]*operation{},
 	}
@@ -196,7 +196,7 @@ func (m *machine) step(f *flow, in *sketch.Instr, states []*state) []*state {
 		for _, st := range states {
 			test := m.eval(st, fr, in.X)
 			if (m.lead != nil || m.reply != nil) && fr.caller == nil && testsError(fr.pkg, in) {
-				test = unknownOf(boolType, fr.here(), fromSetting) // a site or a refusal may lie behind any error
+				test = m.unknownOf(boolType, fr.here(), fromSetting) // a site or a refusal may lie behind any error
 			}
 			yes, no := m.branch(st, spot{fr, in.At}, test)
 			if yes != nil {
@@ -290,7 +290,7 @@ func (m *machine) branch(st *state, at spot, test *value) (yes, no *state) {
 			yes.mark(at, test, true)
 			no.mark(at, test, false)
 		default:
-			yes.cause, no.cause = &mark{at, test, whenTrue}, &mark{at, test, whenFalse}
+			yes.cause, no.cause = m.marks.put(mark{at, test, whenTrue}), m.marks.put(mark{at, test, whenFalse})
 		}
 		return yes, no
 	}

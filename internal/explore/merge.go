@@ -85,11 +85,11 @@ func (m *machine) joinAt(cells []cell, a, b *state) {
 		case x.value != nil && y.value != nil:
 			x.value = m.joinValues(a, x.value, y.value)
 		case x.record != nil && y.record != nil:
-			x.record = joinRecords(x.record, y.record)
+			x.record = m.joinRecords(x.record, y.record)
 		case m.isOfUnknown(c, x.record):
-			x.record = joinRecords(x.record, &record{rest: x.record.rest})
+			x.record = m.joinRecords(x.record, &record{rest: x.record.rest})
 		case m.isOfUnknown(c, y.record):
-			x.record = joinRecords(y.record, &record{rest: y.record.rest})
+			x.record = m.joinRecords(y.record, &record{rest: y.record.rest})
 		case x == content{}:
 			x = y
 		default:

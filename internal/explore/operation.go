@@ -115,7 +115,7 @@ func (m *machine) operate(c *call) {
 	if t == nil {
 		// On the way to a site it may do either.
 		for i := range c.newResults() {
-			c.results[i] = unknownOf(c.resultType(i), c.frame.here().with(sym(i)), fromSetting)
+			c.results[i] = m.unknownOf(c.resultType(i), c.frame.here().with(sym(i)), fromSetting)
 		}
 		m.lead.noteOperation(c)
 		return
@@ -176,7 +176,7 @@ func (m *machine) operate(c *call) {
 		case errs && typ.Shape.Numeric() && c.returnsError() && c.code != nil && failsWithZero(c.code, i):
 			c.results[i] = zeroNumber
 		case typ.Name == requestType.Name:
-			c.results[i] = unknownOf(typ, c.frame.here(), fromSetting)
+			c.results[i] = m.unknownOf(typ, c.frame.here(), fromSetting)
 		case typ.Shape == sketch.BoolShape && len(c.results) == 1:
 			c.results[i] = boolOf(!errs)
 		case typ.Shape == sketch.PointerShape && len(c.results) == 1 && op.callee.tries:
@@ -184,7 +184,7 @@ func (m *machine) operate(c *call) {
 				c.results[i] = m.newObject(c.state, typ, c.frame.here(), &record{rest: answer})
 			}
 		default:
-			v := derive(typ, sym(i), answer)
+			v := m.derive(typ, sym(i), answer)
 			if errs && !c.returnsError() {
 				v.from |= isPending
 			}

@@ -30,23 +30,31 @@ func (r *record) get(name string) *value {
 	return nil
 }
 
-func (r *record) with(e entry) *record {
-	c := &record{entries: append(make([]entry, 0, len(r.entries)+1), r.entries...), rest: r.rest}
-	if i := slices.IndexFunc(c.entries, func(old entry) bool { return old.name == e.name }); i >= 0 {
-		c.entries[i] = e
-	} else {
-		c.entries = append(c.entries, e)
+// with returns r with an entry set.
+func (m *machine) with(r *record, e entry) *record {
+	i := slices.IndexFunc(r.entries, func(old entry) bool { return old.name == e.name })
+	if i < 0 {
+		i = len(r.entries)
 	}
+	c := m.copyOf(r, max(i+1, len(r.entries)))
+	c.entries[i] = e
 	return c
 }
 
-// mapped returns r with other values for its entries, or r itself if they are the same.
-func (r *record) mapped(replace func(entry) *value) *record {
+// copyOf returns a record of n entries, to be filled in, that starts as r does.
+func (m *machine) copyOf(r *record, n int) *record {
+	c := m.records.put(record{m.entries.take(n), r.rest})
+	copy(c.entries, r.entries)
+	return c
+}
+
+// withValues returns r with other values for its entries, or r itself if they are the same.
+func (m *machine) withValues(r *record, replace func(entry) *value) *record {
 	result := r
 	for i, e := range r.entries {
 		if v := replace(e); v != e.value {
 			if result == r {
-				result = &record{slices.Clone(r.entries), r.rest}
+				result = m.copyOf(r, len(r.entries))
 			}
 			result.entries[i].value = v
 		}
@@ -86,25 +94,25 @@ func (m *machine) setRecord(st *state, v *value, r *record) {
 func (m *machine) peek(st *state, v *value, name string) *value { return m.recordOf(st, v).get(name) }
 
 func (m *machine) poke(st *state, v *value, name string, to *value) {
-	m.setRecord(st, v, m.recordOf(st, v).with(entry{name: name, value: to}))
+	m.setRecord(st, v, m.with(m.recordOf(st, v), entry{name: name, value: to}))
 }
 
 // newObject returns an object whose identity is its place and the present
 // round, so that states that run side by side make the same one.
 func (m *machine) newObject(st *state, t *sketch.Type, id sym, r *record) *value {
-	v := &value{kind: object, typ: t, sym: id.with(m.tick), site: id}
+	v := m.values.put(value{kind: object, typ: t, sym: id.with(m.tick), site: id})
 	m.setRecord(st, v, r)
 	return v
 }
 
 // joinRecords joins two records. A field that only one has was set on one
 // branch only, and the kinder reading is that it is set.
-func joinRecords(a, b *record) *record {
-	joined := a.mapped(func(e entry) *value { return joinField(e, b) })
+func (m *machine) joinRecords(a, b *record) *record {
+	joined := m.withValues(a, func(e entry) *value { return m.joinField(e, b) })
 	var more []entry
 	for _, e := range b.entries {
 		if a.get(e.name) == nil {
-			more = append(more, entry{e.name, e.key, joinField(e, a)})
+			more = append(more, entry{e.name, e.key, m.joinField(e, a)})
 		}
 	}
 	if more != nil || a.rest == nil && b.rest != nil {
@@ -113,18 +121,18 @@ func joinRecords(a, b *record) *record {
 	return joined
 }
 
-func joinField(e entry, other *record) *value {
+func (m *machine) joinField(e entry, other *record) *value {
 	if v := other.get(e.name); v != nil {
-		return join(e.value, v)
+		return m.join(e.value, v)
 	}
 	if e.key != nil || e.name == spentField || e.value.kind == object && other.rest == nil {
 		return e.value
 	}
-	absent := &value{kind: e.value.kind, sym: symOf(e.name), from: fromSetting, name: e.name, text: gap}
+	absent := m.values.put(value{kind: e.value.kind, sym: symOf(e.name), from: fromSetting, name: e.name, text: gap})
 	if absent.kind > text || absent.kind == null {
 		absent.kind = unknown
 	}
-	return join(e.value, absent)
+	return m.join(e.value, absent)
 }
 
 // distinctRecords reports whether some field is distinct.

@@ -59,7 +59,7 @@ func anyCall(fn *sketch.Func, test func(*sketch.Func, *sketch.Instr) bool) bool 
 // runHandlers runs a declaration, and then each of its closures.
 func (x *explorer) runHandlers(decl *sketch.Func) *reply {
 	m := x.newMachine()
-	defer m.ledger.release()
+	defer m.workspace.release()
 	r := &reply{m: m, decl: decl, refusals: map[*sketch.Instr]*retry.Refusal{}}
 	var run func(fn *sketch.Func)
 	run = func(fn *sketch.Func) {
@@ -137,7 +137,7 @@ func (m *machine) answer(c *call) bool {
 		return true
 	case known.SetReplyHeader:
 		key := c.arg(1)
-		m.setRecord(c.state, replyHeader, m.recordOf(c.state, replyHeader).with(entry{keyName(key), key, c.arg(2)}))
+		m.setRecord(c.state, replyHeader, m.with(m.recordOf(c.state, replyHeader), entry{keyName(key), key, c.arg(2)}))
 		m.reply.noteSet(replyHeader, key, c.at(), c.state)
 		return true
 	}
@@ -212,6 +212,6 @@ func (r *reply) noteDefault(st *state, in *sketch.Instr) {
 // noteUnseen notes that code which is out of sight gets the reply, and may set headers.
 func (r *reply) noteUnseen(c *call) {
 	if r != nil && c.operand(func(v *value) bool { return v.sym == replyHeader.sym }) != nil && c.callee.Short != "Del" {
-		r.m.setRecord(c.state, replyHeader, r.m.recordOf(c.state, replyHeader).with(entry{gap, indefinite, indefinite}))
+		r.m.setRecord(c.state, replyHeader, r.m.with(r.m.recordOf(c.state, replyHeader), entry{gap, indefinite, indefinite}))
 	}
 }

@@ -41,7 +41,7 @@ func (m *machine) send(st *state, req *value) *sending {
 	if reader := source(body); m.peek(st, req, "Body") != nil && s.body.kind != null && !reader.from.has(isEither) {
 		spent := m.peek(st, reader, spentField)
 		s.closed = m.peek(st, reader, closedField) != nil && spent != nil && reader.typeName() == "os.File"
-		s.drained = spent != nil && spent.isTrue() && !st.hasFound(s.method, http.MethodGet)
+		s.drained = spent != nil && spent.isTrue() && !m.hasFound(st, s.method, http.MethodGet)
 		m.poke(st, reader, spentField, trueValue)
 		if reader == body {
 			m.poke(st, reader, closedField, trueValue)
@@ -51,8 +51,8 @@ func (m *machine) send(st *state, req *value) *sending {
 }
 
 // hasFound reports whether a test on the way here has found v to be this text.
-func (st *state) hasFound(v *value, text string) bool {
-	truth, _ := st.assumption(undecided(token.EQL, v, textOf(text)).sym)
+func (m *machine) hasFound(st *state, v *value, text string) bool {
+	truth, _ := st.assumption(m.undecided(token.EQL, v, textOf(text)).sym)
 	return truth
 }
 
@@ -74,7 +74,7 @@ func (m *machine) editedURL(st *state, url *value) *value {
 		return url
 	}
 	content := contentOf(url, r)
-	v := derive(stringType, 59, &content)
+	v := m.derive(stringType, 59, &content)
 	v.text = visible(url)
 	if path := r.get("Path"); path != nil {
 		v.text = concat(gap, visible(path))
@@ -116,7 +116,7 @@ func (m *machine) document(st *state, v *value, names []string) *value {
 			parts[i].value = entries[j].value
 		}
 	}
-	doc := v.edit()
+	doc := m.values.put(*v)
 	doc.parts = addParts(doc.parts, parts)
 	return doc
 }

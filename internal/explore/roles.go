@@ -43,7 +43,7 @@ func (m *machine) timeRole(c *call) bool {
 	case known.ResetTimer:
 		ticks := strings.HasPrefix(c.callee.Name, "time.Ticker")
 		m.poke(c.state, x, "C", m.newTimer(c, &sketch.Type{Shape: sketch.ChanShape}, y, ticks))
-		c.returns(unknownOf(boolType, c.frame.here(), 0))
+		c.returns(m.unknownOf(boolType, c.frame.here(), 0))
 	case known.Block:
 		c.wait(retry.Event, c.at(), indefinite)
 	case known.Now:
@@ -53,13 +53,13 @@ func (m *machine) timeRole(c *call) bool {
 		}
 		c.returns(now)
 	case known.Since:
-		c.returns(arithmetic(token.SUB, t, m.clockReading(), x))
+		c.returns(m.arithmetic(token.SUB, t, m.clockReading(), x))
 	case known.Until:
-		c.returns(arithmetic(token.SUB, t, x, m.clockReading()))
+		c.returns(m.arithmetic(token.SUB, t, x, m.clockReading()))
 	case known.Sum:
-		c.returns(arithmetic(token.ADD, t, x, y))
+		c.returns(m.arithmetic(token.ADD, t, x, y))
 	case known.Difference:
-		c.returns(arithmetic(token.SUB, t, x, y))
+		c.returns(m.arithmetic(token.SUB, t, x, y))
 	case known.Later:
 		c.returns(m.compare(c.at(), token.GTR, x, y))
 	case known.Earlier:
@@ -71,11 +71,11 @@ func (m *machine) timeRole(c *call) bool {
 			c.returns(m.compare(c.at(), token.EQL, x, zeroNumber))
 		}
 	case known.FromUnit:
-		v := mapped(t, 37, x, func(n float64) float64 { return n * unit })
+		v := m.mapped(t, 37, x, func(n float64) float64 { return n * unit })
 		v.known, v.from = false, v.from&^fromEpoch
 		c.returns(v)
 	case known.ToUnit:
-		v := mapped(t, 38, x, func(n float64) float64 { return n / unit })
+		v := m.mapped(t, 38, x, func(n float64) float64 { return n / unit })
 		if unit > 1 {
 			v.from &^= fromUnit
 		}
@@ -96,19 +96,19 @@ func (m *machine) numberRole(c *call) bool {
 	case known.Lower:
 		c.returns(recased(x, strings.ToLower))
 	case known.Power:
-		c.returns(computed(t, 39, math.Pow(x.lo, y.lo), math.Pow(x.hi, y.hi), x, y))
+		c.returns(m.computed(t, 39, math.Pow(x.lo, y.lo), math.Pow(x.hi, y.hi), x, y))
 	case known.PowerOfTwo:
-		c.returns(mapped(t, 40, x, math.Exp2))
+		c.returns(m.mapped(t, 40, x, math.Exp2))
 	case known.PowerOfE:
-		c.returns(mapped(t, 41, x, math.Exp))
+		c.returns(m.mapped(t, 41, x, math.Exp))
 	case known.PowerOfTen:
-		c.returns(mapped(t, 42, x, func(n float64) float64 { return math.Pow(10, n) }))
+		c.returns(m.mapped(t, 42, x, func(n float64) float64 { return math.Pow(10, n) }))
 	case known.Least, known.Greatest:
 		c.returns(m.extreme(c.callee.Role == known.Least, t, c.args))
 	case known.Floor:
-		c.returns(mapped(t, 43, x, math.Floor))
+		c.returns(m.mapped(t, 43, x, math.Floor))
 	case known.Ceiling:
-		c.returns(mapped(t, 44, x, math.Ceil))
+		c.returns(m.mapped(t, 44, x, math.Ceil))
 	case known.RandomBelow, known.RandomFraction, known.RandomValue:
 		m.draw(c)
 	case known.RandomSource:
@@ -136,7 +136,7 @@ func recased(x *value, change func(string) string) *value {
 
 func (m *machine) draw(c *call) {
 	t, limit := c.resultType(0), c.arg(len(c.args)-1)
-	v := unknownOf(t, c.frame.here().with(m.tick), fromRandom)
+	v := m.unknownOf(t, c.frame.here().with(m.tick), fromRandom)
 	v.made = c.spot()
 	switch {
 	case c.callee.Role == known.RandomFraction:
@@ -214,7 +214,7 @@ func (m *machine) contains(c *call) bool {
 	x, wanted := c.arg(0), c.arg(1)
 	if x.kind != list && x.kind != null {
 		if wanted.from.has(fromStatus) {
-			c.returns(derive(boolType, 46, x, wanted).tagged(fromFailure | fromHook))
+			c.returns(m.derive(boolType, 46, x, wanted).tagged(fromFailure | fromHook))
 			return true
 		}
 		return false

@@ -3,7 +3,6 @@ package explore
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/retrylint/retrylint/internal/retry"
 )
@@ -85,13 +84,10 @@ func wayOf(truth bool) ways {
 	return whenFalse
 }
 
-// spareStates holds states that have been released, for the space that they have.
-var spareStates = sync.Pool{New: func() any { return new(state) }}
-
-func (m *machine) newState() *state { return &state{heap: heap{ledger: m.ledger}} }
+func (m *machine) newState() *state { return (&state{heap: heap{space: m.workspace}}).clone() }
 
 func (st *state) clone() *state {
-	c := spareStates.Get().(*state)
+	c := st.heap.space.spareState()
 	c.heap.become(&st.heap)
 	c.assumed = append(c.assumed[:0], st.assumed...)
 	c.results = append(c.results[:0], st.results...)
@@ -103,10 +99,11 @@ func (st *state) clone() *state {
 }
 
 // release gives up states that nothing refers to any longer. It is only to save
-// work for the garbage collector, and may be left out.
+// memory, and may be left out.
 func release(states ...*state) {
 	for _, st := range states {
-		spareStates.Put(st)
+		w := st.heap.space
+		w.spareStates = append(w.spareStates, st)
 	}
 }
 
@@ -152,7 +149,7 @@ func (st *state) forget() {
 }
 
 func (st *state) mark(at spot, test *value, truth bool) {
-	st.cause = &mark{at, test, wayOf(truth)}
+	st.cause = st.heap.space.marks.put(mark{at, test, wayOf(truth)})
 	st.trail.marks = addMark(st.trail.marks, *st.cause)
 }
 

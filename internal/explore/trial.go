@@ -229,6 +229,9 @@ func (t *trial) decide(test *value, at spot) bool {
 
 func (t *trial) offer(tr trait) {
 	if !slices.ContainsFunc(t.offered, tr.equals) {
+		if tr.code != nil {
+			tr.code = tr.code.edit() // a route outlives the workspace
+		}
 		t.offered = append(t.offered, tr)
 	}
 }

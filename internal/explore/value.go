@@ -176,8 +176,8 @@ func listOf(items ...*value) *value {
 }
 
 // unknownOf returns a value of which only the type is known.
-func unknownOf(t *sketch.Type, s sym, from origin) *value {
-	v := &value{sym: s, from: from}
+func (m *machine) unknownOf(t *sketch.Type, s sym, from origin) *value {
+	v := m.values.put(value{sym: s, from: from})
 	guess := func(x float64) { v.kind, v.lo, v.hi = number, x, x }
 	switch t.Shape {
 	case sketch.BoolShape:
@@ -203,8 +203,8 @@ func unknownOf(t *sketch.Type, s sym, from origin) *value {
 }
 
 // derive returns an unknown value that is some function of the operands.
-func derive(t *sketch.Type, s sym, operands ...*value) *value {
-	v := unknownOf(t, s, 0)
+func (m *machine) derive(t *sketch.Type, s sym, operands ...*value) *value {
+	v := m.unknownOf(t, s, 0)
 	v.born = 0
 	for _, x := range operands {
 		v.absorb(x)
@@ -334,7 +334,7 @@ func isErrorConstant(v, other *value) bool {
 }
 
 // join returns a value that stands for both a and b.
-func join(a, b *value) *value {
+func (m *machine) join(a, b *value) *value {
 	if same(a, b) {
 		return a
 	}
@@ -353,7 +353,7 @@ func join(a, b *value) *value {
 	case a.kind == b.kind && a.kind == list:
 		return b
 	}
-	v := &value{sym: a.sym, from: fromJoin | isEither}
+	v := m.values.put(value{sym: a.sym, from: fromJoin | isEither})
 	v.absorb(a)
 	v.absorb(b)
 	if a.typ == b.typ {
@@ -375,7 +375,7 @@ func join(a, b *value) *value {
 	case a.kind == context || b.kind == context:
 		v.kind, v.from, v.inner = context, a.from|b.from, a.inner
 	case a.kind == timer && b.kind == timer:
-		v.kind, v.inner, v.from = timer, join(a.inner, b.inner), a.from|b.from
+		v.kind, v.inner, v.from = timer, m.join(a.inner, b.inner), a.from|b.from
 	case a.kind == timer || a.kind == done:
 		return a
 	case a.kind == boolean:

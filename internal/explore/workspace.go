@@ -1,0 +1,95 @@
+package explore
+
+import "sync"
+
+// A workspace is the memory of a machine. A package takes millions of values
+// that are of no use once their declaration has been described, so each machine
+// takes over the workspace of an earlier one. Nothing that outlives the machine
+// may point into it.
+type workspace struct {
+	// ledger lists all that has been put in the machine's heaps, so that they need
+	// hold no pointers. Each fork copies a heap and each join compares two, which
+	// for plain numbers costs little, and the garbage collector nothing.
+	ledger []content
+
+	values  slab[value]
+	records slab[record]
+	entries slab[entry]
+	marks   slab[mark]
+
+	states      []*state // all that it has made
+	spareStates []*state
+}
+
+var spareWorkspaces = sync.Pool{New: func() any { return &workspace{ledger: make([]content, 1)} }}
+
+// release gives up the workspace, and all that has been made in it.
+func (w *workspace) release() {
+	w.rollBack(1)
+	w.values.reset()
+	w.records.reset()
+	w.entries.reset()
+	w.marks.reset()
+	w.spareStates = append(w.spareStates[:0], w.states...)
+	spareWorkspaces.Put(w)
+}
+
+// rollBack drops what has been added to the ledger since it had the given
+// length. No heap that has been changed since then may be used again.
+func (w *workspace) rollBack(length int) {
+	clear(w.ledger[length:])
+	w.ledger = w.ledger[:length]
+}
+
+// spareState returns a state whose slices have space, and whose content is stale.
+func (w *workspace) spareState() *state {
+	const most = 512
+	if last := len(w.spareStates) - 1; last >= 0 {
+		st := w.spareStates[last]
+		w.spareStates = w.spareStates[:last]
+		return st
+	}
+	st := &state{heap: heap{space: w}}
+	if len(w.states) < most {
+		w.states = append(w.states, st)
+	}
+	return st
+}
+
+// A slab hands out elements that it takes back all at once. It has room for the
+// common declaration, and leaves what a larger one needs to the garbage collector.
+type slab[T any] struct {
+	blocks [][]T
+	next   int // the block after the one in use
+	free   []T
+}
+
+const (
+	blockSize  = 256
+	mostBlocks = 64
+)
+
+// take returns n elements, whose content is stale.
+func (s *slab[T]) take(n int) []T {
+	if n > len(s.free) {
+		if n > blockSize || s.next == mostBlocks {
+			return make([]T, n)
+		}
+		if s.next == len(s.blocks) {
+			s.blocks = append(s.blocks, make([]T, blockSize))
+		}
+		s.free = s.blocks[s.next]
+		s.next++
+	}
+	taken := s.free[:n:n]
+	s.free = s.free[n:]
+	return taken
+}
+
+func (s *slab[T]) put(element T) *T {
+	p := &s.take(1)[0]
+	*p = element
+	return p
+}
+
+func (s *slab[T]) reset() { s.next, s.free = 0, nil }
