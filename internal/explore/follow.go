@@ -44,6 +44,8 @@ func (m *machine) follows(c *call) bool {
 		return fn.Traits&^sketch.Logs != 0 || c.frame == c.env || !c.returnsError() || c.isGiven(fromFailure) || c.operand(isNil) != nil || callsFallible(fn)
 	case depth > deepest, depth > m.depth && !givenCode, m.costly[fn] && !c.isGivenAnswer(), c.resultType(0).Shape == sketch.ChanShape && startsGoroutine(fn):
 		return false
+	case fn.Traits.Has(sketch.Remote) && c.yieldsLogText():
+		return false
 	case m.reply != nil:
 		return fn.Traits.Has(sketch.Answers|sketch.HTTP) && !fn.Traits.Has(sketch.Remote)
 	case fn.Traits.Has(sketch.Hooks) && len(c.args) == 1 && c.args[0].from.has(fromFailure) && c.resultType(0).Shape == sketch.BoolShape:
@@ -92,6 +94,13 @@ func (c *call) judgesError() bool {
 	return c.resultType(0).Shape == sketch.BoolShape && slices.ContainsFunc(c.code.Vars[:c.code.Params], func(v sketch.Var) bool {
 		return c.code.Package().Types[v.Type].Shape == sketch.ErrorShape
 	})
+}
+
+// yieldsLogText reports whether a call returns just a text that no instruction
+// reads, as the operand of a logging call does.
+func (c *call) yieldsLogText() bool {
+	dst := c.in.Dst
+	return len(dst) == 1 && c.resultType(0).Shape == sketch.StringShape && c.frame.fn.Vars[dst[0].N].Last <= c.frame.pc
 }
 
 // mayDecide reports whether a function with no traits of note may compute a

@@ -275,7 +275,7 @@ func (m *machine) iterate(l *loop, states []*state) *flow {
 		if attempted && uncertain >= 0 && len(again) > 0 {
 			count.Setting = countName(left[uncertain].cause.test)
 		}
-		if len(left) > 0 && (!attempted || uncertain >= 0) {
+		if len(left) > 0 && (!attempted || uncertain >= 0 || l.isOverItems()) {
 			patience--
 		}
 		states = m.turn(l, before, again)
