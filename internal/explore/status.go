@@ -62,7 +62,8 @@ func (q *inquiry) glanceAt(sc scenario) *trial {
 		return q.tryBriefly(sc)
 	}
 	for _, t := range q.answered {
-		if t.status != sc.status && !t.seeksAdvice && slices.EqualFunc(t.traits, sc.traits, trait.equals) && !tellApart(t.statusTests, sc.status, t.status) {
+		if t.status != sc.status && (!t.seeksAdvice || advises(t.status) && advises(sc.status)) &&
+			slices.EqualFunc(t.traits, sc.traits, trait.equals) && !tellApart(t.statusTests, sc.status, t.status) {
 			t.scenario = sc
 			q.noteTests(t)
 			return t
