@@ -27,7 +27,7 @@ func (m *machine) compare(at spot, op token.Token, x, y *value) *value {
 		return m.comparePlainly(at, op, x, y)
 	}
 	if test.known || test == x || test == y {
-		return test.negatedTest()
+		return m.negatedTest(test)
 	}
 	test.not = !test.not // it has just been made
 	return test
@@ -49,20 +49,20 @@ func (m *machine) comparePlainly(at spot, op token.Token, x, y *value) *value {
 			if y.isTrue() {
 				return x
 			}
-			return x.negated()
+			return m.negated(x)
 		}
 	}
 	return m.undecided(op, x, y)
 }
 
 // negatedTest negates a test, and keeps what it knows of the operands.
-func (v *value) negatedTest() *value {
+func (m *machine) negatedTest(v *value) *value {
 	if v.known && v.inner != nil {
 		c := v.edit()
 		c.lo, c.hi, c.sym = 1-v.lo, 1-v.lo, boolOf(v.lo == 0).sym
 		return c
 	}
-	return v.negated()
+	return m.negated(v)
 }
 
 func (m *machine) undecided(op token.Token, x, y *value) *value {

@@ -34,6 +34,9 @@ func (t *trial) prospect() sym {
 	s := t.course().with(t.flags).with(sym(t.attempts[1].change.from))
 	for _, st := range t.states {
 		s = s.with(st.trail.sym()).with(boolOf(st.trail.movedOn || st.trail.refilled).sym)
+		for _, k := range st.trail.marks {
+			s = s.with(sym(k.ways))
+		}
 	}
 	return s
 }

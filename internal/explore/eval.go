@@ -55,7 +55,7 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 		return v
 	case sketch.Closure:
 		m.lead.noteClosure(fr, fr.fn.Closures[e.N], st)
-		return &value{kind: callable, fn: &function{code: fr.fn.Closures[e.N], env: fr}, sym: fr.id.with(sym(e.N))}
+		return m.values.put(value{kind: callable, fn: &function{code: fr.fn.Closures[e.N], env: fr}, sym: fr.id.with(sym(e.N))})
 	case sketch.FieldOf:
 		return m.field(st, fr, m.eval(st, fr, e.X), &fr.pkg.Fields[e.N], t)
 	case sketch.Index:
@@ -98,7 +98,7 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 	case sketch.IsType:
 		return m.isType(m.eval(st, fr, e.X), t)
 	case sketch.Document:
-		return m.document(st, m.eval(st, fr, e.X), strings.Fields(e.S))
+		return m.document(st, m.eval(st, fr, e.X), e.S)
 	}
 	return m.derive(t, fr.here(), m.evalAll(st, fr, e.Args)...)
 }
@@ -224,7 +224,7 @@ func (m *machine) newCell(st *state, id sym, v *value) *value {
 func (m *machine) address(st *state, fr *frame, x *sketch.Expr) *value {
 	if x.Op == sketch.Local {
 		c := m.slotOf(fr, x)
-		p := &value{kind: pointer, sym: sym(c).with(11)}
+		p := m.values.put(value{kind: pointer, sym: sym(c).with(11)})
 		m.cells[p.sym.with(9)] = c
 		return p
 	}
@@ -241,7 +241,7 @@ func (m *machine) literal(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) 
 	if t.Shape == sketch.ChanShape {
 		return m.unknownOf(t, fr.here().with(m.tick), fromShared)
 	}
-	r := new(record)
+	r := m.records.put(record{entries: m.entries.take(len(e.Args))[:0]})
 	for i, arg := range e.Args {
 		switch {
 		case e.Op == sketch.Struct:
@@ -305,7 +305,7 @@ func (m *machine) slice(t *sketch.Type, x *value, bounds []*value) *value {
 func (m *machine) unary(op token.Token, t *sketch.Type, x *value) *value {
 	switch {
 	case op == token.NOT:
-		return x.negated()
+		return m.negated(x)
 	case op == token.ADD:
 		return x
 	case op == token.SUB:

@@ -50,12 +50,7 @@ func (m *machine) field(st *state, fr *frame, x *value, f *sketch.Field, t *sket
 			from |= fromShared
 		}
 	}
-	id = r.rest.sym.with(id)
-	read := m.fieldReads[id]
-	if read.field == f && read.typ == t && read.from == from && read.text == r.rest.text {
-		return read.value
-	}
-	v := m.unknownOf(t, id, from)
+	v := m.unknownOf(t, r.rest.sym.with(id), from)
 	v.name = f.Name
 	if f.Holds != 0 {
 		v.typ = fr.typeOf(f.Holds)
@@ -63,18 +58,7 @@ func (m *machine) field(st *state, fr *frame, x *value, f *sketch.Field, t *sket
 	if r.rest.typeName() == "net/url.URL" {
 		v.text = r.rest.text
 	}
-	m.fieldReads[id] = fieldRead{f, t, from, r.rest.text, v}
 	return v
-}
-
-// A fieldRead is the value that was made for an unknown field, with what it was
-// made from. Every round reads the same fields, and would make them anew.
-type fieldRead struct {
-	field *sketch.Field
-	typ   *sketch.Type
-	from  origin
-	text  string
-	value *value
 }
 
 // madeField runs the one function that sets a field, and returns what it sets.
@@ -376,9 +360,11 @@ func (m *machine) length(st *state, x *value) *value {
 		}
 	}
 	if n < 0 {
-		return m.derive(intType, 22, x).tagged(fromLength)
+		length := m.derive(intType, 22, x)
+		length.from |= fromLength
+		return length
 	}
-	length := numberOf(float64(n))
+	length := m.values.put(*numberOf(float64(n)))
 	length.from = x.from & inherited
 	return length
 }

@@ -20,17 +20,12 @@ func (q *inquiry) requestOf(t *trial) (retry.Request, bool) {
 	}
 	// A dial that fails closes the body, but reads none of it.
 	unsent := t.status == 0 && classOf(t.traits) == retry.Unsent
-	r := retry.Request{
-		URL:            visible(first.url),
-		AnyMethod:      first.method == anyMethod,
-		OpenHeaders:    first.openHeaders,
-		Drained:        second.drained && !unsent,
-		Closed:         second.closed,
-		Idempotent:     q.op.isIdempotent(),
-		CreatesNothing: q.op.isNamedHarmless(),
-
-		ExpectsConflict: namesConflict(q.fn.Outermost()),
+	if q.request == nil {
+		q.request = &retry.Request{Idempotent: q.op.isIdempotent(), CreatesNothing: q.op.isNamedHarmless(), ExpectsConflict: namesConflict(q.fn.Outermost())}
 	}
+	r := *q.request
+	r.URL, r.AnyMethod, r.OpenHeaders = visible(first.url), first.method == anyMethod, first.openHeaders
+	r.Drained, r.Closed = second.drained && !unsent, second.closed
 	if first.method.known && !r.AnyMethod {
 		r.Method = first.method.text
 	}

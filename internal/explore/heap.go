@@ -164,8 +164,11 @@ func (m *machine) push(fr *frame) {
 
 // claim gives a frame the cells from its base on.
 func (m *machine) claim(fr *frame) {
-	for i := range fr.fn.Vars {
-		m.setSlot(fr.cell(i), slot{fr, &fr.fn.Vars[i]})
+	// They are still its own if the first is, since the stack has no gaps.
+	if first := int(fr.cell(0)); len(fr.fn.Vars) > 0 && (first >= len(m.slots) || m.slots[first] != slot{fr, &fr.fn.Vars[0]}) {
+		for i := range fr.fn.Vars {
+			m.setSlot(fr.cell(i), slot{fr, &fr.fn.Vars[i]})
+		}
 	}
 	if fr.region == stacked {
 		m.top = fr.base + len(fr.fn.Vars)

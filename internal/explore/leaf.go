@@ -73,6 +73,11 @@ func (m *machine) untilEnded(c *call, ctx *value, back []*state) []*state {
 	if m.trial != nil && m.trial.cancelled && c.attempts > 0 {
 		end = trueValue
 	}
+	if _, settled := c.assumption(end.sym); !settled && !end.known && m.putsOffEnding(c) {
+		c.assume(end.sym, false, false)
+		c.mark(c.at(), end, false)
+		return append(back, c.state)
+	}
 	ended, goesOn := m.branch(c.state, c.at(), end)
 	if goesOn != nil {
 		back = append(back, goesOn)
@@ -82,6 +87,14 @@ func (m *machine) untilEnded(c *call, ctx *value, back []*state) []*state {
 		back = append(back, ended)
 	}
 	return back
+}
+
+// putsOffEnding reports whether a context is taken to last for now. What its end
+// does matters only to a failure that goes round, and the second round shows that.
+// An inner loop may have no other way out.
+func (m *machine) putsOffEnding(c *call) bool {
+	t := m.trial
+	return t != nil && len(m.loops) == 1 && !t.free && (t.op == nil || c.inRound > 0 && c.attempts == 1)
 }
 
 // opaque makes a call that is known by its types, its traits and its name.

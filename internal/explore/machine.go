@@ -15,17 +15,15 @@ type machine struct {
 	*explorer
 	*workspace
 
-	slots      []slot
-	allocated  int // lasting cells
-	top        int // of the stack
-	cells      map[sym]cell
-	fieldReads map[sym]fieldRead
-	frames     map[frameKey]*frame
-	differing  []cell
-	decisive   [4]cell          // those that have lately kept two states apart
-	initial    map[cell]content // the values of package variables, and what they point to
-	tick       sym              // changes with each round of any loop
-	now        int32            // counts the rounds of sites
+	allocated int // lasting cells
+	top       int // of the stack
+	cells     map[sym]cell
+	frames    map[frameKey]*frame
+	differing []cell
+	decisive  [4]cell          // those that have lately kept two states apart
+	initial   map[cell]content // the values of package variables, and what they point to
+	tick      sym              // changes with each round of any loop
+	now       int32            // counts the rounds of sites
 
 	operands []*value // of the calls being made, as a stack
 	advanced cell     // names a field that the running call has increased
@@ -55,7 +53,7 @@ func (x *explorer) newMachine() *machine {
 	return &machine{
 		explorer: x, now: longAgo, allocated: 1, workspace: spareWorkspaces.Get().(*workspace), initial: map[cell]content{},
 		cells: map[sym]cell{}, frames: map[frameKey]*frame{},
-		fieldReads: map[sym]fieldRead{}, allLoops: map[loopKey]*loop{}, operations: map[operationKey]*operation{},
+		allLoops: map[loopKey]*loop{}, operations: map[operationKey]*operation{},
 	}
 }
 

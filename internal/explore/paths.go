@@ -31,6 +31,7 @@ type inquiry struct {
 	answered []*trial     // of statuses
 	tests    []statusTest // of the status being tried
 	inner    map[innerKey][]innerSite
+	request  *retry.Request // what holds for its request on any path
 	opening  opening
 	alike    map[sym]*retry.Path // the first path of each course
 	leaders  map[sym]*trial      // a trial of each prospect
@@ -235,7 +236,7 @@ func namesCode(t *trial) bool {
 
 func (q *inquiry) add(p *retry.Path, t *trial) {
 	q.paths, q.routes = append(q.paths, p), append(q.routes, route{q.op.in, t.scenario})
-	ignoresEnd := slices.ContainsFunc(t.attempts[1].marks, func(k mark) bool { return k.test.kind == done && k.test.sym != 0 && k.ways == bothWays })
+	ignoresEnd := slices.ContainsFunc(t.attempts[min(len(t.attempts), glance)-1].marks, func(k mark) bool { return k.test.kind == done && k.test.sym != 0 && k.ways == bothWays })
 	if ignoresEnd && !slices.ContainsFunc(q.paths, func(p *retry.Path) bool { return p.Cancelled }) {
 		sc := t.scenario
 		sc.cancelled = true

@@ -73,6 +73,9 @@ func (m *machine) recordOf(st *state, v *value) *record {
 
 // storedRecord returns the record of v, or nil if all its fields are unknown.
 func (m *machine) storedRecord(st *state, v *value) *record {
+	if v.kind == null || v.kind == boolean {
+		return nil
+	}
 	if c, ok := m.cells[v.sym]; ok {
 		if r := m.load(st, c).record; r != nil {
 			return r
@@ -108,17 +111,30 @@ func (m *machine) newObject(st *state, t *sketch.Type, id sym, r *record) *value
 // joinRecords joins two records. A field that only one has was set on one
 // branch only, and the kinder reading is that it is set.
 func (m *machine) joinRecords(a, b *record) *record {
-	joined := m.withValues(a, func(e entry) *value { return m.joinField(e, b) })
-	var more []entry
-	for _, e := range b.entries {
+	common := commonEntries(a, b)
+	joined := m.copyOf(a, len(a.entries)+len(b.entries)-common)
+	joined.entries, joined.rest = joined.entries[:len(a.entries)], cmp.Or(a.rest, b.rest)
+	for i, e := range a.entries[common:] {
+		joined.entries[common+i].value = m.joinField(e, b)
+	}
+	for _, e := range b.entries[common:] {
 		if a.get(e.name) == nil {
-			more = append(more, entry{e.name, e.key, m.joinField(e, a)})
+			joined.entries = append(joined.entries, entry{e.name, e.key, m.joinField(e, a)})
 		}
 	}
-	if more != nil || a.rest == nil && b.rest != nil {
-		return &record{append(slices.Clip(joined.entries), more...), cmp.Or(a.rest, b.rest)}
+	if joined.rest == a.rest && slices.Equal(joined.entries[common:], a.entries[common:]) {
+		return a
 	}
 	return joined
+}
+
+// commonEntries counts the first entries that are the same in two records. Most
+// are, since both come from one.
+func commonEntries(a, b *record) (n int) {
+	for n < min(len(a.entries), len(b.entries)) && a.entries[n] == b.entries[n] {
+		n++
+	}
+	return n
 }
 
 func (m *machine) joinField(e entry, other *record) *value {
@@ -137,16 +153,14 @@ func (m *machine) joinField(e entry, other *record) *value {
 
 // distinctRecords reports whether some field is distinct.
 func distinctRecords(a, b *record) bool {
+	common := commonEntries(a, b)
 	onlyIn := func(a, b *record) bool {
-		for i, e := range a.entries {
-			if i < len(b.entries) && b.entries[i].value == e.value && b.entries[i].name == e.name {
-				continue
+		return slices.ContainsFunc(a.entries[common:], func(e entry) bool {
+			if v := b.get(e.name); v != nil {
+				return distinct(e.value, v)
 			}
-			if v := b.get(e.name); v != nil && distinct(e.value, v) || v == nil && e.key == nil && b.rest == nil && e.value.kind == boolean {
-				return true
-			}
-		}
-		return false
+			return e.key == nil && b.rest == nil && e.value.kind == boolean
+		})
 	}
 	return onlyIn(a, b) || onlyIn(b, a)
 }

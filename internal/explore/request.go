@@ -103,18 +103,21 @@ func partsIn(v, holder *value) []part {
 }
 
 // document returns v as it is about to be serialized, under the given names.
-func (m *machine) document(st *state, v *value, names []string) *value {
+func (m *machine) document(st *state, v *value, names string) *value {
 	if v.kind == null {
 		return v
 	}
 	entries := m.recordOf(st, v).entries
-	parts := make([]part, len(names))
-	for i, name := range names {
-		parts[i].name = name
-		field := known.Joined(name)
-		if j := slices.IndexFunc(entries, func(e entry) bool { return strings.EqualFold(field, e.name) }); j >= 0 {
-			parts[i].value = entries[j].value
+	parts := make([]part, 0, strings.Count(names, " ")+1)
+	for name := range strings.FieldsSeq(names) {
+		p := part{name: name}
+		if len(entries) > 0 {
+			field := known.Joined(name)
+			if i := slices.IndexFunc(entries, func(e entry) bool { return strings.EqualFold(field, e.name) }); i >= 0 {
+				p.value = entries[i].value
+			}
 		}
+		parts = append(parts, p)
 	}
 	doc := m.values.put(*v)
 	doc.parts = addParts(doc.parts, parts)

@@ -205,6 +205,9 @@ func kinderWaits(a, b []wait) []wait {
 	if len(a) == 0 {
 		return b
 	}
+	if slices.EqualFunc(a, b, func(v, w wait) bool { return v.length == w.length }) {
+		return a
+	}
 	x, y := totalOf(a), totalOf(b)
 	if y.weight() > x.weight() || y.weight() == x.weight() && y.hi > x.hi {
 		a, x, y = b, y, x

@@ -295,11 +295,11 @@ func (v *value) typeName() string {
 	return v.typ.Name
 }
 
-func (v *value) negated() *value {
+func (m *machine) negated(v *value) *value {
 	if v.known {
 		return boolOf(!v.isTrue()).tagged(v.from & inherited)
 	}
-	c := v.edit()
+	c := m.values.put(*v)
 	c.not = !c.not
 	return c
 }

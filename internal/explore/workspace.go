@@ -11,6 +11,7 @@ type workspace struct {
 	// hold no pointers. Each fork copies a heap and each join compares two, which
 	// for plain numbers costs little, and the garbage collector nothing.
 	ledger []content
+	slots  []slot // by cell
 
 	values  slab[value]
 	records slab[record]
@@ -26,6 +27,7 @@ var spareWorkspaces = sync.Pool{New: func() any { return &workspace{ledger: make
 // release gives up the workspace, and all that has been made in it.
 func (w *workspace) release() {
 	w.rollBack(1)
+	w.slots = w.slots[:0]
 	w.values.reset()
 	w.records.reset()
 	w.entries.reset()

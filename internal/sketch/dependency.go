@@ -12,7 +12,7 @@ import (
 // shows by being run.
 
 // Summarize returns the traits of the exported functions of a package that is
-// not the project's. It needs only the Defs, Uses and Types of the type information.
+// not the project's. It needs only the Uses and Types of the type information.
 func Summarize(src Source, prog *Program) *Package {
 	pkg := &Package{Path: src.Types.Path()}
 	for _, d := range newSurvey(src, prog, false).decls {

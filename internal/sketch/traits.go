@@ -34,7 +34,7 @@ type survey struct {
 	project bool
 
 	decls  []*decl
-	declOf map[types.Object]*decl
+	declAt map[token.Pos]*decl // by the position of its name
 	names  map[*types.Func]string
 	traits map[*types.Func]Traits // of imported functions
 
@@ -63,14 +63,18 @@ type edge struct {
 type context struct{ inLoop, inGo bool }
 
 func newSurvey(src Source, prog *Program, project bool) *survey {
+	size := 0
+	for _, file := range src.Files {
+		size += len(file.Decls)
+	}
 	s := &survey{Source: src, prog: prog, project: project,
-		declOf: map[types.Object]*decl{}, names: map[*types.Func]string{}, traits: map[*types.Func]Traits{}}
+		declAt: make(map[token.Pos]*decl, size), names: map[*types.Func]string{}, traits: map[*types.Func]Traits{}}
 	for _, file := range src.Files {
 		for _, d := range file.Decls {
 			if fn, ok := d.(*ast.FuncDecl); ok && fn.Body != nil {
 				node := &decl{syntax: fn, file: file}
 				s.decls = append(s.decls, node)
-				s.declOf[src.Info.Defs[fn.Name]] = node
+				s.declAt[fn.Name.Pos()] = node
 			}
 		}
 	}
@@ -306,7 +310,7 @@ func (s *survey) local(fn *types.Func) *decl {
 	if fn.Pkg() != s.Types {
 		return nil
 	}
-	return s.declOf[fn.Origin()]
+	return s.declAt[fn.Pos()]
 }
 
 func (s *survey) nameOf(fn *types.Func) string {

@@ -187,7 +187,7 @@ func (b *builder) describeField(v *types.Var) Field {
 		}
 	}
 	if len(w.makers) == 1 && w.makers[0] != nil && shape.Nilable() {
-		maker := b.declOf[b.Info.Defs[w.makers[0].Name]]
+		maker := b.declAt[w.makers[0].Name.Pos()]
 		name := typeName(v.Type())
 		modelled := models.Has(PathOf(name))
 		if maker != nil && (modelled && isNewStruct(w.values[0]) || maker.traits.Has(Library) && (modelled || name == "net/http.Client")) {
