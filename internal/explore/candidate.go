@@ -67,7 +67,7 @@ func mayGoRound(fn *sketch.Func, from, to int32) bool {
 }
 
 func mayFailByStatus(pkg *sketch.Package, callee *sketch.Callee) bool {
-	return callee.Traits.Has(sketch.Remote) && callee.Traits.Has(sketch.HTTP) && len(callee.Results) > 1 && mayHoldStatus(&pkg.Types[callee.Results[0]])
+	return callee.Traits.Has(sketch.Remote) && callee.Traits.Has(sketch.HTTP|sketch.Library) && len(callee.Results) > 1 && mayHoldStatus(&pkg.Types[callee.Results[0]])
 }
 
 // plainlyLeaves reports whether the site's own call on the way to op is one for
