@@ -70,16 +70,26 @@ func (c *call) operands(yield func(*value) bool) {
 
 // operand returns the first operand that passes the test, or nil.
 func (c *call) operand(test func(*value) bool) *value {
-	for v := range c.operands {
-		if test(v) {
-			return v
+	for _, arg := range c.args {
+		if test(arg) {
+			return arg
+		}
+		if i := slices.IndexFunc(arg.items, test); i >= 0 {
+			return arg.items[i]
 		}
 	}
 	return nil
 }
 
 func (c *call) isGiven(from origin) bool {
-	return c.operand(func(v *value) bool { return v.from.has(from) }) != nil
+	var all origin
+	for _, arg := range c.args {
+		all |= arg.from
+		for _, item := range arg.items {
+			all |= item.from
+		}
+	}
+	return all.has(from)
 }
 
 // newResults makes room for the results.

@@ -17,6 +17,9 @@ func (st *state) wait(kind retry.WaitKind, at spot, length *value) {
 // indefinite is the length of a wait for an event.
 var indefinite = &value{sym: 30}
 
+// event is the signal of a channel of which nothing is known.
+var event = &value{kind: done, from: fromCancel}
+
 // isOld reports whether a clock reading, a timer or a deadline dates from
 // before the present round of the site.
 func (m *machine) isOld(v *value) bool { return v.born != 0 && v.born < m.now }
@@ -24,7 +27,7 @@ func (m *machine) isOld(v *value) bool { return v.born != 0 && v.born < m.now }
 // ending returns a test for the end of a context, or nil if it never ends.
 // A timeout that starts anew in each round is no end to the rounds.
 func (m *machine) ending(ctx *value) *value {
-	end := m.values.put(value{kind: done, sym: endOf(ctx), from: ctx.from & fromCancel})
+	end := m.newValue(done, endOf(ctx), ctx.from&fromCancel)
 	if ctx.kind != context {
 		end.from = fromCancel
 	} else if ctx.from.has(fromClock) && (m.isOld(ctx) || m.trial == nil) {
@@ -49,7 +52,7 @@ type option struct {
 // choose runs a Select.
 func (m *machine) choose(f *flow, in *sketch.Instr, st *state) {
 	fr, blocks := f.frame, in.Target == 0
-	var options []option
+	options := make([]option, 0, 4)
 	for i := range in.Cases {
 		if o, ok := m.optionOf(st, fr, &in.Cases[i], len(in.Cases) == 1 && blocks); ok {
 			options = append(options, o)
@@ -123,7 +126,7 @@ func (m *machine) optionOf(st *state, fr *frame, c *sketch.Case, alone bool) (op
 		o.kind, o.length = retry.Timer, m.derive(durationType, 32, ch)
 		o.signal = &value{kind: timer, from: fromClock}
 	default:
-		o.signal = &value{kind: done, from: fromCancel}
+		o.signal = event
 	}
 	return o, true
 }
@@ -139,6 +142,9 @@ func (st *state) hasFired(timer *value) bool {
 // the first to fire.
 func withoutLateTimers(options []option, blocks bool) []option {
 	fresh := func(o option) bool { return o.channel.kind == timer && o.signal == nil }
+	if !slices.ContainsFunc(options, fresh) {
+		return options
+	}
 	all := slices.Clone(options)
 	return slices.DeleteFunc(options, func(o option) bool {
 		if !fresh(o) || o.channel.from.has(isTicker) {

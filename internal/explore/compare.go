@@ -69,7 +69,7 @@ func (m *machine) undecided(op token.Token, x, y *value) *value {
 	if op == token.EQL && x.sym > y.sym {
 		x, y = y, x
 	}
-	test := m.values.put(value{kind: boolean, sym: sym(op).with(x.sym).with(y.sym), from: (x.from | y.from) & inherited})
+	test := m.newValue(boolean, sym(op).with(x.sym).with(y.sym), (x.from|y.from)&inherited)
 	if x.sym == emptyText.sym || y.sym == emptyText.sym {
 		test.from |= fromLength
 	}

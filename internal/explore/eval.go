@@ -31,6 +31,9 @@ func (m *machine) evalOnto(values []*value, st *state, fr *frame, exprs []*sketc
 }
 
 func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
+	if e.Op == sketch.Local {
+		return m.local(st, fr, e)
+	}
 	t := fr.typeOf(e.Type)
 	switch e.Op {
 	case sketch.Int, sketch.Float, sketch.String:
@@ -41,8 +44,6 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 		return nilValue
 	case sketch.Zero:
 		return m.zero(st, t, fr.here())
-	case sketch.Local:
-		return m.local(st, fr, e)
 	case sketch.Global:
 		return m.global(st, e.S, t)
 	case sketch.FuncRef:
@@ -162,15 +163,15 @@ func (m *machine) slotOf(fr *frame, e *sketch.Expr) cell {
 func (m *machine) local(st *state, fr *frame, e *sketch.Expr) *value {
 	c := m.slotOf(fr, e)
 	v := m.load(st, c).value
-	s := m.slots[c]
 	if v == nil {
+		s := m.slots[c]
 		v = m.unknownOf(fr.typeOf(e.Type), s.frame.id.with(sym(e.N)).with(7), fromSetting)
 		if v.name = s.v.Name; s.v.First < 0 {
 			v.from |= isParameter
 		}
 		st.heap.set(c, content{value: v})
 	}
-	if s.v.Updated && v.kind == number && v.via != c {
+	if v.kind == number && v.via != c && m.slots[c].v.Updated {
 		v = m.values.put(*v)
 		v.via = c
 	}
@@ -224,7 +225,7 @@ func (m *machine) newCell(st *state, id sym, v *value) *value {
 func (m *machine) address(st *state, fr *frame, x *sketch.Expr) *value {
 	if x.Op == sketch.Local {
 		c := m.slotOf(fr, x)
-		p := m.values.put(value{kind: pointer, sym: sym(c).with(11)})
+		p := m.newValue(pointer, sym(c).with(11), 0)
 		m.cells[p.sym.with(9)] = c
 		return p
 	}

@@ -190,8 +190,9 @@ func (m *machine) escape(st *state, v *value, from origin) {
 	case object:
 		if r := m.recordOf(st, v); v.typ != readerType && !m.isModelled(v.typeName()) && !known.Standard(sketch.PathOf(v.typeName())) {
 			// Flags and counts are what other goroutines set.
-			kept := slices.DeleteFunc(slices.Clone(r.entries), func(e entry) bool { return e.value.kind == boolean || e.key != nil })
-			m.setRecord(st, v, &record{kept, &value{sym: v.essence(), from: fromShared}})
+			kept := m.newRecord(m.newValue(unknown, v.essence(), fromShared), r.entries...)
+			kept.entries = slices.DeleteFunc(kept.entries, func(e entry) bool { return e.value.kind == boolean || e.key != nil })
+			m.setRecord(st, v, kept)
 		}
 	}
 }

@@ -53,9 +53,13 @@ func (h *heap) set(c cell, to content) {
 	if missing := c.index() + 1 - len(*refs); missing > 0 {
 		*refs = append(*refs, make([]ref, missing)...)
 	}
-	if r := &(*refs)[c.index()]; h.space.ledger[*r] != to {
-		*r = ref(len(h.space.ledger))
-		h.space.ledger = append(h.space.ledger, to)
+	switch r, w := &(*refs)[c.index()], h.space; to {
+	case w.ledger[*r]:
+	case content{}:
+		*r = 0
+	default:
+		*r = ref(len(w.ledger))
+		w.ledger = append(w.ledger, to)
 	}
 }
 
@@ -71,7 +75,7 @@ func (h *heap) all() iter.Seq2[cell, content] {
 	return func(yield func(cell, content) bool) {
 		for region, refs := range h.refs {
 			for i, r := range refs {
-				if got := h.space.ledger[r]; got != (content{}) && !yield(cellIn(region, i), got) {
+				if r != 0 && !yield(cellIn(region, i), h.space.ledger[r]) {
 					return
 				}
 			}
@@ -81,25 +85,23 @@ func (h *heap) all() iter.Seq2[cell, content] {
 
 // differences appends the cells whose contents are not identical in h and other.
 func (h *heap) differences(cells []cell, other *heap) []cell {
-	const stride = 16 // Nearly all are identical, so they are compared in bulk.
+	const stride = 4 // Nearly all are identical, so they are compared several at a time.
+	ledger := h.space.ledger
 	for region, a := range h.refs {
 		b := other.refs[region]
 		if len(a) < len(b) {
 			a, b = b, a
 		}
-		for i := 0; i < len(b); i += stride {
-			end := min(i+stride, len(b))
-			if end == i+stride && *(*[stride]ref)(a[i:]) == *(*[stride]ref)(b[i:]) {
-				continue
+		for i := 0; i < len(b); i++ {
+			for i+stride < len(b) && [stride]ref(a[i:]) == [stride]ref(b[i:]) {
+				i += stride
 			}
-			for j := i; j < end; j++ {
-				if a[j] != b[j] && h.space.ledger[a[j]] != h.space.ledger[b[j]] {
-					cells = append(cells, cellIn(region, j))
-				}
+			if a[i] != b[i] && ledger[a[i]] != ledger[b[i]] {
+				cells = append(cells, cellIn(region, i))
 			}
 		}
 		for j := len(b); j < len(a); j++ {
-			if a[j] != 0 && h.space.ledger[a[j]] != (content{}) {
+			if a[j] != 0 {
 				cells = append(cells, cellIn(region, j))
 			}
 		}
@@ -192,8 +194,11 @@ func (m *machine) unwind(st *state) {
 
 // load returns the content of a cell, or else what package initializers left there.
 func (m *machine) load(st *state, c cell) content {
-	if got := st.heap.get(c); got != (content{}) || len(m.initial) == 0 {
-		return got
+	if r := st.heap.ref(c); r != 0 {
+		return m.ledger[r]
+	}
+	if c.region() == stacked {
+		return content{}
 	}
 	return m.initial[c]
 }

@@ -106,14 +106,14 @@ func (m *machine) newRequest(c *call, ctx, method, url, body *value) *value {
 	if body.kind == null {
 		getBody = nilValue
 	}
-	return m.newObject(c.state, requestType, c.frame.here(), &record{entries: []entry{
-		{name: "Method", value: method},
-		{name: "URL", value: address},
-		{name: "Header", value: m.newObject(c.state, headerType, c.frame.here().with(50), zeroRecord)},
-		{name: "Body", value: body},
-		{name: "GetBody", value: getBody},
-		{name: contextField, value: ctx},
-	}, rest: &value{sym: c.frame.here()}})
+	return m.newObject(c.state, requestType, c.frame.here(), m.newRecord(m.newValue(unknown, c.frame.here(), 0),
+		entry{name: "Method", value: method},
+		entry{name: "URL", value: address},
+		entry{name: "Header", value: m.newObject(c.state, headerType, c.frame.here().with(50), zeroRecord)},
+		entry{name: "Body", value: body},
+		entry{name: "GetBody", value: getBody},
+		entry{name: contextField, value: ctx},
+	))
 }
 
 // requestOf returns the request that a call sends, or nil.
@@ -234,17 +234,19 @@ func (m *machine) newResponse(c *call, status int, from origin, req *value) *val
 	if from == fromAnswer {
 		id = c.frame.here().with(m.tick)
 	}
-	code := numberOf(float64(status))
+	code := m.values.put(*numberOf(float64(status)))
 	code.from, code.site = fromStatus, id.with(63) // so that what is made of it is the same for any status
-	header := &value{sym: id.with(58), from: from, typ: headerType}
+	header := m.newValue(unknown, id.with(58), from)
+	header.typ = headerType
 	if from == fromFailure {
 		header.typ = replyHeaderType
 	}
-	r := &record{rest: &value{sym: id.with(60), from: from}, entries: []entry{{name: "StatusCode", value: code}, {name: "Header", value: header}}}
+	r := m.newRecord(m.newValue(unknown, id.with(60), from), entry{name: "StatusCode", value: code}, entry{name: "Header", value: header})
 	if req != nil {
-		r.entries = append(r.entries, entry{name: "Request", value: req})
+		r = m.with(r, entry{name: "Request", value: req})
 	}
-	resp := &value{kind: object, typ: responseType, sym: id, from: from}
+	resp := m.newValue(object, id, from)
+	resp.typ = responseType
 	m.setRecord(c.state, resp, r)
 	return resp
 }

@@ -167,7 +167,7 @@ func (m *machine) absorbOperands(source *value, c *call, pure bool) {
 		fresh = fromItem
 	case callee.picks && len(c.args) <= 2 && c.resultType(0).Shape >= sketch.PointerShape:
 		fresh = fromPick
-	case c.inRound > 0 && callee.Abstract && callee.Method && len(c.args) == 1 && c.resultType(0).Shape == sketch.StringShape && c.returnsError() && m.trial.isSubject(c.frame):
+	case m.trial.isPast(c) && callee.Abstract && callee.Method && len(c.args) == 1 && c.resultType(0).Shape == sketch.StringShape && c.returnsError() && m.trial.isSubject(c.frame):
 		fresh = fromPick // after a failure, the site asks a provider where to turn
 	}
 	if fresh != 0 {

@@ -13,6 +13,7 @@ type opening struct {
 	// stages are the flows of the frames that lead to the operation, each as it
 	// stands before its next call on the way there.
 	stages []*flow
+	route  []operationKey
 
 	// What holds at the last stage. The trial is nil until that is reached.
 	trial *trial
@@ -30,6 +31,9 @@ type lane struct {
 // laneTo returns a lane from the head of the site's loop to the operation. It
 // ends early at another loop, whose flow is not all that there is to keep.
 func (o *opening) laneTo(op *operation, site *loop) lane {
+	if o.trial != nil {
+		return lane{opening: o, route: o.route, skips: true}
+	}
 	var route []operationKey
 	for fr, in := op.frame, op.in; len(route) == 0 || route[0].frame != site.frame; fr, in = fr.caller, fr.call {
 		if fr == nil || in == nil || in.Kind != sketch.Call {
@@ -48,10 +52,8 @@ func (o *opening) laneTo(op *operation, site *loop) lane {
 			route = slices.Insert(route, 0, operationKey{fr, in})
 		}
 	}
-	if o.trial == nil {
-		o.stages = nil
-	}
-	return lane{opening: o, route: route, skips: o.trial != nil}
+	o.route, o.stages = route, nil
+	return lane{opening: o, route: route}
 }
 
 // loopAround returns the first loop from some pc on that holds an instruction, or nil.
@@ -111,8 +113,8 @@ func (t *trial) resume(from *trial) {
 	t.beats, t.usesCount = append(t.beats[:0], from.beats...), from.usesCount
 	t.branches, t.hasIdleCount, t.leftAtOnce = maps.Clone(from.branches), from.hasIdleCount, from.leftAtOnce
 	t.exits, t.final = slices.Clone(from.exits), from.final
-	t.updates = map[cell][]update{}
-	for c, updates := range from.updates {
+	t.updates = maps.Clone(from.updates)
+	for c, updates := range t.updates {
 		t.updates[c] = slices.Clip(updates)
 	}
 }

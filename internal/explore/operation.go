@@ -145,7 +145,7 @@ func (m *machine) operate(c *call) {
 		c.wait(retry.Opaque, c.at(), indefinite)
 	}
 
-	answer := &value{sym: op.callee.sym, from: from}
+	answer := m.newValue(unknown, op.callee.sym, from)
 	if from == fromAnswer {
 		answer.sym = c.frame.here().with(m.tick)
 		for _, arg := range c.args[min(1, len(c.args)):] {
@@ -242,7 +242,7 @@ const mostInputs = 64
 
 // inputsOf lists the values that tell one attempt from another.
 func (m *machine) inputsOf(c *call, sent *sending) []*value {
-	var inputs []*value
+	inputs := make([]*value, 0, max(len(c.inputs), 8))
 	var gather func(v *value, depth int)
 	gather = func(v *value, depth int) {
 		if len(inputs) >= mostInputs || v.kind == null || v.kind >= callable || v.typeName() == requestType.Name && sent != nil {
@@ -287,7 +287,7 @@ func (m *machine) inputsOf(c *call, sent *sending) []*value {
 	}
 	if sent != nil {
 		// A body is often rebuilt from a copy, which is no change.
-		inputs = append(inputs, sent.method, sent.url, &value{sym: sent.body.sym, from: sent.body.from&^fromPick | fromJoin})
+		inputs = append(inputs, sent.method, sent.url, m.newValue(unknown, sent.body.sym, sent.body.from&^fromPick|fromJoin))
 		for _, h := range sent.headers {
 			if h.value.from.has(fromItem | fromFailure) {
 				inputs = append(inputs, h.value)

@@ -30,6 +30,10 @@ func (r *record) get(name string) *value {
 	return nil
 }
 
+func (m *machine) newRecord(rest *value, entries ...entry) *record {
+	return m.copyOf(&record{entries, rest}, len(entries))
+}
+
 // with returns r with an entry set.
 func (m *machine) with(r *record, e entry) *record {
 	i := slices.IndexFunc(r.entries, func(old entry) bool { return old.name == e.name })
@@ -103,7 +107,8 @@ func (m *machine) poke(st *state, v *value, name string, to *value) {
 // newObject returns an object whose identity is its place and the present
 // round, so that states that run side by side make the same one.
 func (m *machine) newObject(st *state, t *sketch.Type, id sym, r *record) *value {
-	v := m.values.put(value{kind: object, typ: t, sym: id.with(m.tick), site: id})
+	v := m.newValue(object, id.with(m.tick), 0)
+	v.typ, v.site = t, id
 	m.setRecord(st, v, r)
 	return v
 }
@@ -144,7 +149,8 @@ func (m *machine) joinField(e entry, other *record) *value {
 	if e.key != nil || e.name == spentField || e.value.kind == object && other.rest == nil {
 		return e.value
 	}
-	absent := m.values.put(value{kind: e.value.kind, sym: symOf(e.name), from: fromSetting, name: e.name, text: gap})
+	absent := m.newValue(e.value.kind, symOf(e.name), fromSetting)
+	absent.name, absent.text = e.name, gap
 	if absent.kind > text || absent.kind == null {
 		absent.kind = unknown
 	}

@@ -49,11 +49,9 @@ func (t *trial) endRound(again []*state, attempted bool) {
 			t.beats = append(t.beats, sym(k.at.at.Line).with(sym(k.test.from)).with(sym(k.ways)))
 		}
 	}
-	slices.Sort(t.beats)
-	beats := slices.Compact(t.beats)
 	// A variable whose first value is unknown is seen to change only in the second round.
-	t.repeats = len(t.attempts) >= glance && slices.Equal(beats, t.lastBeats) && !t.usesCount && !last.change.some
-	t.beats, t.lastBeats, t.carried = t.lastBeats[:0], beats, 0
+	t.repeats = len(t.attempts) >= glance && !t.usesCount && !last.change.some && isSameSet(t.beats, t.lastBeats)
+	t.beats, t.lastBeats, t.carried = t.lastBeats[:0], t.beats, 0
 	if len(again) == 1 {
 		t.carried = len(again[0].trail.waits)
 	}
@@ -63,4 +61,14 @@ func (t *trial) noteWaits(waits []wait) {
 	for _, w := range waits {
 		t.noteNumber(w.at.at, w.length)
 	}
+}
+
+// isSameSet may reorder its operands.
+func isSameSet(a, b []sym) bool {
+	if slices.Equal(a, b) {
+		return true
+	}
+	slices.Sort(a)
+	slices.Sort(b)
+	return slices.Equal(slices.Compact(slices.Clone(a)), slices.Compact(b))
 }

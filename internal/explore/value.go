@@ -175,9 +175,15 @@ func listOf(items ...*value) *value {
 	return v
 }
 
+func (m *machine) newValue(k kind, s sym, from origin) *value {
+	v := &m.values.take(1)[0]
+	*v = value{kind: k, sym: s, from: from}
+	return v
+}
+
 // unknownOf returns a value of which only the type is known.
 func (m *machine) unknownOf(t *sketch.Type, s sym, from origin) *value {
-	v := m.values.put(value{sym: s, from: from})
+	v := m.newValue(unknown, s, from)
 	guess := func(x float64) { v.kind, v.lo, v.hi = number, x, x }
 	switch t.Shape {
 	case sketch.BoolShape:
@@ -353,7 +359,7 @@ func (m *machine) join(a, b *value) *value {
 	case a.kind == b.kind && a.kind == list:
 		return b
 	}
-	v := m.values.put(value{sym: a.sym, from: fromJoin | isEither})
+	v := m.newValue(unknown, a.sym, fromJoin|isEither)
 	v.absorb(a)
 	v.absorb(b)
 	if a.typ == b.typ {
