@@ -45,7 +45,7 @@ func (t *trial) prospect() sym {
 // few paths, so one that has the prospect of a known path is spared the last round.
 func (q *inquiry) tryBriefly(sc scenario) *trial {
 	t := q.try(sc, false, glance-1)
-	if t.ended || !t.goesRound() {
+	if t.ended || !t.goesRound() || !q.isCall() && t.attempts[1].change.kind() == newWork {
 		return t
 	}
 	prospect := t.prospect()
