@@ -84,11 +84,11 @@ func (s *study) isHurried() bool { return s.spent() > thoroughBudget }
 
 func (s *study) spent() int { return s.budget - s.steps }
 
-// mayPassHalfOf reports whether one more scenario may take the study past half of a budget.
-func (s *study) mayPassHalfOf(budget int) bool { return s.spent()+s.dearest > budget/2 }
+// mayPassQuarterOf reports whether one more scenario may take the study past a quarter of a budget.
+func (s *study) mayPassQuarterOf(budget int) bool { return s.spent()+s.dearest > budget/4 }
 
-// isBarren reports whether half of the budget has shown no retry. The dearest
+// isBarren reports whether a quarter of the budget has shown no retry. The dearest
 // loops are of this sort: daemons that do much, and repeat nothing.
 func (q *inquiry) isBarren() bool {
-	return len(q.paths)+len(q.d.Paths) == 0 && q.mayPassHalfOf(q.budget)
+	return len(q.paths)+len(q.d.Paths) == 0 && q.mayPassQuarterOf(q.budget)
 }

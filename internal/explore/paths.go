@@ -40,7 +40,7 @@ type inquiry struct {
 func (s *study) describeOperations(ops []*operation) {
 	var routine []*operation // those that are run again whatever comes of them
 	for i, op := range ops {
-		if i > 0 && s.isHurried() && (len(s.d.Paths) > 0 || s.mayPassHalfOf(siteBudget)) {
+		if i > 0 && s.isHurried() && (len(s.d.Paths) > 0 || s.mayPassQuarterOf(siteBudget)) {
 			break
 		}
 		if slices.ContainsFunc(routine, func(other *operation) bool { return s.goTogether(op, other) }) || s.d.Form == retry.Callback && s.isUnheard(op) || s.plainlyLeaves(op) {
@@ -206,7 +206,7 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 			}
 		}
 		if base.status == 0 {
-			q.ofErrors = append(q.ofErrors, offered...)
+			q.ofErrors = append(q.ofErrors, slices.DeleteFunc(slices.Clone(offered), func(tr trait) bool { return tr.inner && !t.goesRound() })...)
 		}
 		q.dearest = max(q.dearest, steps-q.steps)
 		for j, tr := range offered {
@@ -214,7 +214,7 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 			known := base.status != 0 && tr.code == nil && slices.ContainsFunc(q.ofErrors, tr.isLike) ||
 				n.parent != nil && slices.ContainsFunc(n.parent.offered, tr.equals) ||
 				j > 0 && offered[j-1].at == tr.at && tr.code == nil && !q.isOwn(tr.at.frame)
-			if !known && len(n.traits) < mostTraits && !slices.ContainsFunc(n.traits, tr.equals) {
+			if !known && (t.goesRound() || !tr.inner) && len(n.traits) < mostTraits && !slices.ContainsFunc(n.traits, tr.equals) {
 				next := n.scenario
 				next.traits = append(slices.DeleteFunc(slices.Clone(n.traits), func(old trait) bool { return old.sym == tr.sym }), tr)
 				queue = append(queue, node{next, t, path})

@@ -26,6 +26,7 @@ type trait struct {
 	label string
 	at    spot
 	hook  bool // a function that callers can set decides
+	inner bool // only a retry within the operation makes the test
 }
 
 // A trial follows the attempts of one operation under one scenario. Its note
@@ -228,12 +229,17 @@ func (t *trial) decide(test *value, at spot) bool {
 }
 
 func (t *trial) offer(tr trait) {
-	if !slices.ContainsFunc(t.offered, tr.equals) {
-		if tr.code != nil {
-			tr.code = tr.code.edit() // a route outlives the workspace
-		}
-		t.offered = append(t.offered, tr)
+	tr.inner = t.op != nil && slices.ContainsFunc(t.op.loops, func(l *loop) bool {
+		return l.frame != t.loop.frame && l.frame.isUnder(t.loop.frame) && !l.isOverItems() && tr.at.frame.isUnder(l.frame)
+	})
+	if i := slices.IndexFunc(t.offered, tr.equals); i >= 0 {
+		t.offered[i].inner = t.offered[i].inner && tr.inner
+		return
 	}
+	if tr.code != nil {
+		tr.code = tr.code.edit() // a route outlives the workspace
+	}
+	t.offered = append(t.offered, tr)
 }
 
 // isLike reports whether two traits come from one test in the source.
