@@ -28,12 +28,11 @@ func own(gap retry.Gap) retry.Gap {
 // MainWait returns the wait that makes up most of the path's schedule. It reports
 // false if the path has no wait worth the name.
 func MainWait(p *retry.Path) (main retry.Wait, ok bool) {
-	for _, w := range Waits(p) {
-		if (retry.Gap{w}).Immediate() {
-			continue
-		}
-		if !ok || outweighs(w, main) {
-			main, ok = w, true
+	for _, gap := range p.Schedule.Gaps {
+		for i, w := range gap {
+			if !w.Inner && !gap[i:i+1].Immediate() && (!ok || outweighs(w, main)) {
+				main, ok = w, true
+			}
 		}
 	}
 	return main, ok
@@ -51,9 +50,11 @@ func outweighs(w, other retry.Wait) bool {
 // Unjittered reports whether the path's wait grows exponentially, and no
 // random value reaches it.
 func Unjittered(p *retry.Path) bool {
+	if p.Schedule.Growth != retry.Exponential || p.Attempts.N == 2 { // one wait does not grow
+		return false
+	}
 	_, waits := MainWait(p)
-	return waits && p.Schedule.Growth == retry.Exponential && p.Attempts.N != 2 && // one wait does not grow
-		!slices.ContainsFunc(Waits(p), func(w retry.Wait) bool { return w.Random })
+	return waits && !slices.ContainsFunc(Waits(p), func(w retry.Wait) bool { return w.Random })
 }
 
 // Advised reports whether a wait on the path, at any depth, derives from the

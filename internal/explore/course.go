@@ -1,5 +1,9 @@
 package explore
 
+import (
+	"slices"
+)
+
 // This file tells when two failures take the same way round.
 
 // glance is how many attempts it takes to tell one path from another.
@@ -57,6 +61,11 @@ func (q *inquiry) tryBriefly(sc scenario) *trial {
 	}
 	if q.advance(t, glance); len(t.attempts) == glance {
 		t.outline, q.leaders[prospect] = t.course(), t
+		for _, k := range t.attempts[glance-1].marks {
+			if k.test.kind == done && k.ways == whenFalse && !slices.Contains(q.endsAt, k.at) {
+				q.endsAt = append(q.endsAt, k.at)
+			}
+		}
 	}
 	q.noteTests(t)
 	return t

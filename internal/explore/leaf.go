@@ -2,6 +2,7 @@ package explore
 
 import (
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/known"
@@ -90,11 +91,14 @@ func (m *machine) untilEnded(c *call, ctx *value, back []*state) []*state {
 }
 
 // putsOffEnding reports whether a context is taken to last for now. What its end
-// does matters only to a failure that goes round, and the second round shows that.
-// An inner loop may have no other way out.
+// does matters only to a failure that goes round, and the second round of the first
+// such failure shows that. An inner loop may have no other way out.
 func (m *machine) putsOffEnding(c *call) bool {
 	t := m.trial
-	return t != nil && len(m.loops) == 1 && !t.free && (t.op == nil || c.inRound > 0 && c.attempts == 1)
+	if t == nil || len(m.loops) != 1 {
+		return false
+	}
+	return t.op == nil || c.inRound > 0 && (c.attempts == 1 && !t.free || slices.Contains(t.endsAt, c.at()))
 }
 
 // opaque makes a call that is known by its types, its traits and its name.

@@ -32,6 +32,7 @@ type inquiry struct {
 	tests    []statusTest // of the status being tried
 	inner    map[innerKey][]innerSite
 	request  *retry.Request // what holds for its request on any path
+	endsAt   []spot         // see trial
 	opening  opening
 	alike    map[sym]*retry.Path // the first path of each course
 	leaders  map[sym]*trial      // a trial of each prospect
@@ -74,7 +75,7 @@ func (op *operation) takesNoData() bool {
 }
 
 func (q *inquiry) newTrial(sc scenario) *trial {
-	return &trial{scenario: sc, loop: q.loop, op: q.op, tick: q.firstTick, now: q.firstNow, own: q.isOwn, states: []*state{q.entry.clone()}}
+	return &trial{scenario: sc, loop: q.loop, op: q.op, tick: q.firstTick, now: q.firstNow, own: q.isOwn, endsAt: q.endsAt, states: []*state{q.entry.clone()}}
 }
 
 // try runs a scenario until it has ended or made so many attempts.

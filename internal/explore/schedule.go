@@ -257,7 +257,11 @@ func (q *inquiry) gapsOf(t *trial) []retry.Gap {
 	}
 	gaps := make([]retry.Gap, len(after))
 	for i, a := range after {
-		gaps[i] = gapOf(q.study, a.waits)
+		if i > 0 && isSameSlice(a.waits, after[i-1].waits) {
+			gaps[i] = gaps[i-1]
+		} else {
+			gaps[i] = gapOf(q.study, a.waits)
+		}
 	}
 	return gaps
 }

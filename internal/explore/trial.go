@@ -60,6 +60,7 @@ type trial struct {
 	outline       sym      // its course, once that is settled
 	counters      sym      // what the first rounds count up to
 	flags         sym      // what they switch on or off
+	endsAt        []spot   // where the end of a context is known to make the site give up
 	hasContext    bool
 	final         trail // after the last attempt
 	waitsAtCount  int   // the most waits between an attempt and leaving by a count

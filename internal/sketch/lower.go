@@ -38,7 +38,6 @@ type builder struct {
 	typeKeys        map[typeKey]TypeID
 	calleeIDs       map[calleeKey]CalleeID
 	fieldIDs        map[*types.Var]int64
-	writes          map[*types.Var]*writes
 	documents       map[types.Type]string
 	implementations map[*types.Named]types.Type
 
@@ -56,11 +55,9 @@ func Lower(src Source, prog *Program) *Lowered {
 		typeKeys:        map[typeKey]TypeID{},
 		calleeIDs:       map[calleeKey]CalleeID{},
 		fieldIDs:        map[*types.Var]int64{},
-		writes:          map[*types.Var]*writes{},
 		documents:       map[types.Type]string{},
 		implementations: map[*types.Named]types.Type{},
 	}
-	b.surveyWrites()
 
 	out := &Lowered{Package: b.pkg}
 	add := func(name string, node ast.Node, lower func(*funcBuilder)) {

@@ -38,7 +38,9 @@ type survey struct {
 	names  map[*types.Func]string
 	traits map[*types.Func]Traits // of imported functions
 
-	held map[types.Object][]*types.Func // the functions that unexported fields are given
+	// Of the project only.
+	writes map[*types.Var]*writes
+	held   map[types.Object][]*types.Func // the functions that unexported fields are given
 }
 
 // A decl is a function declaration, as a node of the package's call graph.
@@ -79,7 +81,7 @@ func newSurvey(src Source, prog *Program, project bool) *survey {
 		}
 	}
 	if project {
-		s.findHeldFuncs()
+		s.surveyWrites()
 	}
 	for _, d := range s.decls {
 		ast.Walk(&traitWalk{survey: s, decl: d}, d.syntax.Body)
@@ -102,28 +104,6 @@ func newSurvey(src Source, prog *Program, project bool) *survey {
 		}
 	}
 	return s
-}
-
-func (s *survey) findHeldFuncs() {
-	s.held = map[types.Object][]*types.Func{}
-	note := func(holder, value ast.Expr) {
-		if fn, ok := s.used(value).(*types.Func); ok && !s.isTest(value.Pos()) {
-			if field := s.used(holder); field != nil && !field.Exported() && !slices.Contains(s.held[field], fn) {
-				s.held[field] = append(s.held[field], fn)
-			}
-		}
-	}
-	for _, d := range s.decls {
-		ast.Inspect(d.syntax.Body, func(n ast.Node) bool {
-			switch n := n.(type) {
-			case *ast.KeyValueExpr:
-				note(n.Key, n.Value)
-			case *ast.AssignStmt:
-				note(n.Lhs[0], n.Rhs[0])
-			}
-			return true
-		})
-	}
 }
 
 // passes returns the traits that the caller has for calling such a callee.

@@ -23,15 +23,16 @@ type writes struct {
 
 // surveyWrites finds the writes to the package's fields and variables. Tests
 // are no evidence, or the answer would depend on whether a driver loads them.
-func (b *builder) surveyWrites() {
-	for _, file := range b.Files {
-		if b.isTest(file.Pos()) {
+func (s *survey) surveyWrites() {
+	s.writes, s.held = map[*types.Var]*writes{}, map[types.Object][]*types.Func{}
+	for _, file := range s.Files {
+		if s.isTest(file.Pos()) {
 			continue
 		}
 		for _, d := range file.Decls {
 			maker, _ := d.(*ast.FuncDecl)
 			ast.Inspect(d, func(n ast.Node) bool {
-				b.noteWrites(n, maker)
+				s.noteWrites(n, maker)
 				return true
 			})
 		}
@@ -43,11 +44,17 @@ func (s Source) isTest(pos token.Pos) bool {
 	return file != nil && strings.HasSuffix(file.Name(), "_test.go")
 }
 
-func (b *builder) noteWrites(n ast.Node, maker *ast.FuncDecl) {
+func (s *survey) noteWrites(n ast.Node, maker *ast.FuncDecl) {
 	switch n := n.(type) {
+	case *ast.KeyValueExpr:
+		s.noteHeld(n.Key, n.Value, maker)
 	case *ast.AssignStmt:
+		s.noteHeld(n.Lhs[0], n.Rhs[0], maker)
 		for i, lhs := range n.Lhs {
-			w := b.writesTo(b.used(lhs))
+			if n.Tok == token.DEFINE {
+				break
+			}
+			w := s.writesTo(s.used(lhs))
 			switch {
 			case w == nil:
 				continue
@@ -61,27 +68,27 @@ func (b *builder) noteWrites(n ast.Node, maker *ast.FuncDecl) {
 			w.later = true
 		}
 	case *ast.IncDecStmt:
-		if w := b.writesTo(b.used(n.X)); w != nil {
+		if w := s.writesTo(s.used(n.X)); w != nil {
 			w.counted, w.later = true, true
 		}
 	case *ast.UnaryExpr:
 		if n.Op == token.AND {
-			if w := b.writesTo(b.used(n.X)); w != nil {
+			if w := s.writesTo(s.used(n.X)); w != nil {
 				w.exposed = true
 			}
 		}
 	case *ast.CompositeLit:
-		s := structOf(b.Info.TypeOf(n))
-		if s == nil || s.NumFields() == 0 || s.Field(0).Pkg() != b.Types {
+		st := structOf(s.Info.TypeOf(n))
+		if st == nil || st.NumFields() == 0 || st.Field(0).Pkg() != s.Types {
 			return
 		}
 		given := map[*types.Var]ast.Expr{}
 		for i, elt := range n.Elts {
-			field, value := b.fieldValue(s, i, elt)
+			field, value := s.fieldValue(st, i, elt)
 			given[field] = value
 		}
-		for field := range s.Fields() {
-			if w, value := b.writesTo(field), given[field]; w != nil && value != nil {
+		for field := range st.Fields() {
+			if w, value := s.writesTo(field), given[field]; w != nil && value != nil {
 				w.set(value, maker)
 				w.inits++
 			} else if w != nil {
@@ -91,21 +98,29 @@ func (b *builder) noteWrites(n ast.Node, maker *ast.FuncDecl) {
 	}
 }
 
+func (s *survey) noteHeld(holder, value ast.Expr, maker *ast.FuncDecl) {
+	if fn, ok := s.used(value).(*types.Func); ok && maker != nil {
+		if field := s.used(holder); field != nil && !field.Exported() && !slices.Contains(s.held[field], fn) {
+			s.held[field] = append(s.held[field], fn)
+		}
+	}
+}
+
 func (w *writes) set(value ast.Expr, maker *ast.FuncDecl) {
 	w.values = append(w.values, value)
 	w.makers = append(w.makers, maker)
 }
 
-func (b *builder) writesTo(obj types.Object) *writes {
+func (s *survey) writesTo(obj types.Object) *writes {
 	v, ok := obj.(*types.Var)
-	if !ok || v.Pkg() != b.Types || !v.IsField() && v.Parent() != b.Types.Scope() {
+	if !ok || v.Pkg() != s.Types || !v.IsField() && v.Parent() != s.Types.Scope() {
 		return nil
 	}
 	v = v.Origin()
-	if b.writes[v] == nil {
-		b.writes[v] = new(writes)
+	if s.writes[v] == nil {
+		s.writes[v] = new(writes)
 	}
-	return b.writes[v]
+	return s.writes[v]
 }
 
 func structOf(t types.Type) *types.Struct {
@@ -120,15 +135,15 @@ func structOf(t types.Type) *types.Struct {
 }
 
 // fieldValue returns the field that element i of a struct literal sets.
-func (b *builder) fieldValue(s *types.Struct, i int, elt ast.Expr) (*types.Var, ast.Expr) {
+func (s *survey) fieldValue(st *types.Struct, i int, elt ast.Expr) (*types.Var, ast.Expr) {
 	if kv, ok := elt.(*ast.KeyValueExpr); ok {
-		field, _ := b.used(kv.Key).(*types.Var)
+		field, _ := s.used(kv.Key).(*types.Var)
 		return field, kv.Value
 	}
-	if i >= s.NumFields() {
+	if i >= st.NumFields() {
 		return nil, elt
 	}
-	return s.Field(i), elt
+	return st.Field(i), elt
 }
 
 // fieldID returns the index of a field in the package's table.
