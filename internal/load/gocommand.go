@@ -35,6 +35,9 @@ func (b *build) goCommand(args ...string) (out []byte, warnings []string, err er
 	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Stderr = b.dir, &stderr
 	out, err = cmd.Output()
+	if state := cmd.ProcessState; state != nil {
+		b.goTime.Add(int64(state.UserTime() + state.SystemTime()))
+	}
 
 	var complaint strings.Builder
 	for line := range strings.Lines(stderr.String()) {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -47,6 +48,7 @@ type build struct {
 	fset      *token.FileSet
 	units     []*unit // each after its imports
 	warnings  []string
+	goTime    atomic.Int64 // the CPU time of the go command so far, in nanoseconds
 }
 
 func list(cfg Config, patterns []string) (*build, error) {

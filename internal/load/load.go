@@ -80,7 +80,7 @@ type Summary struct {
 }
 
 // A Timing tells where the time went. Its durations add up over the packages
-// that ran in parallel.
+// that ran in parallel, and List is the go command's CPU time on all cores.
 type Timing struct {
 	Packages                    int
 	List, Parse, Check, Analyze time.Duration
@@ -97,12 +97,11 @@ type Timing struct {
 // are in the summary. Analyze itself fails, with a message of one line, only
 // if nothing can be analyzed.
 func Analyze(cfg Config, patterns []string, visit func(*Package)) (*Summary, error) {
-	start := time.Now()
 	build, err := list(cfg, patterns)
 	if err != nil {
 		return nil, err
 	}
-	summary := &Summary{Warnings: build.warnings, Timing: Timing{List: time.Since(start)}}
+	summary := &Summary{Warnings: build.warnings, Timing: Timing{List: time.Duration(build.goTime.Load())}}
 
 	var mu sync.Mutex
 	schedule(build.units, runtime.GOMAXPROCS(0), func(u *unit) {
