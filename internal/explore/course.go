@@ -35,7 +35,11 @@ func (t *trail) waitsSym() (s sym) {
 // prospect sums up a trial that is about to start its third round: its course
 // so far, and what it carries into that round.
 func (t *trial) prospect() sym {
-	s := t.course().with(t.flags).with(sym(t.attempts[1].change.from))
+	return t.prospectOfStates(t.course().with(sym(t.attempts[1].change.from)))
+}
+
+func (t *trial) prospectOfStates(s sym) sym {
+	s = s.with(t.flags)
 	for _, st := range t.states {
 		s = s.with(st.trail.sym()).with(boolOf(st.trail.movedOn || st.trail.refilled).sym)
 		for _, k := range st.trail.marks {
@@ -45,10 +49,35 @@ func (t *trial) prospect() sym {
 	return s
 }
 
+// firstRound sums up a trial that has run one round.
+func (t *trial) firstRound() sym {
+	s := t.prospectOfStates(t.counters).with(symOf(t.advice))
+	for key, ways := range t.branches {
+		s += key.frame.id.with(sym(key.pc)).with(sym(ways))
+	}
+	return s
+}
+
+// isEchoOf reports whether the first round shows that the latest trait of a
+// failure changes nothing: it has been tested for, and the site goes round as it did without.
+func (t *trial) isEchoOf(parent *trial) bool {
+	return parent != nil && parent.goesRound() && t.start == parent.start && !namesCode(t) &&
+		slices.ContainsFunc(parent.offered[:parent.early], t.traits[len(t.traits)-1].equals)
+}
+
 // tryBriefly runs a failure for a glance. Most failures of an operation share a
 // few paths, so one that has the prospect of a known path is spared the last round.
-func (q *inquiry) tryBriefly(sc scenario) *trial {
-	t := q.try(sc, false, glance-1)
+func (q *inquiry) tryBriefly(sc scenario, parent *trial) *trial {
+	t := q.try(sc, false, 1)
+	if t.ended {
+		return t
+	}
+	if t.start, t.early = t.firstRound(), len(t.offered); t.isEchoOf(parent) {
+		t.attempts, t.outline, t.states = append(t.attempts, parent.attempts[1:]...), parent.course(), nil
+		return t
+	}
+	q.advance(t, glance-1)
+	q.noteTests(t)
 	if t.ended || !t.goesRound() || !q.isCall() && t.attempts[1].change.kind() == newWork {
 		return t
 	}

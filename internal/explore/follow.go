@@ -32,7 +32,7 @@ func (m *machine) follows(c *call) bool {
 	if m.trial == nil && m.reply == nil {
 		// On the way to a site only the making of values matters.
 		acts := (fn.Traits | c.callee.Traits).Has(sketch.Remote) || givenCode && fn.Traits.Has(sketch.Repeats)
-		return !(acts && (c.returnsError() || len(c.resultTypes()) == 0)) &&
+		return !c.onlyRewritesText() && !(acts && (c.returnsError() || len(c.resultTypes()) == 0)) &&
 			(fn.Package().Model() || depth <= min(m.depth, deepestRoutine) && len(fn.Code) <= short)
 	}
 	switch {
@@ -42,7 +42,7 @@ func (m *machine) follows(c *call) bool {
 		return false
 	case c.env != nil:
 		return fn.Traits&^sketch.Logs != 0 || c.frame == c.env || !c.returnsError() || c.isGiven(fromFailure) || c.operand(isNil) != nil || callsFallible(fn)
-	case depth > deepest, depth > m.depth && !givenCode, m.costly[fn] && !c.isGivenAnswer(), c.resultType(0).Shape == sketch.ChanShape && startsGoroutine(fn):
+	case depth > deepest, depth > m.depth && !givenCode, m.costly[fn] && !c.isGivenAnswer(), c.resultType(0).Shape == sketch.ChanShape && has(fn, sketch.Escape):
 		return false
 	case fn.Traits.Has(sketch.Remote) && c.yieldsLogText():
 		return false
@@ -60,7 +60,7 @@ func (m *machine) follows(c *call) bool {
 	case fn.Traits.Has(sketch.Remote):
 		return depth <= deepestRelay
 	}
-	return depth <= deepestRoutine && len(fn.Code) <= short && c.mayDecide() && !(c.returnsError() && callsFallible(fn))
+	return depth <= deepestRoutine && len(fn.Code) <= short && c.mayDecide() && !c.onlyRewritesText() && !(c.returnsError() && callsFallible(fn))
 }
 
 // isRunning reports whether a call is of a function that has led to it. A wrapper
@@ -96,6 +96,14 @@ func (c *call) judgesError() bool {
 	})
 }
 
+// onlyRewritesText reports whether a helper loops over a text to make others.
+// Nothing of those would be visible.
+func (c *call) onlyRewritesText() bool {
+	isOther := func(id sketch.TypeID) bool { return c.frame.typeOf(id).Shape != sketch.StringShape }
+	return c.code.Traits == 0 && len(c.resultTypes()) > 0 && !slices.ContainsFunc(c.resultTypes(), isOther) &&
+		c.operand(func(v *value) bool { return v.kind == text && v.text == gap }) != nil && has(c.code, sketch.Loop)
+}
+
 // yieldsLogText reports whether a call returns just a text that no instruction
 // reads, as the operand of a logging call does.
 func (c *call) yieldsLogText() bool {
@@ -118,8 +126,8 @@ func (c *call) isGivenAnswer() bool {
 	}) != nil
 }
 
-func startsGoroutine(fn *sketch.Func) bool {
-	return slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool { return in.Kind == sketch.Escape })
+func has(fn *sketch.Func, kind sketch.Kind) bool {
+	return slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool { return in.Kind == kind })
 }
 
 // callsFallible reports whether fn calls something that can fail.

@@ -85,19 +85,22 @@ func (h *heap) all() iter.Seq2[cell, content] {
 
 // differences appends the cells whose contents are not identical in h and other.
 func (h *heap) differences(cells []cell, other *heap) []cell {
-	const stride = 4 // Nearly all are identical, so they are compared several at a time.
+	const stride = 16 // Nearly all are identical, so they are compared in bulk.
 	ledger := h.space.ledger
 	for region, a := range h.refs {
 		b := other.refs[region]
 		if len(a) < len(b) {
 			a, b = b, a
 		}
-		for i := 0; i < len(b); i++ {
-			for i+stride < len(b) && [stride]ref(a[i:]) == [stride]ref(b[i:]) {
-				i += stride
+		for i := 0; i < len(b); i += stride {
+			end := min(i+stride, len(b))
+			if end == i+stride && *(*[stride]ref)(a[i:]) == *(*[stride]ref)(b[i:]) {
+				continue
 			}
-			if a[i] != b[i] && ledger[a[i]] != ledger[b[i]] {
-				cells = append(cells, cellIn(region, i))
+			for j, r := range b[i:end] {
+				if own := a[i+j]; own != r && ledger[own] != ledger[r] {
+					cells = append(cells, cellIn(region, i+j))
+				}
 			}
 		}
 		for j := len(b); j < len(a); j++ {

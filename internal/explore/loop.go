@@ -157,7 +157,7 @@ func (m *machine) turn(l *loop, before *state, again []*state) []*state {
 			if isSite && walks(old, v) && (m.trial.isSubject(m.slots[c].frame) || st.wasGiven(field)) {
 				st.trail.movedOn = true
 			}
-			if isSite && st.attempts == glance-1 && (v.kind == null || v.known && v.kind != number) {
+			if isSite && st.attempts < glance && (v.kind == null || v.known && v.kind != number) {
 				m.trial.flags += sym(c).with(symOf(field)).with(v.sym)
 			}
 			if old == nil || old.hi == v.hi && len(old.items) == len(v.items) && !v.from.has(isGrown) {

@@ -28,7 +28,7 @@ type inquiry struct {
 	expires  bool          // the site gives up once the server says that its time is over
 	ofErrors []trait       // the tests that have been tried on an error, and so need not be on a status
 	cases    []statusCase
-	answered []*trial     // of statuses
+	glanced  []*trial
 	tests    []statusTest // of the status being tried
 	inner    map[innerKey][]innerSite
 	request  *retry.Request // what holds for its request on any path
@@ -192,7 +192,7 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 			break
 		}
 		steps := q.steps
-		t := q.glanceAt(n.scenario)
+		t := q.glanceAt(n.scenario, n.parent)
 		offered := slices.Clone(t.offered)
 		path := n.path
 		switch {

@@ -117,6 +117,7 @@ func (m *machine) newObject(st *state, t *sketch.Type, id sym, r *record) *value
 // branch only, and the kinder reading is that it is set.
 func (m *machine) joinRecords(a, b *record) *record {
 	common := commonEntries(a, b)
+	m.spend((len(a.entries) - common) / 4)
 	joined := m.copyOf(a, len(a.entries)+len(b.entries)-common)
 	joined.entries, joined.rest = joined.entries[:len(a.entries)], cmp.Or(a.rest, b.rest)
 	for i, e := range a.entries[common:] {

@@ -56,20 +56,34 @@ func tellApart(tests []statusTest, a, b int) bool {
 }
 
 // glanceAt returns a trial of a failure that has run for a few attempts. It is
-// that of another status, if the code has done nothing to tell the two apart.
-func (q *inquiry) glanceAt(sc scenario) *trial {
-	if sc.status == 0 {
-		return q.tryBriefly(sc)
-	}
-	for _, t := range q.answered {
-		if t.status != sc.status && (!t.seeksAdvice || advises(t.status) && advises(sc.status)) &&
-			slices.EqualFunc(t.traits, sc.traits, trait.equals) && !tellApart(t.statusTests, sc.status, t.status) {
+// that of another status or code, if the code has done nothing to tell the two apart.
+func (q *inquiry) glanceAt(sc scenario, parent *trial) *trial {
+	for _, t := range q.glanced {
+		if t.servesForStatus(sc) || t.servesForCode(sc) {
 			t.scenario = sc
 			q.noteTests(t)
 			return t
 		}
 	}
-	t := q.tryBriefly(sc)
-	q.answered = append(q.answered, t)
+	t := q.tryBriefly(sc, parent)
+	q.glanced = append(q.glanced, t)
 	return t
+}
+
+func (t *trial) servesForStatus(sc scenario) bool {
+	return t.status != sc.status && t.status != 0 && sc.status != 0 && (!t.seeksAdvice || advises(t.status) && advises(sc.status)) &&
+		slices.EqualFunc(t.traits, sc.traits, trait.equals) && !tellApart(t.statusTests, sc.status, t.status)
+}
+
+// servesForCode reports whether sc is the trial's scenario, but for another entry
+// of one list of codes, and no other test has looked at that code.
+func (t *trial) servesForCode(sc scenario) bool {
+	last := len(sc.traits) - 1
+	if t.status != sc.status || last < 0 || len(t.traits) != last+1 || !slices.EqualFunc(t.traits[:last], sc.traits[:last], trait.equals) {
+		return false
+	}
+	own, other := t.traits[last], sc.traits[last]
+	isFellow := func(tr trait) bool { return tr.at == own.at && tr.exact && tr.code.from.has(isListed) }
+	return isFellow(own) && isFellow(other) && own.sym == other.sym &&
+		!slices.ContainsFunc(t.offered, func(tr trait) bool { return tr.sym == own.sym && !isFellow(tr) })
 }

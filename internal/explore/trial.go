@@ -61,6 +61,8 @@ type trial struct {
 	counters      sym      // what the first rounds count up to
 	flags         sym      // what they switch on or off
 	endsAt        []spot   // where the end of a context is known to make the site give up
+	start         sym
+	early         int
 	hasContext    bool
 	final         trail // after the last attempt
 	waitsAtCount  int   // the most waits between an attempt and leaving by a count

@@ -28,7 +28,10 @@ func (f *funcBuilder) call(e *ast.CallExpr, wanted bool) []*Expr {
 	if builtin, ok := obj.(*types.Builtin); ok {
 		return []*Expr{f.builtin(builtin.Name(), e)}
 	}
-	sig, ok := f.goType(e.Fun).Underlying().(*types.Signature)
+	if tv.Type == nil {
+		tv.Type = f.goType(e.Fun)
+	}
+	sig, ok := tv.Type.Underlying().(*types.Signature)
 	if !ok {
 		if !f.mayBeUntyped(e.Fun) {
 			panic(errIllTyped{})
@@ -184,8 +187,10 @@ func (f *funcBuilder) calleeID(fn *types.Func, e ast.Expr) CalleeID {
 		}
 	}
 	sig := fn.Signature()
-	if instance, ok := f.goType(e).(*types.Signature); ok && sig.TypeParams().Len() > 0 {
-		sig = instance
+	if sig.TypeParams().Len() > 0 {
+		if instance, ok := f.goType(e).(*types.Signature); ok {
+			sig = instance
+		}
 	}
 	return f.internCallee(calleeKey{fn, f.traitsOf(fn, e), sig.Results()}, func() Callee {
 		c := Callee{Name: f.nameOf(fn), Short: fn.Name(), Method: fn.Signature().Recv() != nil, Abstract: isAbstract(fn)}

@@ -85,31 +85,36 @@ func (f *funcBuilder) tuple(e ast.Expr, n int) []*Expr {
 
 func (f *funcBuilder) expr(e ast.Expr) *Expr {
 	e = ast.Unparen(e)
-	if id, ok := e.(*ast.Ident); ok {
-		// The commonest expression by far needs no look at the largest table.
-		if v, ok := f.Info.Uses[id].(*types.Var); ok {
+	// The commonest expressions need no look at the largest table.
+	switch e := e.(type) {
+	case *ast.Ident:
+		if v, ok := f.Info.Uses[e].(*types.Var); ok {
 			return f.variable(v)
+		}
+	case *ast.SelectorExpr:
+		if sel := f.Info.Selections[e]; sel != nil && sel.Kind() == types.FieldVal {
+			return f.fields(f.expr(e.X), sel.Recv(), sel.Index())
 		}
 	}
 	tv, recorded := f.Info.Types[e]
 	if !recorded {
 		tv.Type = f.goType(e)
 	}
-	t := f.typeID(tv.Type)
 	switch {
 	case tv.Value != nil:
-		return f.constant(tv.Value, t)
+		return f.constant(tv.Value, f.typeID(tv.Type))
 	case tv.IsNil():
 		return &Expr{Op: Nil}
+	case isCall(e):
+		return f.tuple(e, 1)[0]
 	}
 
+	t := f.typeID(tv.Type)
 	switch e := e.(type) {
 	case *ast.Ident:
 		return f.object(e, e, t)
 	case *ast.SelectorExpr:
 		return f.selector(e, t)
-	case *ast.CallExpr:
-		return f.tuple(e, 1)[0]
 	case *ast.FuncLit:
 		return f.closure(e)
 	case *ast.CompositeLit:
@@ -174,15 +179,13 @@ func (f *funcBuilder) object(id *ast.Ident, e ast.Expr, t TypeID) *Expr {
 	return &Expr{Op: Unknown, Type: t}
 }
 
+// selector lowers a selector that is not of a field.
 func (f *funcBuilder) selector(e *ast.SelectorExpr, t TypeID) *Expr {
 	sel := f.Info.Selections[e]
-	switch {
-	case sel == nil || sel.Kind() == types.MethodExpr:
+	if sel == nil || sel.Kind() == types.MethodExpr {
 		return f.object(e.Sel, e, t)
-	case sel.Kind() == types.MethodVal:
-		return &Expr{Op: FuncRef, N: int64(f.calleeID(sel.Obj().(*types.Func), e)), X: f.receiver(e, sel), Type: t}
 	}
-	return f.fields(f.expr(e.X), sel.Recv(), sel.Index())
+	return &Expr{Op: FuncRef, N: int64(f.calleeID(sel.Obj().(*types.Func), e)), X: f.receiver(e, sel), Type: t}
 }
 
 // receiver lowers the operand that a method is called on.

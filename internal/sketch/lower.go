@@ -328,15 +328,15 @@ func (f *funcBuilder) declare(v *types.Var) *Expr {
 }
 
 func (f *funcBuilder) variable(v *types.Var) *Expr {
-	t := f.typeID(v.Type())
 	for owner, up := f, uint8(0); owner != nil; owner, up = owner.outer, up+1 {
 		if n, ok := owner.vars[v]; ok {
-			owner.fn.Vars[n].Shared = owner.fn.Vars[n].Shared || up > 0
-			return &Expr{Op: Local, N: n, Up: up, Type: t}
+			local := &owner.fn.Vars[n]
+			local.Shared = local.Shared || up > 0
+			return &Expr{Op: Local, N: n, Up: up, Type: local.Type}
 		}
 	}
 	if v.Pkg() != nil && v.Parent() == v.Pkg().Scope() {
-		return &Expr{Op: Global, S: v.Pkg().Path() + "." + v.Name(), Type: t}
+		return &Expr{Op: Global, S: v.Pkg().Path() + "." + v.Name(), Type: f.typeID(v.Type())}
 	}
 	return f.declare(v)
 }

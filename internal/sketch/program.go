@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/known/models"
 )
 
@@ -27,6 +28,8 @@ func (p *Program) Package(path string) *Package {
 		return p.own
 	case models.Has(path):
 		return model(path)
+	case known.Standard(path) && (p.own == nil || !known.Standard(p.own.Path)):
+		return nil
 	}
 	return p.imported(path)
 }

@@ -101,7 +101,9 @@ func (b *builder) typeID(t types.Type) TypeID {
 		return id
 	}
 	entry := Type{Shape: shapeOf(t), Name: typeName(t)}
-	b.typeIDs[t] = 0 // for a type that contains itself
+	if entry.Name != "" {
+		b.typeIDs[t] = 0 // for a type that contains itself
+	}
 	switch u := t.Underlying().(type) {
 	case *types.Interface:
 		for m := range u.Methods() {
