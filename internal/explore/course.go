@@ -1,13 +1,22 @@
 package explore
 
-import (
-	"slices"
-)
+import "slices"
 
-// This file tells when two failures take the same way round.
+// This file tells when two failures take the same way round. Most failures of an
+// operation share a few paths, and the sooner that shows, the fewer rounds are run.
 
 // glance is how many attempts it takes to tell one path from another.
 const glance = 3
+
+// A bearing is what tells a trial's way round from that of others.
+type bearing struct {
+	counters   sym // what the first rounds count up to
+	flags      sym // what they switch on or off
+	firstRound sym // a summary, once that round is over
+	outline    sym // its course, once that is settled
+
+	endsAt []spot // where earlier trials have shown that the end of a context makes the site give up
+}
 
 // course sums up what the first attempts of a trial go through.
 func (t *trial) course() sym {
@@ -32,14 +41,13 @@ func (t *trail) waitsSym() (s sym) {
 	return s
 }
 
-// prospect sums up a trial that is about to start its third round: its course
-// so far, and what it carries into that round.
+// prospect sums up a trial between two rounds: its course so far, and what it
+// carries into the next.
 func (t *trial) prospect() sym {
-	return t.prospectOfStates(t.course().with(sym(t.attempts[1].change.from)))
-}
-
-func (t *trial) prospectOfStates(s sym) sym {
-	s = s.with(t.flags)
+	s := t.counters.with(t.flags)
+	if t.goesRound() {
+		s = s.with(t.course()).with(sym(t.attempts[1].change.from))
+	}
 	for _, st := range t.states {
 		s = s.with(st.trail.sym()).with(boolOf(st.trail.movedOn || st.trail.refilled).sym)
 		for _, k := range st.trail.marks {
@@ -49,43 +57,39 @@ func (t *trial) prospectOfStates(s sym) sym {
 	return s
 }
 
-// firstRound sums up a trial that has run one round.
-func (t *trial) firstRound() sym {
-	s := t.prospectOfStates(t.counters).with(symOf(t.advice))
+// conduct sums up what the site's own code has done, and whether anything has
+// looked for the server's advice.
+func (t *trial) conduct() sym {
+	s := boolOf(t.seeksAdvice || t.handedOn || t.asksError).sym
 	for key, ways := range t.branches {
 		s += key.frame.id.with(sym(key.pc)).with(sym(ways))
 	}
 	return s
 }
 
-// isEchoOf reports whether the first round shows that the latest trait of a
-// failure changes nothing: it has been tested for, and the site goes round as it did without.
-func (t *trial) isEchoOf(parent *trial) bool {
-	return parent != nil && parent.goesRound() && t.start == parent.start && !namesCode(t) &&
-		slices.ContainsFunc(parent.offered[:parent.early], t.traits[len(t.traits)-1].equals)
+// echoes reports whether the first round shows that the latest trait of a failure
+// changes nothing, so that the trial is like that of the failure without it.
+func (t *trial) echoes(parent *trial) bool {
+	return parent != nil && t.firstRound == parent.firstRound && !t.traits[len(t.traits)-1].late && !namesCode(t)
 }
 
-// tryBriefly runs a failure for a glance. Most failures of an operation share a
-// few paths, so one that has the prospect of a known path is spared the last round.
+// tryBriefly runs a failure for a glance, or until it is seen to take the course
+// of a path that is known. The rest of its attempts are then that path's.
 func (q *inquiry) tryBriefly(sc scenario, parent *trial) *trial {
 	t := q.try(sc, false, 1)
 	if t.ended {
 		return t
 	}
-	if t.start, t.early = t.firstRound(), len(t.offered); t.isEchoOf(parent) {
-		t.attempts, t.outline, t.states = append(t.attempts, parent.attempts[1:]...), parent.course(), nil
+	defer q.noteTests(t)
+	if t.firstRound = t.prospect().with(t.conduct()); t.echoes(parent) && q.follow(t, parent) {
 		return t
 	}
 	q.advance(t, glance-1)
-	q.noteTests(t)
 	if t.ended || !t.goesRound() || !q.isCall() && t.attempts[1].change.kind() == newWork {
 		return t
 	}
 	prospect := t.prospect()
-	if leader := q.leaders[prospect]; leader != nil && q.alike[leader.course()] != nil {
-		last := leader.attempts[glance-1]
-		last.turn = t.states[0].trail.turn
-		t.attempts, t.outline = append(t.attempts, last), leader.course()
+	if q.follow(t, q.leaders[prospect]) {
 		return t
 	}
 	if q.advance(t, glance); len(t.attempts) == glance {
@@ -96,6 +100,16 @@ func (q *inquiry) tryBriefly(sc scenario, parent *trial) *trial {
 			}
 		}
 	}
-	q.noteTests(t)
 	return t
+}
+
+// follow completes a glance with the attempts of a leader, and reports whether it
+// could. The leader's path must be described already, since t will not run again.
+func (q *inquiry) follow(t, leader *trial) bool {
+	if leader == nil || len(leader.attempts) < glance || q.alike[leader.course()] == nil {
+		return false
+	}
+	t.attempts, t.outline = append(t.attempts, leader.attempts[len(t.attempts):glance]...), leader.course()
+	t.attempts[glance-1].turn = t.states[0].trail.turn
+	return true
 }

@@ -19,11 +19,12 @@ type machine struct {
 	top       int // of the stack
 	cells     map[sym]cell
 	frames    map[frameKey]*frame
-	differing []cell
-	decisive  [4]cell          // those that have lately kept two states apart
 	initial   map[cell]content // the values of package variables, and what they point to
 	tick      sym              // changes with each round of any loop
 	now       int32            // counts the rounds of sites
+
+	differing []cell  // space for liveDifferences
+	decisive  [4]cell // the cells that have lately kept two states apart
 
 	operands []*value // of the calls being made, as a stack
 	advanced cell     // names a field that the running call has increased
@@ -49,10 +50,11 @@ type machine struct {
 // errBudget is the panic of a machine that has run out of steps.
 type errBudget struct{}
 
+// newMachine returns a machine, whose workspace is to be released.
 func (x *explorer) newMachine() *machine {
 	return &machine{
-		explorer: x, now: longAgo, allocated: 1, workspace: spareWorkspaces.Get().(*workspace), initial: map[cell]content{},
-		cells: map[sym]cell{}, frames: map[frameKey]*frame{},
+		explorer: x, workspace: spareWorkspaces.Get().(*workspace), now: longAgo, allocated: 1,
+		cells: map[sym]cell{}, frames: map[frameKey]*frame{}, initial: map[cell]content{},
 		allLoops: map[loopKey]*loop{}, operations: map[operationKey]*operation{},
 	}
 }

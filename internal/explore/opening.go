@@ -13,7 +13,7 @@ type opening struct {
 	// stages are the flows of the frames that lead to the operation, each as it
 	// stands before its next call on the way there.
 	stages []*flow
-	route  []operationKey
+	route  []operationKey // those calls
 
 	// What holds at the last stage. The trial is nil until that is reached.
 	trial *trial

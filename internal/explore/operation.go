@@ -32,6 +32,15 @@ type operationKey struct {
 
 func (op *operation) at() spot { return spot{op.frame, op.in.At} }
 
+// callIn returns the instruction by which a frame leads to the operation, or nil.
+func (op *operation) callIn(outer *frame) *sketch.Instr {
+	in := op.in
+	for fr := op.frame; fr != nil && fr != outer; fr = fr.caller {
+		in = fr.call
+	}
+	return in
+}
+
 // distance tells how far from the site an operation is. A request counts as
 // near, since there is most to learn of it.
 func (op *operation) distance() int {

@@ -27,15 +27,17 @@ type inquiry struct {
 	ends     []retry.Bound // that the operation's own error brings about
 	expires  bool          // the site gives up once the server says that its time is over
 	ofErrors []trait       // the tests that have been tried on an error, and so need not be on a status
-	cases    []statusCase
-	glanced  []*trial
-	tests    []statusTest // of the status being tried
-	inner    map[innerKey][]innerSite
-	request  *retry.Request // what holds for its request on any path
-	endsAt   []spot         // see trial
-	opening  opening
-	alike    map[sym]*retry.Path // the first path of each course
-	leaders  map[sym]*trial      // a trial of each prospect
+	tests    []statusTest  // of the status being tried
+
+	// What one trial has shown, and so spares later ones.
+	opening opening
+	cases   []statusCase
+	glanced []*trial            // of failures
+	leaders map[sym]*trial      // one of each prospect
+	alike   map[sym]*retry.Path // the first path of each course
+	inner   map[innerKey][]innerSite
+	endsAt  []spot         // as in a bearing
+	request *retry.Request // what holds for the request on any path
 }
 
 func (s *study) describeOperations(ops []*operation) {
@@ -44,7 +46,8 @@ func (s *study) describeOperations(ops []*operation) {
 		if i > 0 && s.isHurried() && (len(s.d.Paths) > 0 || s.mayPassQuarterOf(siteBudget)) {
 			break
 		}
-		if slices.ContainsFunc(routine, func(other *operation) bool { return s.goTogether(op, other) }) || s.d.Form == retry.Callback && s.isUnheard(op) || s.plainlyLeaves(op) {
+		isRoutine := slices.ContainsFunc(routine, func(other *operation) bool { return s.goTogether(op, other) })
+		if isRoutine || s.d.Form == retry.Callback && s.isUnheard(op) || s.plainlyLeaves(op) {
 			continue
 		}
 		q := &inquiry{study: s, op: op, inner: map[innerKey][]innerSite{}, alike: map[sym]*retry.Path{}, leaders: map[sym]*trial{}}
@@ -75,17 +78,17 @@ func (op *operation) takesNoData() bool {
 }
 
 func (q *inquiry) newTrial(sc scenario) *trial {
-	return &trial{scenario: sc, loop: q.loop, op: q.op, tick: q.firstTick, now: q.firstNow, own: q.isOwn, endsAt: q.endsAt, states: []*state{q.entry.clone()}}
+	return &trial{
+		scenario: sc, loop: q.loop, op: q.op, tick: q.firstTick, now: q.firstNow, own: q.isOwn,
+		bearing: bearing{endsAt: q.endsAt}, states: []*state{q.entry.clone()},
+	}
 }
 
 // try runs a scenario until it has ended or made so many attempts.
 func (q *inquiry) try(sc scenario, free bool, attempts int) *trial {
 	t := q.newTrial(sc)
 	if t.free = free; !free {
-		t.branches = map[branchKey]ways{}
-	}
-	if !free {
-		t.lane = q.opening.laneTo(q.op, q.loop)
+		t.branches, t.lane = map[branchKey]ways{}, q.opening.laneTo(q.op, q.loop)
 	}
 	q.advance(t, attempts)
 	q.noteTests(t)
@@ -193,7 +196,8 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 		}
 		steps := q.steps
 		t := q.glanceAt(n.scenario, n.parent)
-		offered := slices.Clone(t.offered)
+		// If the site gives up, it would also after an inner retry that sifts the failure otherwise.
+		offered := slices.DeleteFunc(slices.Clone(t.offered), func(tr trait) bool { return tr.inner && !t.goesRound() })
 		path := n.path
 		switch {
 		case !t.goesRound():
@@ -207,7 +211,7 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 			}
 		}
 		if base.status == 0 {
-			q.ofErrors = append(q.ofErrors, slices.DeleteFunc(slices.Clone(offered), func(tr trait) bool { return tr.inner && !t.goesRound() })...)
+			q.ofErrors = append(q.ofErrors, offered...)
 		}
 		q.dearest = max(q.dearest, steps-q.steps)
 		for j, tr := range offered {
@@ -215,7 +219,7 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 			known := base.status != 0 && tr.code == nil && slices.ContainsFunc(q.ofErrors, tr.isLike) ||
 				n.parent != nil && slices.ContainsFunc(n.parent.offered, tr.equals) ||
 				j > 0 && offered[j-1].at == tr.at && tr.code == nil && !q.isOwn(tr.at.frame)
-			if !known && (t.goesRound() || !tr.inner) && len(n.traits) < mostTraits && !slices.ContainsFunc(n.traits, tr.equals) {
+			if !known && len(n.traits) < mostTraits && !slices.ContainsFunc(n.traits, tr.equals) {
 				next := n.scenario
 				next.traits = append(slices.DeleteFunc(slices.Clone(n.traits), func(old trait) bool { return old.sym == tr.sym }), tr)
 				queue = append(queue, node{next, t, path})

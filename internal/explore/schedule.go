@@ -188,10 +188,7 @@ func (free *trial) lastWaits(steady *trial) []wait {
 // startsAfterAttempt reports whether the loop is entered only once a first
 // attempt, written out before it, has failed.
 func (q *inquiry) startsAfterAttempt(t *trial) bool {
-	top := q.op.in
-	for fr := q.op.frame; fr != q.frame && fr != nil; fr = fr.caller {
-		top = fr.call
-	}
+	top := q.op.callIn(q.frame)
 	return top != nil && top != q.in && q.d.Kind == retry.Retry && t.leftAtOnce && slices.Contains(q.tried, q.frame.pkg.Callees[top.Callee].Name)
 }
 

@@ -70,6 +70,8 @@ func (q *inquiry) glanceAt(sc scenario, parent *trial) *trial {
 	return t
 }
 
+// servesForStatus reports whether sc is the trial's scenario, but for a status that
+// would have taken it the same way.
 func (t *trial) servesForStatus(sc scenario) bool {
 	return t.status != sc.status && t.status != 0 && sc.status != 0 && (!t.seeksAdvice || advises(t.status) && advises(sc.status)) &&
 		slices.EqualFunc(t.traits, sc.traits, trait.equals) && !tellApart(t.statusTests, sc.status, t.status)
@@ -83,7 +85,7 @@ func (t *trial) servesForCode(sc scenario) bool {
 		return false
 	}
 	own, other := t.traits[last], sc.traits[last]
-	isFellow := func(tr trait) bool { return tr.at == own.at && tr.exact && tr.code.from.has(isListed) }
+	isFellow := func(tr trait) bool { return tr.at == own.at && !tr.retested && tr.exact && tr.code.from.has(isListed) }
 	return isFellow(own) && isFellow(other) && own.sym == other.sym &&
 		!slices.ContainsFunc(t.offered, func(tr trait) bool { return tr.sym == own.sym && !isFellow(tr) })
 }

@@ -3,37 +3,14 @@ package explore
 import (
 	"go/token"
 	"slices"
-
-	"github.com/retrylint/retrylint/internal/known"
 )
-
-// A scenario is what happens to the operation, in every attempt alike.
-type scenario struct {
-	succeeds  bool
-	status    int  // 0 for an error
-	dated     bool // Retry-After holds a date
-	cancelled bool // every context ends after the first attempt
-
-	// The failure passes these tests, and no others.
-	traits []trait
-}
-
-// A trait is a test that a failure may pass: it is a timeout, its code is 429.
-type trait struct {
-	sym   sym
-	code  *value // the number that sym has, if the test is of a number
-	exact bool   // the test names that number
-	label string
-	at    spot
-	hook  bool // a function that callers can set decides
-	inner bool // only a retry within the operation makes the test
-}
 
 // A trial follows the attempts of one operation under one scenario. Its note
 // methods do nothing on a nil trial.
 type trial struct {
 	scenario
 	rhythm
+	bearing
 	lane lane
 	loop *loop      // the site's own
 	op   *operation // nil while the operations are being discovered
@@ -57,12 +34,6 @@ type trial struct {
 	rejectsAnswer bool     // a callback has made an error of what a good answer says
 	leftAtOnce    bool     // some state left before any attempt
 	states        []*state // at the head of the loop
-	outline       sym      // its course, once that is settled
-	counters      sym      // what the first rounds count up to
-	flags         sym      // what they switch on or off
-	endsAt        []spot   // where the end of a context is known to make the site give up
-	start         sym
-	early         int
 	hasContext    bool
 	final         trail // after the last attempt
 	waitsAtCount  int   // the most waits between an attempt and leaving by a count
@@ -219,75 +190,6 @@ func (t *trial) record(i int, a attempt) {
 
 func (t *trial) goesRound() bool { return len(t.attempts) > 1 }
 
-// decide tells whether the failure passes a test.
-func (t *trial) decide(test *value, at spot) bool {
-	if slices.ContainsFunc(t.traits, func(tr trait) bool { return tr.sym == test.sym || tr.label == test.name && tr.at.at == at.at }) {
-		return true
-	}
-	if t.branches[branchKey{at.frame, at.frame.pc}] == bothWays {
-		t.retests = true
-	}
-	t.offer(trait{sym: test.sym, label: test.name, at: at, hook: test.from.has(fromHook)})
-	return false
-}
-
-func (t *trial) offer(tr trait) {
-	tr.inner = t.op != nil && slices.ContainsFunc(t.op.loops, func(l *loop) bool {
-		return l.frame != t.loop.frame && l.frame.isUnder(t.loop.frame) && !l.isOverItems() && tr.at.frame.isUnder(l.frame)
-	})
-	if i := slices.IndexFunc(t.offered, tr.equals); i >= 0 {
-		t.offered[i].inner = t.offered[i].inner && tr.inner
-		return
-	}
-	if tr.code != nil {
-		tr.code = tr.code.edit() // a route outlives the workspace
-	}
-	t.offered = append(t.offered, tr)
-}
-
-// isLike reports whether two traits come from one test in the source.
-func (tr trait) isLike(other trait) bool { return tr.at.at == other.at.at && !tr.hook }
-
-func (tr trait) equals(other trait) bool {
-	return tr.sym == other.sym && (tr.code == nil || other.code != nil && tr.code.lo == other.code.lo)
-}
-
-// compareCode compares a number that comes with the failure to a constant.
-// Unless the scenario gives it a value, it is a code that no test names.
-func (t *trial) compareCode(at spot, op token.Token, x, y *value) (truth, ok bool) {
-	code, constant := x, y
-	if x.known {
-		code, constant = y, x
-	}
-	if code.from.has(fromAdvice|fromCounter) || !constant.exact() {
-		return false, false
-	}
-	t.askedHook = t.askedHook || code.from.has(isVerdict)
-	n, isStatus := -1.0, 100 <= constant.lo && constant.lo < 600
-	if i := slices.IndexFunc(t.traits, func(tr trait) bool { return tr.sym == code.sym && tr.code != nil }); i >= 0 {
-		n = t.traits[i].code.lo
-	}
-	switch {
-	case constant.lo <= 0:
-		n = max(n, 1)
-	case op != token.EQL && !isStatus:
-		return false, false
-	default:
-		tr := trait{sym: code.sym, code: constant, exact: op == token.EQL, label: code.name, at: at}
-		if op == token.LSS && constant == x {
-			tr.code = numberOf(constant.lo + 1)
-		}
-		if constant.typeName() == "syscall.Errno" {
-			tr.label = known.Errno(int64(constant.lo))
-		}
-		t.offer(tr)
-	}
-	if code == x {
-		return holds(op, n, constant.lo), true
-	}
-	return holds(op, constant.lo, n), true
-}
-
 func (t *trial) noteStatusTest(at spot, op token.Token, x, y *value) {
 	if t == nil {
 		return
@@ -414,14 +316,7 @@ func (t *trial) leadsTo(c *call) bool {
 
 // leadsToCall is leadsTo for a call whose code is not yet known.
 func (t *trial) leadsToCall(c *call) bool {
-	if t.op == nil {
-		return true
-	}
-	in := t.op.in
-	for fr := t.op.frame; fr != nil && fr != c.frame; fr = fr.caller {
-		in = fr.call
-	}
-	return in == c.in
+	return t.op == nil || t.op.callIn(c.frame) == c.in
 }
 
 // isWorkings reports whether a frame lies between the site's own code and the operation.

@@ -174,3 +174,19 @@ func WatchFeed(url string, pages chan<- []byte) {
 		pages <- resp.Body()
 	}
 }
+
+// AwaitStock gives up on an error, and asks again at once for any failed status.
+//
+// want: immediateretry, permanentretry, retryafter
+func AwaitStock(url string) (resp *resty.Response, err error) {
+	for range 5 {
+		resp, err = resty.New().R().Get(url)
+		if err != nil {
+			return nil, err
+		}
+		if resp.StatusCode() == http.StatusOK {
+			break
+		}
+	}
+	return resp, nil
+}
