@@ -63,7 +63,8 @@ func (t *trial) offer(tr trait) {
 // site and the operation.
 func (t *trial) isInInnerRetry(fr *frame) bool {
 	return t.op != nil && slices.ContainsFunc(t.op.loops, func(l *loop) bool {
-		return l.frame != t.loop.frame && l.frame.isUnder(t.loop.frame) && !l.isOverItems() && fr.isUnder(l.frame)
+		isRunning := l.head == nil || l.pc <= l.frame.pc && l.frame.pc < l.head.Target
+		return isRunning && l.frame != t.loop.frame && l.frame.isUnder(t.loop.frame) && !l.isOverItems() && fr.isUnder(l.frame)
 	})
 }
 
