@@ -84,11 +84,11 @@ func (s *study) isHurried() bool { return s.spent() > thoroughBudget }
 
 func (s *study) spent() int { return s.budget - s.steps }
 
-// mayPassQuarterOf reports whether one more scenario may take the study past a quarter of a budget.
-func (s *study) mayPassQuarterOf(budget int) bool { return s.spent()+s.dearest > budget/4 }
+// mayPass reports whether one more scenario may take the study past so many steps.
+func (s *study) mayPass(steps int) bool { return s.spent()+s.dearest > steps }
 
-// isBarren reports whether a quarter of the budget has shown no retry. The dearest
+// isBarren reports whether three eighths of the budget have shown no retry. The dearest
 // loops are of this sort: daemons that do much, and repeat nothing.
 func (q *inquiry) isBarren() bool {
-	return len(q.paths)+len(q.d.Paths) == 0 && q.mayPassQuarterOf(q.budget)
+	return len(q.paths)+len(q.d.Paths) == 0 && q.mayPass(q.budget*3/8)
 }

@@ -43,7 +43,7 @@ type inquiry struct {
 func (s *study) describeOperations(ops []*operation) {
 	var routine []*operation // those that are run again whatever comes of them
 	for i, op := range ops {
-		if i > 0 && s.isHurried() && (len(s.d.Paths) > 0 || s.mayPassQuarterOf(siteBudget)) {
+		if i > 0 && s.isHurried() && (len(s.d.Paths) > 0 || s.mayPass(siteBudget/2)) {
 			break
 		}
 		isRoutine := slices.ContainsFunc(routine, func(other *operation) bool { return s.goTogether(op, other) })
