@@ -16,7 +16,7 @@ const (
 	thoroughBudget  = 8_000
 	siteBudget      = 40_000
 	mostOperations  = 6
-	fewestRounds    = 6   // that it takes to see a path
+	fewestRounds    = 8   // that it takes to see a success and a path
 	mostOwnRounds   = 200 // the rounds of its own code that a site may take, however long it is
 )
 

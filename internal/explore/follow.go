@@ -147,7 +147,7 @@ func canFail(pkg *sketch.Package, callee *sketch.Callee) bool {
 	case n == 0 || pkg.Types[callee.Results[n-1]].Shape != sketch.ErrorShape:
 		return false
 	}
-	return callee.Role == known.NoRole && !known.Pure(callee.Path) && callee.Short != "Close" &&
+	return callee.Role == known.NoRole && !known.Pure(callee.Path) && callee.Short != "Close" && !known.Serializes(callee.Short) &&
 		!known.Pauses(callee.Short) && !known.Logs(callee.Short) && !(n == 1 && known.MakesError(callee.Short))
 }
 
