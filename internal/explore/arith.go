@@ -30,12 +30,12 @@ func (m *machine) binary(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *
 	case fr.pkg.Model() && v.from.has(fromOverflow):
 		// The libraries guard against it, in ways that their models leave out.
 		return numberOf(tooLarge).tagged(v.from & inherited &^ fromOverflow)
-	case v.slip != nil:
+	case v.slip() != nil:
 	case op == token.XOR && e.X.Op == sketch.Int && (e.X.N == 2 || e.X.N == 10 || t.Shape == sketch.DurationShape && isTwoUnits(e.X.N)),
 		op == token.XOR && e.Y.Op == sketch.Int && e.Y.N == 2 && x.via != 0:
-		v.slip = &slip{kind: retry.Xor, at: at}
+		v.setSlip(&slip{kind: retry.Xor, at: at})
 	case op == token.MUL && t.Shape == sketch.DurationShape && hasUnit(x) && hasUnit(y):
-		v.slip = &slip{retry.TwoUnits, at, duration(x.hi * y.hi)}
+		v.setSlip(&slip{retry.TwoUnits, at, duration(x.hi * y.hi)})
 	}
 	return v
 }
@@ -214,7 +214,7 @@ func (m *machine) convert(at spot, to, from *sketch.Type, x *value) *value {
 	default:
 		v.lo, v.hi = math.Trunc(x.lo), math.Trunc(x.hi)
 		if x.known && x.lo < x.hi && v.lo == v.hi && x.from.has(fromRandom) {
-			v.slip = &slip{kind: retry.Truncated, at: at}
+			v.setSlip(&slip{kind: retry.Truncated, at: at})
 		}
 		v.settled()
 	}

@@ -60,7 +60,7 @@ func (c *call) operands(yield func(*value) bool) {
 		if !yield(arg) {
 			return
 		}
-		for _, item := range arg.items {
+		for _, item := range arg.items() {
 			if !yield(item) {
 				return
 			}
@@ -74,8 +74,8 @@ func (c *call) operand(test func(*value) bool) *value {
 		if test(arg) {
 			return arg
 		}
-		if i := slices.IndexFunc(arg.items, test); i >= 0 {
-			return arg.items[i]
+		if i := slices.IndexFunc(arg.items(), test); i >= 0 {
+			return arg.items()[i]
 		}
 	}
 	return nil
@@ -85,7 +85,7 @@ func (c *call) isGiven(from origin) bool {
 	var all origin
 	for _, arg := range c.args {
 		all |= arg.from
-		for _, item := range arg.items {
+		for _, item := range arg.items() {
 			all |= item.from
 		}
 	}
@@ -148,12 +148,12 @@ func (c *call) through(f *value) {
 		c.hook = f
 		return
 	}
-	c.code, c.env, c.yield = f.fn.code, f.fn.env, f.fn.yield
-	if f.fn.callee != nil {
-		c.callee = f.fn.callee
+	c.code, c.env, c.yield = f.fn().code, f.fn().env, f.fn().yield
+	if f.fn().callee != nil {
+		c.callee = f.fn().callee
 	}
-	if f.fn.recv != nil {
-		c.args = slices.Insert(c.args, 0, f.fn.recv)
+	if f.fn().recv != nil {
+		c.args = slices.Insert(c.args, 0, f.fn().recv)
 	}
 }
 

@@ -16,6 +16,8 @@ type callee struct {
 	// Of its package.
 	standard, pure, modelled, prompts bool
 
+	fallible bool // see canFail
+
 	// These are named for the customs of package known.
 	pauses, logs, measures, tries, asksSecret bool
 	draws, yields, picks, lends               bool
@@ -49,7 +51,7 @@ func (x *explorer) calleesOf(pkg *sketch.Package) []*callee {
 func (m *machine) calleeIn(fr *frame, id sketch.CalleeID) *callee {
 	if fr.callees[id] == nil {
 		c := newCallee(&fr.pkg.Callees[id])
-		if c.Role == known.NoRole && !c.Abstract {
+		if c.fallible = canFail(fr.pkg, c.Callee); c.Role == known.NoRole && !c.Abstract {
 			c.code = m.prog.Func(c.Path, c.Name)
 		}
 		fr.callees[id] = c

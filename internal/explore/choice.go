@@ -119,7 +119,7 @@ func (m *machine) listsAsTried(st *state, fr *frame, e *sketch.Expr) bool {
 	if e.Op != sketch.Append || st.inRound == 0 || !m.trial.isSubject(fr) || m.trial.succeeds {
 		return false
 	}
-	return slices.ContainsFunc(m.eval(st, fr, e.Y).items, func(item *value) bool {
+	return slices.ContainsFunc(m.eval(st, fr, e.Y).items(), func(item *value) bool {
 		return item.kind == text && slices.ContainsFunc(st.inputs, func(input *value) bool { return input.sym == item.sym })
 	})
 }

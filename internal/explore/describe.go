@@ -177,8 +177,8 @@ func (s *study) wrappedBy(st *state) (funcs []*value) {
 	if s.in.X == nil {
 		return nil
 	}
-	if f := s.eval(st, s.frame, s.in.X); f.kind == callable && f.fn.env != nil && f.fn.env.caller != nil {
-		maker := f.fn.env
+	if f := s.eval(st, s.frame, s.in.X); f.kind == callable && f.fn().env != nil && f.fn().env.caller != nil {
+		maker := f.fn().env
 		for i := range maker.fn.Params {
 			if v := s.load(st, maker.cell(i)).value; v != nil && v.kind == callable && maker.region == lasting {
 				funcs = append(funcs, v)
@@ -295,11 +295,11 @@ func (s *study) narrow(found []*operation, handed []*value) (ops []*operation) {
 // the way to op, or nil.
 func (s *study) callerOfHanded(op *operation, handed []*value) *frame {
 	for _, h := range handed {
-		if op.hook != nil && op.hook.sym == h.sym || h.kind == callable && h.fn.callee == op.callee {
+		if op.hook != nil && op.hook.sym == h.sym || h.kind == callable && h.fn().callee == op.callee {
 			return op.frame
 		}
 		for fr := op.frame; fr != s.frame && fr != nil && h.kind == callable; fr = fr.caller {
-			if fr.fn == h.fn.code || h.fn.callee != nil && fr.env == nil && fr.call.X != nil && strings.HasSuffix(fr.fn.Name, "."+h.fn.callee.Short) {
+			if fr.fn == h.fn().code || h.fn().callee != nil && fr.env == nil && fr.call.X != nil && strings.HasSuffix(fr.fn.Name, "."+h.fn().callee.Short) {
 				return fr.caller
 			}
 		}

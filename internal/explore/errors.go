@@ -18,8 +18,8 @@ func (m *machine) errorRole(c *call) bool {
 		made := m.newError(c)
 		if made.text = visible(c.arg(0)); !strings.Contains(made.text, "%w") {
 			made.inner = nil
-		} else if i := slices.IndexFunc(c.arg(1).items, isSentinel); i >= 0 {
-			made.items = c.arg(1).items // several may be wrapped
+		} else if i := slices.IndexFunc(c.arg(1).items(), isSentinel); i >= 0 {
+			made.setItems(c.arg(1).items()) // several may be wrapped
 		}
 		c.returns(made)
 	case known.WrapError:
@@ -119,7 +119,7 @@ func (m *machine) chain(st *state, err *value) func(func(*value) bool) {
 			if err == nil || !yield(err) {
 				return
 			}
-			for _, also := range err.items {
+			for _, also := range err.items() {
 				if isSentinel(also) && !yield(also) {
 					return
 				}

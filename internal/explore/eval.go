@@ -48,7 +48,7 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 		return m.global(st, e.S, t)
 	case sketch.FuncRef:
 		fn := &function{callee: m.calleeIn(fr, sketch.CalleeID(e.N))}
-		v := &value{kind: callable, fn: fn, sym: fn.callee.sym}
+		v := &value{kind: callable, extra: &extra{fn: fn}, sym: fn.callee.sym}
 		if e.X != nil {
 			fn.recv = m.eval(st, fr, e.X)
 			v.sym = v.sym.with(fn.recv.sym)
@@ -56,7 +56,7 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 		return v
 	case sketch.Closure:
 		m.lead.noteClosure(fr, fr.fn.Closures[e.N], st)
-		return m.values.put(value{kind: callable, fn: &function{code: fr.fn.Closures[e.N], env: fr}, sym: fr.id.with(sym(e.N))})
+		return m.values.put(value{kind: callable, extra: &extra{fn: &function{code: fr.fn.Closures[e.N], env: fr}}, sym: fr.id.with(sym(e.N))})
 	case sketch.FieldOf:
 		return m.field(st, fr, m.eval(st, fr, e.X), &fr.pkg.Fields[e.N], t)
 	case sketch.Index:
@@ -82,7 +82,8 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 	case sketch.Copy:
 		x := m.eval(st, fr, e.X)
 		c := m.newObject(st, t, fr.here().with(x.essence()), m.recordOf(st, x))
-		c.from, c.parts, c.inner = x.from, x.parts, x.inner
+		c.from, c.inner = x.from, x.inner
+		c.addParts(x.parts())
 		return c
 	case sketch.Struct, sketch.Map:
 		return m.literal(st, fr, e, t)
@@ -281,8 +282,8 @@ func (m *machine) list(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *va
 
 func (m *machine) appended(t *sketch.Type, x, more *value) *value {
 	const longest = 64
-	if (x.kind == list || x.kind == null) && (more.kind == list || more.kind == null) && len(x.items) < longest {
-		return listOf(slices.Concat(x.items, more.items)...)
+	if (x.kind == list || x.kind == null) && (more.kind == list || more.kind == null) && len(x.items()) < longest {
+		return listOf(slices.Concat(x.items(), more.items())...)
 	}
 	v := m.derive(t, 13, x, more)
 	v.from |= isGrown
@@ -293,8 +294,8 @@ func (m *machine) slice(t *sketch.Type, x *value, bounds []*value) *value {
 	if len(bounds) == 0 {
 		return x
 	}
-	if low := bounds[0]; x.kind == list && len(bounds) == 1 && low.exact() && low.lo == 1 && len(x.items) > 1 && x.items[0].kind == number {
-		return listOf(x.items[1:]...).tagged(fromCounter)
+	if low := bounds[0]; x.kind == list && len(bounds) == 1 && low.exact() && low.lo == 1 && len(x.items()) > 1 && x.items()[0].kind == number {
+		return listOf(x.items()[1:]...).tagged(fromCounter)
 	}
 	v := m.derive(t, 14, append(bounds, x)...)
 	if v.kind != text && bounds[0].hi != 0 && len(bounds) == 1 || v.from.has(fromCounter) {
@@ -320,7 +321,8 @@ func (m *machine) asserted(x *value, t *sketch.Type) *value {
 		return x
 	}
 	v := m.unknownOf(t, x.sym, x.from&inherited)
-	v.name, v.parts = x.name, x.parts
+	v.name = x.name
+	v.addParts(x.parts())
 	if x.kind == failure {
 		v.inner = x
 	}

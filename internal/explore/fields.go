@@ -176,14 +176,14 @@ func (m *machine) isEmptyMap(st *state, v *value) bool {
 func (m *machine) escape(st *state, v *value, from origin) {
 	switch v.kind {
 	case callable:
-		if v.fn.code == nil {
+		if v.fn().code == nil {
 			return
 		}
-		for _, e := range v.fn.code.Assigns {
+		for _, e := range v.fn().code.Assigns {
 			up := *e
 			up.Up--
-			c := m.slotOf(v.fn.env, &up)
-			st.heap.set(c, content{value: m.unknownOf(v.fn.env.typeOf(e.Type), v.sym.with(sym(c)), from)})
+			c := m.slotOf(v.fn().env, &up)
+			st.heap.set(c, content{value: m.unknownOf(v.fn().env.typeOf(e.Type), v.sym.with(sym(c)), from)})
 		}
 	case pointer:
 		m.overwrite(st, v, &value{sym: v.sym, from: fromShared})
@@ -220,7 +220,7 @@ func (m *machine) overwrite(st *state, p, source *value) {
 	case object:
 		m.setRecord(st, p, &record{rest: m.derive(anyType, 16, source)})
 	case list:
-		for _, item := range p.items {
+		for _, item := range p.items() {
 			m.overwrite(st, item, source)
 		}
 	}
@@ -240,14 +240,14 @@ func (m *machine) index(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *v
 		return m.lookUp(st, spot{fr, e.At}, x, i, t)
 	}
 	var v *value
-	switch n := len(x.items); {
+	switch n := len(x.items()); {
 	case x.kind == unknown && m.peek(st, x, keyName(i)) != nil:
 		v = m.peek(st, x, keyName(i))
 	case n > 0 && i.exact() && 0 <= i.lo && i.lo < float64(n):
-		v = x.items[int(i.lo)]
+		v = x.items()[int(i.lo)]
 	case n > 0 && t.Shape.Numeric():
 		v = m.derive(t, 17, x, i)
-		guess := x.items[int(max(0, min(i.lo, float64(n-1))))]
+		guess := x.items()[int(max(0, min(i.lo, float64(n-1))))]
 		v.lo, v.hi = guess.lo, guess.hi
 	default:
 		v = m.derive(t, 17, x, i)
@@ -335,8 +335,8 @@ func (m *machine) storeElement(st *state, fr *frame, dst *sketch.Expr, v *value)
 		m.setRecord(st, x, m.with(m.recordOf(st, x), entry{keyName(i), i, v}))
 		m.reply.noteSet(x, i, spot{fr, dst.At}, st)
 		st.trail.movedOn = st.trail.movedOn || m.marksAsTried(fr, fr.typeOf(dst.X.Type), i)
-	case x.kind == list && i.exact() && 0 <= i.lo && int(i.lo) < len(x.items):
-		items := slices.Clone(x.items)
+	case x.kind == list && i.exact() && 0 <= i.lo && int(i.lo) < len(x.items()):
+		items := slices.Clone(x.items())
 		items[int(i.lo)] = v
 		m.store(st, fr, dst.X, listOf(items...))
 	case x.kind == list:
@@ -350,7 +350,7 @@ func (m *machine) length(st *state, x *value) *value {
 	n := -1
 	switch x.kind {
 	case null, list:
-		n = len(x.items)
+		n = len(x.items())
 	case text:
 		if x.known {
 			n = len(x.text)

@@ -34,8 +34,8 @@ func (q *inquiry) requestOf(t *trial) (retry.Request, bool) {
 			field := retry.Field{Name: p.name, Header: header}
 			i := slices.IndexFunc(before, func(old part) bool { return old.name == p.name })
 			if v := p.value; v != nil && i >= 0 && before[i].value != nil && before[i].value.sym != v.sym && v.from.has(fromRandom|fromClock|fromCounter) {
-				if field.Fresh = true; v.made != nil {
-					field.Made = q.place(*v.made)
+				if field.Fresh = true; v.made() != nil {
+					field.Made = q.place(*v.made())
 				}
 			}
 			r.Fields = append(r.Fields, field)

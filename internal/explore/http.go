@@ -76,10 +76,11 @@ func (m *machine) httpRole(c *call) bool {
 		c.returns(x)
 	case known.NewReader:
 		content := m.derive(anyType, 51, x)
-		content.parts = addParts(content.parts, partsIn(x, x))
+		content.addParts(partsIn(x, x))
 		reader := m.newObject(c.state, readerType, c.frame.here(), &record{entries: []entry{{name: "content", value: content}}})
-		reader.from, reader.parts, reader.name = content.from, content.parts, c.resultType(0).Name
-		if x.kind == null || x == emptyText || x.kind == list && len(x.items) == 0 {
+		reader.from, reader.name = content.from, c.resultType(0).Name
+		reader.addParts(content.parts())
+		if x.kind == null || x == emptyText || x.kind == list && len(x.items()) == 0 {
 			m.setRecord(c.state, reader, zeroRecord)
 		}
 		c.returns(reader)

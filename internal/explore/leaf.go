@@ -134,14 +134,15 @@ func (m *machine) absorbOperands(source *value, c *call, pure bool) {
 		if r := m.recordOf(c.state, arg); arg.kind == object || len(r.entries) > 0 {
 			content := contentOf(arg, r)
 			source.absorb(&content)
-			source.parts = addParts(source.parts, m.nestedParts(c.state, r))
+			source.addParts(m.nestedParts(c.state, r))
 		}
 		if aboutFailure && label(arg) != "" {
 			words = append(words, label(arg))
 		}
 	}
 	source.from &^= fromUnit | fromTable | fromCap | fromOverflow
-	source.slip, source.via = nil, 0
+	source.via = 0
+	source.setSlip(nil)
 	if callee.Short == "Error" && callee.Method && (source.from.has(fromFailure|fromStatus) || m.trial.isPast(c)) {
 		source.from |= fromContent
 	}
@@ -158,7 +159,8 @@ func (m *machine) absorbOperands(source *value, c *call, pure bool) {
 	fresh := origin(0)
 	switch {
 	case callee.Traits.Has(sketch.Random) && !aboutFailure:
-		fresh, source.made = fromRandom, c.spot()
+		fresh = fromRandom
+		source.setMade(c.spot())
 	case source.from.has(fromFailure | fromAnswer):
 	case callee.Short == "ReadAll" || callee.Short == "ReadFile" || callee.Short == "ReadFrom" || callee.Path == "sync":
 	case callee.prompts, callee.asksSecret:
@@ -199,7 +201,7 @@ func contentOf(v *value, r *record) (content value) {
 		}
 		content.absorb(e.value)
 		if e.key != nil && e.key.known && v.typeName() != "net/http.Header" {
-			content.parts = addParts(content.parts, []part{{e.name, e.value}})
+			content.addParts([]part{{e.name, e.value}})
 		}
 	}
 	if r.rest != nil {
@@ -213,7 +215,8 @@ func contentOf(v *value, r *record) (content value) {
 func (m *machine) nestedParts(st *state, r *record) (parts []part) {
 	for _, e := range r.entries {
 		if e.key != nil && e.value.kind == object {
-			parts = addParts(parts, contentOf(e.value, m.recordOf(st, e.value)).parts)
+			content := contentOf(e.value, m.recordOf(st, e.value))
+			parts = addParts(parts, content.parts())
 		}
 	}
 	return parts
@@ -237,7 +240,8 @@ func (m *machine) actUnseen(c *call) {
 		}
 	case handed, callee.Traits.Has(sketch.Waits), callee.pauses:
 		unseen := m.derive(durationType, c.frame.here(), c.args...)
-		unseen.from, unseen.slip = unseen.from&(fromAdvice|fromFailure)|fromHook, nil
+		unseen.from = unseen.from&(fromAdvice|fromFailure) | fromHook
+		unseen.setSlip(nil)
 		if !c.isGiven(fromStatus|fromAdvice) && c.operand(isResponse) == nil {
 			unseen.from &^= fromFailure
 		}
@@ -313,13 +317,13 @@ func (m *machine) fill(c *call, source *value, pure bool) {
 func (m *machine) written(c *call, buffer *value) *value {
 	content := m.derive(anyType, 34, c.args[1:]...)
 	for i, arg := range c.args[1:] {
-		content.parts = addParts(content.parts, partsIn(arg, content))
+		content.addParts(partsIn(arg, content))
 		if i == 0 && c.callee.Short == "WriteField" && arg.known {
-			content.parts = addParts(content.parts, []part{{arg.text, c.arg(2)}})
+			content.addParts([]part{{arg.text, c.arg(2)}})
 		}
 	}
 	if old := m.peek(c.state, buffer, "content"); old != nil {
-		content.parts = addParts(content.parts, old.parts)
+		content.addParts(old.parts())
 	}
 	return content
 }
@@ -403,7 +407,7 @@ func isFailedAnswer(v *value) bool { return v.from.has(fromFailure) && v.kind !=
 func textFrom(c *call) string {
 	switch path := c.callee.Path; {
 	case c.callee.Name == "fmt.Sprintf":
-		return formatted(visible(c.arg(0)), c.arg(1).items)
+		return formatted(visible(c.arg(0)), c.arg(1).items())
 	case path == "strings" && strings.HasPrefix(c.callee.Short, "Trim"):
 		return visible(c.arg(0))
 	case path == "path", path == "net/url", path == "strings", c.callee.Name == "fmt.Sprint":

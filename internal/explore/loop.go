@@ -160,7 +160,7 @@ func (m *machine) turn(l *loop, before *state, again []*state) []*state {
 			if isSite && st.attempts < glance && (v.kind == null || v.known && v.kind != number) {
 				m.trial.flags += sym(c).with(symOf(field)).with(v.sym)
 			}
-			if old == nil || old.hi == v.hi && len(old.items) == len(v.items) && !v.from.has(isGrown) {
+			if old == nil || old.hi == v.hi && len(old.items()) == len(v.items()) && !v.from.has(isGrown) {
 				return v
 			}
 			if !isSite {
@@ -230,7 +230,8 @@ func (m *machine) widen(before, st *state) {
 		wide := v.edit()
 		wide.known, wide.sym, wide.from = false, v.sym.with(29), v.from&inherited
 		if v.kind == list {
-			wide.kind, wide.items = unknown, nil
+			wide.kind = unknown
+			wide.setItems(nil)
 		}
 		return wide
 	})
@@ -329,7 +330,7 @@ func (m *machine) rangeOverFunc(f *flow, l *loop, states []*state) {
 	}
 	for _, st := range states {
 		c := &call{state: st, frame: fr, in: l.head, callee: noCallee}
-		c.args = []*value{{kind: callable, sym: fr.here(), fn: &function{yield: yield}}}
+		c.args = []*value{{kind: callable, sym: fr.here(), extra: &extra{fn: &function{yield: yield}}}}
 		c.through(m.eval(st, fr, l.head.X))
 		if m.resolve(c); c.code != nil {
 			callee := m.frameFor(frameKey{c.code, c.env, fr, l.head})

@@ -68,7 +68,7 @@ func (m *machine) isOperation(c *call) bool {
 		// A library's constructors and getters reach remote code without running it.
 		return c.returnsError() || c.callee.Role == known.Remote || c.code != nil || m.contextIn(c) != nil || known.BrokerVerb(c.callee.Short)
 	}
-	return m.trial != nil && c.in.Kind == sketch.Call && canFail(c.frame.pkg, &c.frame.pkg.Callees[c.in.Callee]) && !c.callee.pure &&
+	return m.trial != nil && c.in.Kind == sketch.Call && m.calleeIn(c.frame, c.in.Callee).fallible && !c.callee.pure &&
 		c.operand(func(v *value) bool { return v.isError() || isResponse(v) }) == nil && !m.trial.isBystander(m.operationAt(c))
 }
 
@@ -159,7 +159,7 @@ func (m *machine) operate(c *call) {
 		answer.sym = c.frame.here().with(m.tick)
 		for _, arg := range c.args[min(1, len(c.args)):] {
 			answer.from |= arg.from & fromItem
-			if arg.kind == pointer || arg.kind == list || len(arg.parts) > 0 && known.Fills(op.callee.Short) {
+			if arg.kind == pointer || arg.kind == list || len(arg.parts()) > 0 && known.Fills(op.callee.Short) {
 				m.overwrite(c.state, arg, answer)
 			}
 		}
@@ -271,7 +271,7 @@ func (m *machine) inputsOf(c *call, sent *sending) []*value {
 			inputs = append(inputs, r.rest)
 		}
 		if depth < 3 {
-			for _, item := range v.items {
+			for _, item := range v.items() {
 				gather(item, depth)
 			}
 			for _, e := range r.entries {

@@ -77,7 +77,7 @@ func (m *machine) recordOf(st *state, v *value) *record {
 
 // storedRecord returns the record of v, or nil if all its fields are unknown.
 func (m *machine) storedRecord(st *state, v *value) *record {
-	if v.kind == null || v.kind == boolean {
+	if v.kind >= null && v.kind <= list {
 		return nil
 	}
 	if c, ok := m.cells[v.sym]; ok {

@@ -36,7 +36,7 @@ func (m *machine) send(st *state, req *value) *sending {
 
 	body := field("Body", anyType)
 	s.body = m.bodyContent(st, body)
-	s.parts = addParts(addParts(s.body.parts, s.url.parts), partsIn(s.url, s.url))
+	s.parts = addParts(addParts(s.body.parts(), s.url.parts()), partsIn(s.url, s.url))
 	// A request that is out of sight may have no body, and an empty one loses nothing.
 	if reader := source(body); m.peek(st, req, "Body") != nil && s.body.kind != null && !reader.from.has(isEither) {
 		spent := m.peek(st, reader, spentField)
@@ -120,6 +120,6 @@ func (m *machine) document(st *state, v *value, names string) *value {
 		parts = append(parts, p)
 	}
 	doc := m.values.put(*v)
-	doc.parts = addParts(doc.parts, parts)
+	doc.addParts(parts)
 	return doc
 }

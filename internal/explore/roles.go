@@ -49,7 +49,7 @@ func (m *machine) timeRole(c *call) bool {
 	case known.Now:
 		now := m.clockReading()
 		if m.trial != nil {
-			now.made = c.spot() // a key may be made of it
+			now.setMade(c.spot()) // a key may be made of it
 		}
 		c.returns(now)
 	case known.Since:
@@ -137,7 +137,7 @@ func recased(x *value, change func(string) string) *value {
 func (m *machine) draw(c *call) {
 	t, limit := c.resultType(0), c.arg(len(c.args)-1)
 	v := m.unknownOf(t, c.frame.here().with(m.tick), fromRandom)
-	v.made = c.spot()
+	v.setMade(c.spot())
 	switch {
 	case c.callee.Role == known.RandomFraction:
 		v.known, v.lo, v.hi = true, 0, math.Nextafter(1, 0)
@@ -146,14 +146,14 @@ func (m *machine) draw(c *call) {
 		v.kind, v.known, v.lo, v.hi = number, limit.known, 0, max(limit.hi-1, 0)
 		if limit.known && limit.hi <= 0 && !limit.from.has(fromOverflow) {
 			if v.known = false; !m.runsFree() && !limit.from.has(fromJoin) {
-				v.slip = &slip{kind: retry.EmptyRange, at: c.at()}
+				v.setSlip(&slip{kind: retry.EmptyRange, at: c.at()})
 			}
 		} else if v.exact() && limit.from.has(isLiteral) {
-			v.slip = &slip{kind: retry.Truncated, at: c.at()}
+			v.setSlip(&slip{kind: retry.Truncated, at: c.at()})
 			v.settled()
 		}
 	case c.callee.Short == "Read":
-		m.store(c.state, c.frame, whole(c.in.Src[len(c.in.Src)-1]), &value{sym: v.sym, from: fromRandom, made: v.made})
+		m.store(c.state, c.frame, whole(c.in.Src[len(c.in.Src)-1]), &value{sym: v.sym, from: fromRandom, extra: v.extra})
 	case t.Shape == sketch.PointerShape:
 		v.kind, v.lo, v.hi, v.known = number, 0, max(limit.hi-1, 0), limit.known // a big.Int
 	}
@@ -220,7 +220,7 @@ func (m *machine) contains(c *call) bool {
 		return false
 	}
 	found := false
-	for _, item := range x.items {
+	for _, item := range x.items() {
 		test := m.compare(c.at(), token.EQL, wanted, item)
 		if !test.known {
 			return false
@@ -286,7 +286,7 @@ func (m *machine) cancelOf(ctx *value) *value {
 	if m.trial != nil {
 		ctx = background
 	}
-	return &value{kind: callable, sym: 47, fn: &function{callee: cancelFunc, recv: ctx}}
+	return &value{kind: callable, sym: 47, extra: &extra{fn: &function{callee: cancelFunc, recv: ctx}}}
 }
 
 var cancelFunc = newCallee(&sketch.Callee{Path: "sync", Name: "cancel", Role: known.Cancel})

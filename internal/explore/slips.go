@@ -18,7 +18,7 @@ func (q *inquiry) findSlips(p *retry.Path, t *trial) {
 	for i := range t.attempts {
 		for _, w := range t.attempts[i].ownWaits() {
 			length := w.length
-			if s := length.slip; s != nil {
+			if s := length.slip(); s != nil {
 				note(retry.Slip{Kind: s.kind, Place: q.place(s.at), Value: s.value})
 			} else if i > 0 && length.from.has(fromOverflow) && length.known && (p.Schedule.Capped || p.Attempts.N > 0) && !p.Bounded(retry.Deadline) &&
 				length.hi < totalOf(t.attempts[i-1].waits).lo {
@@ -57,7 +57,7 @@ func (s *study) findXor() {
 		states, _ = s.round(s.loop, states)
 		for _, st := range states {
 			for _, w := range st.trail.waits {
-				if slip := w.length.slip; slip != nil && slip.kind == retry.Xor {
+				if slip := w.length.slip(); slip != nil && slip.kind == retry.Xor {
 					s.d.Slips = []retry.Slip{{Kind: retry.Xor, Place: s.place(slip.at)}}
 				}
 			}

@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"hash/maphash"
 	"math"
-	"slices"
 	"time"
+	"unicode/utf8"
 
-	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
 
 // A value is what is known of a Go value. It never changes once it is made.
 type value struct {
-	kind kind
 	from origin
+	kind kind
 
 	// known means that a number lies between lo and hi, or that a boolean or
 	// a text is exact. An unknown number still has a lo and a hi: a guess,
@@ -23,21 +22,19 @@ type value struct {
 	not    bool // an unknown boolean is the opposite of sym
 	lo, hi float64
 
+	born int32 // the round of the oldest clock reading in it
+	via  cell  // the self-updating variable that a number was read from
+
 	sym  sym
 	site sym          // where an object is made, which is the same in each round
 	typ  *sketch.Type // the concrete type, if it is certain
 	text string       // the visible part of a string, with gap for the rest
 	name string       // what a setting is called, or what a test looks at
 
-	items []*value // of a list
-	inner *value   // a wrapped error or reader, a timer's length, a deadline
-	fn    *function
+	inner *value // a wrapped error or reader, a timer's length, a deadline
 
-	parts []part // the named fields that went into a document
-	made  *spot  // where a random value was drawn
-	slip  *slip
-	born  int32 // the round of the oldest clock reading in it
-	via   cell  // the self-updating variable that a number was read from
+	// extra is nil for most values. Millions are made, and each word of them counts.
+	extra *extra
 }
 
 // gap stands for the unknown parts of a text.
@@ -123,28 +120,6 @@ func (s sym) with(t sym) sym {
 	return sym(h ^ h>>29 + 1)
 }
 
-// A function is a value that can be called.
-type function struct {
-	code   *sketch.Func // a closure, or nil
-	env    *frame
-	callee *callee // a declared function, or nil
-	recv   *value
-	yield  func([]*state) []*state // the body of a range over a function
-}
-
-// A part is a named field of a request.
-type part struct {
-	name  string
-	value *value // nil if only the name is known
-}
-
-// A slip is an arithmetic mistake, which counts once it reaches a wait.
-type slip struct {
-	kind  retry.SlipKind
-	at    spot
-	value time.Duration
-}
-
 var (
 	nilValue   = &value{kind: null, sym: 1}
 	falseValue = &value{kind: boolean, known: true, sym: 2}
@@ -168,7 +143,7 @@ func numberSym(x float64) sym { return sym(4).with(sym(math.Float64bits(x))) }
 func textOf(s string) *value { return &value{kind: text, known: true, text: s, sym: symOf(s)} }
 
 func listOf(items ...*value) *value {
-	v := &value{kind: list, items: items, sym: 5}
+	v := &value{kind: list, extra: &extra{items: items}, sym: 5}
 	for _, item := range items {
 		v.sym = v.sym.with(item.essence())
 	}
@@ -221,7 +196,7 @@ func (m *machine) derive(t *sketch.Type, s sym, operands ...*value) *value {
 // absorb makes a value that is under construction depend on x.
 func (v *value) absorb(x *value) {
 	v.sym = v.sym.with(x.essence())
-	for _, item := range x.items {
+	for _, item := range x.items() {
 		v.absorb(item)
 	}
 	if x.kind == context {
@@ -231,40 +206,19 @@ func (v *value) absorb(x *value) {
 	if v.name == "" {
 		v.name = x.name
 	}
-	if v.made == nil {
-		v.made = x.made
-	}
-	if v.slip == nil {
-		v.slip = x.slip
-	}
 	if v.via == 0 {
 		v.via = x.via
 	}
 	if x.born != 0 && (v.born == 0 || x.born < v.born) {
 		v.born = x.born
 	}
-	v.parts = addParts(v.parts, x.parts)
+	if x.extra != nil {
+		v.inherit(x.extra)
+	}
 }
 
 // essence is the sym of v, but for the round in which an object was made.
 func (v *value) essence() sym { return cmp.Or(v.site, v.sym) }
-
-func addParts(a, b []part) []part {
-	const most = 128
-	if len(a) == 0 {
-		return b
-	}
-	if len(b) == 0 || len(b) <= len(a) && &a[0] == &b[0] {
-		return a
-	}
-	a = slices.Clip(a)
-	for _, p := range b {
-		if len(a) < most && !slices.ContainsFunc(a, func(q part) bool { return q.name == p.name }) {
-			a = append(a, p)
-		}
-	}
-	return a
-}
 
 // edit returns a copy of v to change.
 func (v *value) edit() *value {
@@ -354,7 +308,7 @@ func (m *machine) join(a, b *value) *value {
 	case a.kind == object && b.kind == null:
 		// What is done to the object is done only where there is one.
 		return a
-	case a.kind == b.kind && a.kind == list && len(a.items) > len(b.items):
+	case a.kind == b.kind && a.kind == list && len(a.items()) > len(b.items()):
 		return a
 	case a.kind == b.kind && a.kind == list:
 		return b
@@ -414,12 +368,14 @@ func (v *value) weight() int {
 
 // commonText keeps the start that two texts share.
 func commonText(a, b string) string {
-	x, y := []rune(a), []rune(b)
 	n := 0
-	for n < len(x) && n < len(y) && x[n] == y[n] {
+	for n < len(a) && n < len(b) && a[n] == b[n] {
 		n++
 	}
-	return concat(string(x[:n]), gap)
+	for n > 0 && n < len(a) && !utf8.RuneStart(a[n]) {
+		n--
+	}
+	return concat(a[:n], gap)
 }
 
 func concat(a, b string) string {

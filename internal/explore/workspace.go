@@ -61,9 +61,8 @@ func (w *workspace) spareState() *state {
 // A slab hands out elements that it takes back all at once. It has room for the
 // common declaration, and leaves what a larger one needs to the garbage collector.
 type slab[T any] struct {
-	blocks [][]T
-	next   int // the block after the one in use
-	free   []T
+	blocks []*[blockSize]T
+	used   int // across the blocks
 }
 
 const (
@@ -73,19 +72,18 @@ const (
 
 // take returns n elements, whose content is stale.
 func (s *slab[T]) take(n int) []T {
-	if n > len(s.free) {
-		if n > blockSize || s.next == mostBlocks {
-			return make([]T, n)
-		}
-		if s.next == len(s.blocks) {
-			s.blocks = append(s.blocks, make([]T, blockSize))
-		}
-		s.free = s.blocks[s.next]
-		s.next++
+	block, at := s.used/blockSize, s.used%blockSize
+	if at+n > blockSize {
+		block, at = block+1, 0
 	}
-	taken := s.free[:n:n]
-	s.free = s.free[n:]
-	return taken
+	switch {
+	case n > blockSize || block >= mostBlocks:
+		return make([]T, n)
+	case block == len(s.blocks):
+		s.blocks = append(s.blocks, new([blockSize]T))
+	}
+	s.used = block*blockSize + at + n
+	return s.blocks[block][at : at+n : at+n]
 }
 
 func (s *slab[T]) put(element T) *T {
@@ -94,4 +92,4 @@ func (s *slab[T]) put(element T) *T {
 	return p
 }
 
-func (s *slab[T]) reset() { s.next, s.free = 0, nil }
+func (s *slab[T]) reset() { s.used = 0 }
