@@ -44,6 +44,17 @@ func (c *call) returnsError() bool {
 	return n > 0 && c.resultType(n-1).Shape == sketch.ErrorShape
 }
 
+// isRead reports whether a later instruction may look at result i. A deferred
+// call is no part of a sketch, and does not count.
+func (c *call) isRead(i int) bool {
+	dst := c.in.Dst[i]
+	if dst.Op != sketch.Local || dst.Up > 0 {
+		return dst.Op != sketch.Unknown
+	}
+	v := &c.frame.fn.Vars[dst.N]
+	return v.Shared || v.Last > c.frame.pc
+}
+
 // arg returns an operand. It is unknown if the call is ill-typed.
 func (c *call) arg(i int) *value {
 	if 0 <= i && i < len(c.args) {

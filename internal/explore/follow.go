@@ -107,8 +107,7 @@ func (c *call) onlyRewritesText() bool {
 // yieldsLogText reports whether a call returns just a text that no instruction
 // reads, as the operand of a logging call does.
 func (c *call) yieldsLogText() bool {
-	dst := c.in.Dst
-	return len(dst) == 1 && c.resultType(0).Shape == sketch.StringShape && c.frame.fn.Vars[dst[0].N].Last <= c.frame.pc
+	return len(c.in.Dst) == 1 && c.resultType(0).Shape == sketch.StringShape && !c.isRead(0)
 }
 
 // mayDecide reports whether a function with no traits of note may compute a

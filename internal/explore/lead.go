@@ -182,7 +182,7 @@ func (m *machine) noteClient(c *candidate, last *state) {
 }
 
 func (m *machine) mayMakeClient(c *candidate) bool {
-	if !c.isCall() || len(c.in.Dst) == 0 {
+	if !c.isCall() || len(c.in.Dst) == 0 || c.in.Dst[0].Op != sketch.Local {
 		return false
 	}
 	callee := &c.fn.Package().Callees[c.in.Callee]

@@ -81,7 +81,7 @@ func (m *machine) forgetAssigned(st *state, fr *frame, code []sketch.Instr) {
 	m.spend(len(code) / 8)
 	for _, in := range code {
 		for _, dst := range in.Dst {
-			if in.Kind == sketch.Assign && (dst.Op == sketch.Local || dst.Op == sketch.FieldOf) {
+			if (in.Kind == sketch.Assign || in.Kind == sketch.Call) && (dst.Op == sketch.Local || dst.Op == sketch.FieldOf) {
 				if old := m.eval(st, fr, dst); old.kind != object && old.kind != timer && old.kind != context {
 					m.store(st, fr, dst, m.unknownOf(fr.typeOf(dst.Type), fr.here().with(old.sym).with(sym(dst.N)), fromSetting))
 				}

@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,7 +17,7 @@ func (q *inquiry) isProbe(requests []retry.Request) bool {
 	case q.callsPing(), q.asksIdly():
 		return true
 	case op.callee.Path == "net" && strings.HasPrefix(op.callee.Short, "Dial"):
-		return discardsAnswer(op.frame.fn, op.in) || op.onlyCloses()
+		return discardsAnswer(op.in) || op.onlyCloses()
 	}
 	return slices.ContainsFunc(requests, func(r retry.Request) bool {
 		return (r.Method == http.MethodGet || r.Method == http.MethodHead) && (op.usesOnlyStatus() || known.HealthURL(r.URL))
@@ -56,11 +55,7 @@ func (op *operation) usesOnlyStatus() bool {
 // onlyReturns reports whether fn does nothing with the first result of a call
 // but return it.
 func onlyReturns(fn *sketch.Func, call *sketch.Instr) bool {
-	if len(call.Dst) == 0 {
-		return false
-	}
-	result := cmp.Or(answerOf(fn, call), call.Dst[0])
-	return usedOnly(fn, result, func(in *sketch.Instr, use *sketch.Expr) bool { return in.Kind == sketch.Return && in.Src[0] == use })
+	return usedOnly(fn, answerOf(call), func(in *sketch.Instr, use *sketch.Expr) bool { return in.Kind == sketch.Return && in.Src[0] == use })
 }
 
 // callsPing reports whether the site reaches the operation through a helper
@@ -79,7 +74,7 @@ func (q *inquiry) callsPing() bool {
 func (q *inquiry) asksIdly() bool {
 	for fr, in := q.op.frame, q.op.in; fr != nil && in != nil && in.Kind == sketch.Call; fr, in = fr.caller, fr.call {
 		callee := &fr.pkg.Callees[in.Callee]
-		if (in == q.op.in || q.isOwn(fr)) && len(callee.Results) == 2 && known.Asks(callee.Short) && discardsAnswer(fr.fn, in) {
+		if (in == q.op.in || q.isOwn(fr)) && len(callee.Results) == 2 && known.Asks(callee.Short) && discardsAnswer(in) {
 			return true
 		}
 		if q.isOwn(fr) {
@@ -90,25 +85,21 @@ func (q *inquiry) asksIdly() bool {
 }
 
 // answerOf returns where the first result of a call is assigned to, or nil.
-func answerOf(fn *sketch.Func, call *sketch.Instr) *sketch.Expr {
-	code := fn.Code
-	for pc := range code[1:] {
-		if next := &code[pc+1]; &code[pc] == call && next.Kind == sketch.Assign {
-			return next.Dst[0]
-		}
+func answerOf(call *sketch.Instr) *sketch.Expr {
+	if len(call.Dst) == 0 {
+		return nil
 	}
-	return nil
+	return call.Dst[0]
 }
 
-func discardsAnswer(fn *sketch.Func, call *sketch.Instr) bool {
-	dst := answerOf(fn, call)
-	return dst != nil && dst.Op == sketch.Unknown
+func discardsAnswer(call *sketch.Instr) bool {
+	return len(call.Dst) > 0 && call.Dst[0].Op == sketch.Unknown
 }
 
 // onlyCloses reports whether nothing but Close is done to the connection.
 func (op *operation) onlyCloses() bool {
 	fn := op.frame.fn
-	return usedOnly(fn, answerOf(fn, op.in), func(in *sketch.Instr, _ *sketch.Expr) bool {
+	return usedOnly(fn, answerOf(op.in), func(in *sketch.Instr, _ *sketch.Expr) bool {
 		return in.Kind == sketch.Call && fn.Package().Callees[in.Callee].Short == "Close"
 	})
 }

@@ -242,7 +242,7 @@ func (m *machine) contextRole(c *call) bool {
 	case known.DeriveContext:
 		c.returns(parent)
 	case known.WithCancel:
-		if len(c.in.Dst) == 2 && c.callee.Path == "context" && !isUsedBeyondAssignment(c.frame.fn, c.in) {
+		if len(c.in.Dst) == 2 && c.callee.Path == "context" && !c.isRead(1) {
 			c.returns(parent, m.cancelOf(background))
 			break
 		}
@@ -290,22 +290,6 @@ func (m *machine) cancelOf(ctx *value) *value {
 }
 
 var cancelFunc = newCallee(&sketch.Callee{Path: "sync", Name: "cancel", Role: known.Cancel})
-
-// isUsedBeyondAssignment reports whether the second result of a call goes to a
-// variable that anything reads. A deferred call is no part of a sketch, so a
-// cancel function that is only deferred is never used.
-func isUsedBeyondAssignment(fn *sketch.Func, in *sketch.Instr) bool {
-	for i := range fn.Code[1:] {
-		if next := &fn.Code[i+1]; &fn.Code[i] == in && next.Kind == sketch.Assign && len(next.Dst) == 2 {
-			dst := next.Dst[1]
-			if dst.Op == sketch.Local && dst.Up == 0 {
-				return fn.Vars[dst.N].Shared || int(fn.Vars[dst.N].Last) > i+1
-			}
-			return dst.Op != sketch.Unknown
-		}
-	}
-	return true
-}
 
 // contextIn returns the context that a call is given, or that its request has.
 func (m *machine) contextIn(c *call) *value {

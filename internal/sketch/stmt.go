@@ -100,6 +100,10 @@ func (f *funcBuilder) assignStmt(s *ast.AssignStmt) {
 
 func (f *funcBuilder) assignAll(lhs, rhs []ast.Expr, pos token.Pos) {
 	in := Instr{Kind: Assign, Src: f.values(rhs, len(lhs))}
+	updates := len(lhs) == 1 && len(rhs) == 1 && f.shape(in.Src[0].Type).Numeric() && f.mentions(rhs[0], f.used(lhs[0]))
+	if !updates && len(rhs) == 1 && f.redirectCall(in.Src, lhs) {
+		return
+	}
 	for i, e := range lhs {
 		dst := f.place(e)
 		in.Dst = append(in.Dst, dst)
@@ -107,11 +111,32 @@ func (f *funcBuilder) assignAll(lhs, rhs []ast.Expr, pos token.Pos) {
 			f.fn.Closures[lit.N].Recursive = callsVariable(f.fn.Closures[lit.N], dst)
 		}
 	}
-	if len(lhs) == 1 && len(rhs) == 1 && f.shape(in.Src[0].Type).Numeric() && f.mentions(rhs[0], f.used(lhs[0])) {
+	if updates {
 		in.Mark = Update
 		f.noteUpdate(in.Dst[0])
 	}
 	f.emit(in, pos)
+}
+
+// redirectCall makes the call that has just yielded results put them straight
+// into variables, in place of its temporaries, and reports whether it could.
+func (f *funcBuilder) redirectCall(results []*Expr, lhs []ast.Expr) bool {
+	isIndirect := func(e ast.Expr) bool { _, ok := e.(*ast.Ident); return !ok }
+	last := f.pc() - 1
+	if last < 0 || f.fn.Code[last].Kind != Call || !slices.Equal(f.fn.Code[last].Dst, results) || slices.ContainsFunc(lhs, isIndirect) {
+		return false
+	}
+	call := f.fn.Code[last]
+	f.fn.Code, f.fn.Vars = f.fn.Code[:last], f.fn.Vars[:results[0].N] // so that new variables date from the call
+	for i, e := range lhs {
+		dst := f.place(e)
+		if dst.Op == Unknown {
+			dst.Type = call.Dst[i].Type
+		}
+		call.Dst[i] = dst
+	}
+	f.fn.Code = append(f.fn.Code, call)
+	return true
 }
 
 // callsVariable reports whether a closure calls a variable of its parent.
