@@ -359,7 +359,7 @@ func (m *machine) activate(fr *frame, states []*state) []*state {
 }
 
 func (m *machine) body(fr *frame, states []*state) *flow {
-	f := newFlow(fr)
+	f := m.newFlow(fr)
 	f.send(0, states...)
 	m.run(f, 0, int32(len(fr.fn.Code)))
 	return f

@@ -139,7 +139,7 @@ func (s *study) discover(lenient bool) []*operation {
 		st.returns(s.client)
 		s.activate(sample, []*state{st})
 	case s.in.Kind == sketch.Loop:
-		s.enterLoop(newFlow(fr), s.in, []*state{st})
+		s.enterLoop(s.newFlow(fr), s.in, []*state{st})
 	default:
 		for i, arg := range s.evalAll(st, fr, s.in.Src) {
 			if fr.typeOf(s.in.Src[i].Type).Shape == sketch.FuncShape {

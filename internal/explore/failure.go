@@ -103,17 +103,23 @@ func (q *inquiry) isOwnTest(at spot) bool {
 func classOf(traits []trait) retry.Class {
 	class := retry.AnyError
 	for _, tr := range slices.Backward(traits) {
-		label := tr.label
-		if tr.code != nil && tr.code.typeName() == known.GRPCCodeType {
-			label = known.GRPCCode(int64(tr.code.lo))
-		} else if tr.code != nil && !tr.exact {
-			label = "transient"
-		}
-		if c := known.ClassOf(label); !tr.hook && (class == retry.AnyError || class == retry.Particular) {
-			class = c
+		if !tr.hook && (class == retry.AnyError || class == retry.Particular) {
+			class = tr.class
 		}
 	}
 	return class
+}
+
+// classified returns a trait that is ready to be part of a scenario.
+func (tr trait) classified() trait {
+	label := tr.label
+	if tr.code != nil && tr.code.typeName() == known.GRPCCodeType {
+		label = known.GRPCCode(int64(tr.code.lo))
+	} else if tr.code != nil && !tr.exact {
+		label = "transient"
+	}
+	tr.class = known.ClassOf(label)
+	return tr
 }
 
 // describeChanges works out what a path does to make the next attempt differ.

@@ -1,12 +1,10 @@
 package explore
 
-import (
-	"slices"
-	"sync"
-)
+import "slices"
 
 // A flow holds the states that wait at the instructions of one frame.
 type flow struct {
+	space    *workspace
 	frame    *frame
 	waiting  []arrival // by pc, highest first
 	running  []*state
@@ -18,16 +16,19 @@ type arrival struct {
 	state *state
 }
 
-var spareFlows = sync.Pool{New: func() any { return new(flow) }}
-
-func newFlow(fr *frame) *flow {
-	f := spareFlows.Get().(*flow)
+func (w *workspace) newFlow(fr *frame) *flow {
+	last := len(w.spareFlows) - 1
+	if last < 0 {
+		return &flow{space: w, frame: fr}
+	}
+	f := w.spareFlows[last]
+	w.spareFlows = w.spareFlows[:last]
 	f.frame, f.waiting, f.returned = fr, f.waiting[:0], f.returned[:0]
 	return f
 }
 
 // release gives up the flow, but not its states.
-func (f *flow) release() { spareFlows.Put(f) }
+func (f *flow) release() { f.space.spareFlows = append(f.space.spareFlows, f) }
 
 func (f *flow) send(pc int32, states ...*state) {
 	for _, st := range states {

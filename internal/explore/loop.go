@@ -100,7 +100,7 @@ func (m *machine) round(l *loop, states []*state) (again []*state, out *flow) {
 		out = m.body(l.frame, states)
 		return l.again, out
 	}
-	out = newFlow(l.frame)
+	out = m.newFlow(l.frame)
 	if l.head.X != nil {
 		for _, st := range states {
 			m.yieldUnknown(out, l, st)
@@ -248,7 +248,7 @@ func (m *machine) iterate(l *loop, states []*state) *flow {
 		states = m.joinAll(states) // as its trials would start
 	}
 	m.trial.noteEntry(l, states)
-	out := newFlow(l.frame)
+	out := m.newFlow(l.frame)
 	patience, mostAttempts := 1, m.trial.innerAttempts()
 	if l.head != nil && l.head.Target-l.pc <= tiny && l.head.Mark&sketch.OverItems == 0 && l.setsNumber() {
 		patience = 8 // it may be computing a wait
@@ -317,7 +317,7 @@ func (m *machine) rangeOverFunc(f *flow, l *loop, states []*state) {
 				m.store(st, fr, l.head.Dst[i], v)
 			}
 		}
-		body := newFlow(fr)
+		body := m.newFlow(fr)
 		again := m.loopBody(body, l, states)
 		// What the iterator does once it is told to stop does not matter.
 		m.trial.noteLeaving(body.states())

@@ -15,10 +15,8 @@ type machine struct {
 	*explorer
 	*workspace
 
-	allocated int // lasting cells
-	top       int // of the stack
-	cells     map[sym]cell
-	frames    map[frameKey]*frame
+	allocated int              // lasting cells
+	top       int              // of the stack
 	initial   map[cell]content // the values of package variables, and what they point to
 	tick      sym              // changes with each round of any loop
 	now       int32            // counts the rounds of sites
@@ -54,7 +52,7 @@ type errBudget struct{}
 func (x *explorer) newMachine() *machine {
 	return &machine{
 		explorer: x, workspace: spareWorkspaces.Get().(*workspace), now: longAgo, allocated: 1,
-		cells: map[sym]cell{}, frames: map[frameKey]*frame{}, initial: map[cell]content{},
+		initial:  map[cell]content{},
 		allLoops: map[loopKey]*loop{}, operations: map[operationKey]*operation{},
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
 )
 
 // A scenario is what happens to the operation, in every attempt alike.
@@ -24,6 +25,7 @@ type trait struct {
 	code     *value // the number that sym has, if the test is of a number
 	exact    bool   // the test names that number
 	label    string
+	class    retry.Class // of its label, once it is in a scenario
 	at       spot
 	hook     bool // a function that callers can set decides
 	inner    bool // only a retry within the operation makes the test

@@ -265,7 +265,7 @@ func (q *inquiry) gapsOf(t *trial) []retry.Gap {
 
 // gapOf describes waits. Without a study they have no places.
 func gapOf(s *study, waits []wait) retry.Gap {
-	var gap retry.Gap
+	gap := slices.Grow(retry.Gap(nil), len(waits))
 	for _, w := range waits {
 		from := w.length.from
 		described := retry.Wait{Kind: w.kind, Span: spanOf(w.length), Inner: w.inner,

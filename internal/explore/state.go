@@ -221,7 +221,7 @@ func kinderWaits(a, b []wait) []wait {
 	if x.from.has(fromCounter) {
 		last.length = last.length.tagged(fromCap)
 	}
-	if gapOf(nil, a).Immediate() && !y.known {
+	if !y.known && gapOf(nil, a).Immediate() {
 		last.length = y
 	}
 	return a

@@ -12,6 +12,8 @@ type workspace struct {
 	// for plain numbers costs little, and the garbage collector nothing.
 	ledger []content
 	slots  []slot // by cell
+	cells  map[sym]cell
+	frames map[frameKey]*frame
 
 	values  slab[value]
 	records slab[record]
@@ -20,14 +22,19 @@ type workspace struct {
 
 	states      []*state // all that it has made
 	spareStates []*state
+	spareFlows  []*flow
 }
 
-var spareWorkspaces = sync.Pool{New: func() any { return &workspace{ledger: make([]content, 1)} }}
+var spareWorkspaces = sync.Pool{New: func() any {
+	return &workspace{ledger: make([]content, 1), cells: map[sym]cell{}, frames: map[frameKey]*frame{}}
+}}
 
 // release gives up the workspace, and all that has been made in it.
 func (w *workspace) release() {
 	w.rollBack(1)
 	w.slots = w.slots[:0]
+	clear(w.cells)
+	clear(w.frames)
 	w.values.reset()
 	w.records.reset()
 	w.entries.reset()
@@ -38,10 +45,7 @@ func (w *workspace) release() {
 
 // rollBack drops what has been added to the ledger since it had the given
 // length. No heap that has been changed since then may be used again.
-func (w *workspace) rollBack(length int) {
-	clear(w.ledger[length:])
-	w.ledger = w.ledger[:length]
-}
+func (w *workspace) rollBack(length int) { w.ledger = w.ledger[:length] }
 
 // spareState returns a state whose slices have space, and whose content is stale.
 func (w *workspace) spareState() *state {

@@ -95,7 +95,7 @@ func (f *funcBuilder) logOrExit(e *ast.CallExpr, obj types.Object) bool {
 	var traits Traits
 	var role known.Role
 	if fn, ok := obj.(*types.Func); ok {
-		traits, role = f.traitsOf(fn, e.Fun), known.RoleOf(f.nameOf(fn))
+		traits, role = f.traitsOf(fn, e.Fun), f.roleOf(fn)
 	}
 	kind := Trace
 	switch {
@@ -115,7 +115,7 @@ func (f *funcBuilder) logOrExit(e *ast.CallExpr, obj types.Object) bool {
 			call, ok := n.(*ast.CallExpr)
 			if ok {
 				fn, _ := f.used(call.Fun).(*types.Func)
-				if ok = fn != nil && (f.local(fn) != nil || known.RoleOf(f.nameOf(fn)) == known.GetEntry); ok {
+				if ok = fn != nil && (f.local(fn) != nil || f.roleOf(fn) == known.GetEntry); ok {
 					f.call(call, true)
 				}
 			}

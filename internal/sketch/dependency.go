@@ -31,7 +31,7 @@ func (s *survey) awaitsContext(stmt ast.Stmt) bool {
 		if receive, ok := stmt.X.(*ast.UnaryExpr); ok {
 			if call, ok := receive.X.(*ast.CallExpr); ok {
 				fn, ok := s.used(call.Fun).(*types.Func)
-				return ok && known.RoleOf(s.nameOf(fn)) == known.Done
+				return ok && s.roleOf(fn) == known.Done
 			}
 		}
 	}

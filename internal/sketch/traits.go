@@ -38,6 +38,8 @@ type survey struct {
 	names  map[*types.Func]string
 	traits map[*types.Func]Traits // of imported functions
 
+	cryptoReader types.Object // crypto/rand.Reader, if the package can name it
+
 	// Of the project only.
 	writes map[*types.Var]*writes
 	held   map[types.Object][]*types.Func // the functions that unexported fields are given
@@ -71,6 +73,11 @@ func newSurvey(src Source, prog *Program, project bool) *survey {
 	}
 	s := &survey{Source: src, prog: prog, project: project,
 		declAt: make(map[token.Pos]*decl, size), names: map[*types.Func]string{}, traits: map[*types.Func]Traits{}}
+	for _, pkg := range src.Types.Imports() {
+		if pkg.Path() == "crypto/rand" {
+			s.cryptoReader = pkg.Scope().Lookup("Reader")
+		}
+	}
 	for _, file := range src.Files {
 		for _, d := range file.Decls {
 			if fn, ok := d.(*ast.FuncDecl); ok && fn.Body != nil {
@@ -192,11 +199,14 @@ func (w *traitWalk) Visit(n ast.Node) ast.Visitor {
 			w.add(Waits)
 		}
 	case *ast.SelectorExpr:
-		if n.Sel.Name == "Reader" {
-			if v, ok := w.Info.Uses[n.Sel].(*types.Var); ok && v.Pkg() != nil && v.Pkg().Path() == "crypto/rand" {
-				w.add(Random)
-			}
+		if w.cryptoReader != nil && n.Sel.Name == "Reader" && w.Info.Uses[n.Sel] == w.cryptoReader {
+			w.add(Random)
 		}
+		if _, plain := n.X.(*ast.Ident); plain && !w.project {
+			return nil
+		}
+	case *ast.ArrayType, *ast.MapType, *ast.FuncType, *ast.StructType, *ast.InterfaceType:
+		return nil
 	}
 	if w.project {
 		w.visitInProject(n)
@@ -228,16 +238,9 @@ func (w *traitWalk) visitInProject(n ast.Node) {
 func namesWrite(s string) bool { return s == "POST" || s == "PUT" || s == "PATCH" }
 
 func (w *traitWalk) call(call *ast.CallExpr) {
-	relays := false
-	for _, arg := range call.Args {
-		switch obj := w.used(arg).(type) {
-		case *types.Func:
-			w.reach(obj, arg, false)
-		case *types.Var:
-			relays = relays || w.isCallback(obj)
-		}
-	}
-	switch obj := w.used(call.Fun).(type) {
+	callee := w.used(call.Fun)
+	relays := mayTakeFunc(callee) && w.handOver(call.Args)
+	switch obj := callee.(type) {
 	case *types.Func:
 		w.reach(obj, call.Fun, relays)
 	case *types.Builtin:
@@ -255,6 +258,38 @@ func (w *traitWalk) call(call *ast.CallExpr) {
 			}
 		}
 	}
+}
+
+// mayTakeFunc reports whether what a call names may have a function for a parameter.
+func mayTakeFunc(callee types.Object) bool {
+	fn, ok := callee.(*types.Func)
+	if !ok {
+		return true
+	}
+	for p := range fn.Signature().Params().Variables() {
+		t := p.Type().Underlying()
+		if list, ok := t.(*types.Slice); ok {
+			t = list.Elem().Underlying()
+		}
+		if _, ok := t.(*types.Signature); ok {
+			return true
+		}
+	}
+	return false
+}
+
+// handOver takes the functions among a call's operands as called, and reports
+// whether one is a callback of the declaration's own.
+func (w *traitWalk) handOver(args []ast.Expr) (relays bool) {
+	for _, arg := range args {
+		switch obj := w.used(arg).(type) {
+		case *types.Func:
+			w.reach(obj, arg, false)
+		case *types.Var:
+			relays = relays || w.isCallback(obj)
+		}
+	}
+	return relays
 }
 
 func (w *traitWalk) reach(fn *types.Func, e ast.Expr, relays bool) {
@@ -307,6 +342,13 @@ func (s *survey) nameOf(fn *types.Func) string {
 	return name
 }
 
+func (s *survey) roleOf(fn *types.Func) known.Role {
+	if !known.MayHaveRole(fn.Name()) {
+		return known.NoRole
+	}
+	return known.RoleOf(s.nameOf(fn))
+}
+
 // traitsOf returns the traits of fn, as the expression e names it.
 func (s *survey) traitsOf(fn *types.Func, e ast.Expr) Traits {
 	if d := s.local(fn); d != nil {
@@ -328,8 +370,7 @@ func (s *survey) isStandard(fn *types.Func) bool {
 }
 
 func (s *survey) importedTraits(fn *types.Func) Traits {
-	name := s.nameOf(fn)
-	t := roleTraits[known.RoleOf(name)]
+	t := roleTraits[s.roleOf(fn)]
 	if t.Has(Remote) && sendsRequest(fn.Signature()) {
 		t |= HTTP
 	}
@@ -340,9 +381,11 @@ func (s *survey) importedTraits(fn *types.Func) Traits {
 		return t
 	}
 	path := fn.Pkg().Path()
-	if pkg := s.prog.imported(path); pkg != nil {
-		if f := pkg.Func(name); f != nil {
-			t |= f.Traits
+	if fn.Pkg() != s.Types {
+		if pkg := s.prog.imported(path); pkg != nil && len(pkg.Funcs) > 0 {
+			if f := pkg.Func(s.nameOf(fn)); f != nil {
+				t |= f.Traits
+			}
 		}
 	}
 	if models.Has(path) {
