@@ -129,6 +129,7 @@ func isMadeHere(err *value) bool {
 
 func (m *machine) compareNumbers(at spot, op token.Token, x, y *value) *value {
 	from := (x.from | y.from) & inherited
+	m.trial.noteComparison(from)
 	if x.known && y.known || x.sym == y.sym {
 		m.trial.noteNumber(at.at, x)
 		m.trial.noteNumber(at.at, y)

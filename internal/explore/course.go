@@ -12,8 +12,12 @@ const glance = 3
 type bearing struct {
 	counters   sym // what the first rounds count up to
 	flags      sym // what they switch on or off
-	firstRound sym // a summary, once that round is over
+	ownCourse  sym // its prospect and conduct, once the first round is over
+	firstRound sym // the same, and whether anything has looked for the server's advice
 	outline    sym // its course, once that is settled
+
+	legacy       legacy
+	comparesLate bool // numbers have been compared since the first attempt
 
 	endsAt []spot // where earlier trials have shown that the end of a context makes the site give up
 }
@@ -57,10 +61,8 @@ func (t *trial) prospect() sym {
 	return s
 }
 
-// conduct sums up what the site's own code has done, and whether anything has
-// looked for the server's advice.
-func (t *trial) conduct() sym {
-	s := boolOf(t.seeksAdvice || t.handedOn || t.asksError).sym
+// conduct sums up what the site's own code has done.
+func (t *trial) conduct() (s sym) {
 	for key, ways := range t.branches {
 		s += key.frame.id.with(sym(key.pc)).with(sym(ways))
 	}
@@ -81,9 +83,12 @@ func (q *inquiry) tryBriefly(sc scenario, parent *trial) *trial {
 		return t
 	}
 	defer q.noteTests(t)
-	if t.firstRound = t.prospect().with(t.conduct()); t.echoes(parent) && q.follow(t, parent) {
+	t.ownCourse = t.prospect().with(t.conduct())
+	t.firstRound = t.ownCourse.with(boolOf(t.seeksAdvice || t.handedOn || t.asksError).sym)
+	if t.echoes(parent) && q.follow(t, parent) || q.followTwin(t) {
 		return t
 	}
+	t.bequeath()
 	q.advance(t, glance-1)
 	if t.ended || !t.goesRound() || !q.isCall() && t.attempts[1].change.kind() == newWork {
 		return t

@@ -163,6 +163,7 @@ func (m *machine) slotOf(fr *frame, e *sketch.Expr) cell {
 
 func (m *machine) local(st *state, fr *frame, e *sketch.Expr) *value {
 	c := m.slotOf(fr, e)
+	m.trial.noteRead(c)
 	v := m.load(st, c).value
 	if v == nil {
 		s := m.slots[c]

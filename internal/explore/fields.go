@@ -14,6 +14,7 @@ import (
 
 // field reads a field. The frame is needed only if the field has a summary.
 func (m *machine) field(st *state, fr *frame, x *value, f *sketch.Field, t *sketch.Type) *value {
+	m.trial.noteFieldRead(f.Name)
 	r := m.recordOf(st, x)
 	if v := r.get(f.Name); v != nil {
 		return v

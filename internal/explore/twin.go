@@ -1,0 +1,116 @@
+package explore
+
+import (
+	"cmp"
+	"slices"
+)
+
+// This file tells after one round that two failures will fare alike: they leave
+// the same behind, but for remains of the failure that the next round ignores.
+
+// A legacy is what a failure hands from its first round to its second.
+type legacy struct {
+	states []*state // nil if others cannot be compared with it
+
+	// What the second round reads ahead of its attempt.
+	cells  []cell
+	fields []string
+}
+
+// bequeath starts the legacy of a trial that has run for one round. One that
+// has compared numbers since its attempt may treat a later attempt otherwise.
+func (t *trial) bequeath() {
+	if !t.comparesLate {
+		t.legacy.states = cloneAll(t.states)
+	}
+}
+
+// noteComparison is told of the origins of two numbers that are compared.
+func (t *trial) noteComparison(from origin) {
+	if t != nil && t.hits > 0 && !from.has(fromStatus|fromFailure|fromLength) {
+		t.comparesLate = true
+	}
+}
+
+func (t *trial) inherits() bool { return t != nil && t.legacy.states != nil && len(t.attempts) == 1 }
+
+func (t *trial) noteRead(c cell) {
+	if t.inherits() {
+		t.legacy.cells = append(t.legacy.cells, c)
+	}
+}
+
+func (t *trial) noteFieldRead(name string) {
+	if t.inherits() {
+		t.legacy.fields = append(t.legacy.fields, name)
+	}
+}
+
+// followTwin completes a glance with the attempts of an earlier trial, if it would
+// only repeat those, and reports whether it has.
+func (q *inquiry) followTwin(t *trial) bool {
+	if t.comparesLate {
+		return false
+	}
+	for _, twin := range q.glanced {
+		isAlike := func(old, st *state) bool { return st.trail.covers(&old.trail) && q.leavesAlike(&twin.legacy, old, st) }
+		if twin.ownCourse == t.ownCourse && slices.EqualFunc(twin.legacy.states, t.states, isAlike) && q.follow(t, twin) {
+			second := &t.attempts[1]
+			for _, st := range t.states {
+				second.traced, second.acted = second.traced || st.trail.traced, second.acted || st.trail.acted
+			}
+			return true
+		}
+	}
+	return false
+}
+
+// covers reports whether t is u, or u with something logged or changed besides.
+func (t *trail) covers(u *trail) bool {
+	return (t.traced || !u.traced) && (t.acted || !u.acted) && t.picked == u.picked && slices.Equal(t.others, u.others) &&
+		slices.EqualFunc(t.marks, u.marks, func(a, b mark) bool { return a.at == b.at && a.test.from == b.test.from })
+}
+
+// leavesAlike reports whether st differs from a state of the legacy in nothing that matters.
+func (m *machine) leavesAlike(l *legacy, old, st *state) bool {
+	for _, c := range m.liveDifferences(old, st) {
+		x, y := m.load(old, c), m.load(st, c)
+		switch {
+		case x.value != nil || y.value != nil:
+			if !fareAlike(x.value, y.value, m.slots[c].frame == nil || slices.Contains(l.cells, c)) {
+				return false
+			}
+		case x.record != nil && y.record != nil, m.isOfUnknown(c, x.record), m.isOfUnknown(c, y.record):
+			if !l.holdAlike(x.record, y.record) || !l.holdAlike(y.record, x.record) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// holdAlike reports whether each entry of a has its like in b. Either may be nil.
+func (l *legacy) holdAlike(a, b *record) bool {
+	return !slices.ContainsFunc(cmp.Or(a, zeroRecord).entries, func(e entry) bool {
+		other := cmp.Or(b, zeroRecord).get(e.name)
+		return other != e.value && !fareAlike(e.value, other, e.key != nil || slices.Contains(l.fields, e.name))
+	})
+}
+
+// fareAlike reports whether it is all one which of two values a variable holds.
+// A nil value is one that has not been set.
+func fareAlike(a, b *value, isRead bool) bool {
+	switch {
+	case !isRead && isRemains(a) && isRemains(b):
+		return true
+	case a == nil || b == nil:
+		return false
+	}
+	isScalar := a.kind == boolean || a.kind == number
+	return same(a, b) || isScalar && a.kind == b.kind && a.from == b.from && a.known == b.known && a.lo == b.lo && a.hi == b.hi
+}
+
+// isRemains reports whether v is a failure, a part of one, or the lack of one.
+func isRemains(v *value) bool {
+	return v == nil || v.kind == null || v.isError() || v.from.has(fromFailure|fromStatus)
+}
