@@ -31,8 +31,11 @@ func (m *machine) studyInDepth(c *candidate) *study {
 			return s
 		case s.budget > 0: // the round is short enough, and its trials are not
 			depths = depths[1:]
-		case len(shallow().d.Paths) == 0:
-			return shallow()
+		default:
+			probe := &study{machine: m, candidate: c, stopsAtPath: true}
+			if probe.carryOut(shallowest, discoveryBudget); len(probe.d.Paths) == 0 {
+				return probe
+			}
 		}
 	}
 	for _, depth := range depths {
@@ -51,12 +54,17 @@ func (m *machine) studyInDepth(c *candidate) *study {
 
 // study describes a candidate, if its operations can be found in so many steps.
 func (m *machine) study(c *candidate, depth, steps int) *study {
-	s := &study{machine: m, candidate: c, d: c.blank()}
-	s.unjudged = m.within(steps+4*c.size(), depth, s.describe)
-	if s.budget > 0 && s.steps < 0 {
-		m.overruns = append(m.overruns, overrun{s.loop.head, s.oneRound})
-	}
+	s := &study{machine: m, candidate: c}
+	s.carryOut(depth, steps)
 	return s
+}
+
+func (s *study) carryOut(depth, steps int) {
+	s.d = s.blank()
+	s.unjudged = s.within(steps+4*s.size(), depth, s.describe)
+	if s.budget > 0 && s.steps < 0 {
+		s.overruns = append(s.overruns, overrun{s.loop.head, s.oneRound})
+	}
 }
 
 // An overrun is a study whose trials have used up their budget.
@@ -86,6 +94,10 @@ func (s *study) spent() int { return s.budget - s.steps }
 
 // mayPass reports whether one more scenario may take the study past so many steps.
 func (s *study) mayPass(steps int) bool { return s.spent()+s.dearest > steps }
+
+// isTooDear reports whether an operation whose success took so many steps leaves
+// no room for its failures. A shallower study may do better.
+func (s *study) isTooDear(steps int) bool { return s.depth > shallowest && steps > s.budget/5 }
 
 // isBarren reports whether three eighths of the budget have shown no retry. The dearest
 // loops are of this sort: daemons that do much, and repeat nothing.

@@ -111,7 +111,7 @@ func (c *call) newResults() []*value {
 
 // call runs a Call instruction, and returns the states that come back from it.
 func (m *machine) call(fr *frame, in *sketch.Instr, states []*state) []*state {
-	calls, below := make([]call, 0, 2), len(m.operands)
+	calls, below := make([]call, 0, mostStates), len(m.operands)
 	for _, st := range states {
 		calls = append(calls, call{state: st, frame: fr, in: in, callee: m.calleeIn(fr, in.Callee), args: m.pushOperands(st, fr, in.Src)})
 		c := &calls[len(calls)-1]

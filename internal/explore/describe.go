@@ -28,6 +28,7 @@ type study struct {
 	firstNow  int32
 	firstTick sym // all trials start from it, and so make the same objects
 
+	stopsAtPath bool // it is only to tell whether the candidate is a site
 	enteredLoop bool // a callback went to a loop, where nothing seemed to fail
 }
 

@@ -43,7 +43,7 @@ type inquiry struct {
 func (s *study) describeOperations(ops []*operation) {
 	var routine []*operation // those that are run again whatever comes of them
 	for i, op := range ops {
-		if i > 0 && s.isHurried() && (len(s.d.Paths) > 0 || s.mayPass(siteBudget/2)) {
+		if len(s.d.Paths) > 0 && (s.stopsAtPath || i > 0 && s.isHurried()) || i > 0 && s.mayPass(siteBudget/2) && s.isHurried() {
 			break
 		}
 		isRoutine := slices.ContainsFunc(routine, func(other *operation) bool { return s.goTogether(op, other) })
@@ -51,11 +51,18 @@ func (s *study) describeOperations(ops []*operation) {
 			continue
 		}
 		q := &inquiry{study: s, op: op, inner: map[innerKey][]innerSite{}, alike: map[sym]*retry.Path{}, leaders: map[sym]*trial{}}
+		before := s.steps
 		if q.findKind(); q.kind == retry.Other {
 			if q.success.goesRound() {
 				routine = append(routine, op)
 			}
 			continue
+		}
+		if s.isTooDear(before - s.steps) {
+			if i == 0 {
+				s.spend(s.budget)
+			}
+			break
 		}
 		q.findPaths()
 		if len(q.paths) == 0 {
@@ -185,7 +192,7 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 		path   *retry.Path // that the parent takes
 	}
 	queue := []node{{scenario: base}}
-	for i := 0; i < len(queue) && i < trials; i++ {
+	for i := 0; i < len(queue) && i < trials && !(q.stopsAtPath && len(q.paths) > 0); i++ {
 		n := queue[i]
 		plainError := i == 0 && base.status == 0
 		if q.steps < q.dearest*5/4 || !plainError && q.isBarren() || i > 0 && q.isHurried() && (n.path != nil || i > 4) {

@@ -71,7 +71,7 @@ type slab[T any] struct {
 
 const (
 	blockSize  = 256
-	mostBlocks = 64
+	mostBlocks = 256
 )
 
 // take returns n elements, whose content is stale.
