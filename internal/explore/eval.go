@@ -20,7 +20,7 @@ var (
 )
 
 func (m *machine) evalAll(st *state, fr *frame, exprs []*sketch.Expr) []*value {
-	return m.evalOnto(make([]*value, 0, len(exprs)), st, fr, exprs)
+	return m.evalOnto(m.items.take(len(exprs))[:0], st, fr, exprs)
 }
 
 func (m *machine) evalOnto(values []*value, st *state, fr *frame, exprs []*sketch.Expr) []*value {
@@ -48,15 +48,14 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 		return m.global(st, e.S, t)
 	case sketch.FuncRef:
 		fn := &function{callee: m.calleeIn(fr, sketch.CalleeID(e.N))}
-		v := &value{kind: callable, extra: &extra{fn: fn}, sym: fn.callee.sym}
-		if e.X != nil {
-			fn.recv = m.eval(st, fr, e.X)
-			v.sym = v.sym.with(fn.recv.sym)
+		if e.X == nil {
+			return m.callableOf(fn, fn.callee.sym)
 		}
-		return v
+		fn.recv = m.eval(st, fr, e.X)
+		return m.callableOf(fn, fn.callee.sym.with(fn.recv.sym))
 	case sketch.Closure:
 		m.lead.noteClosure(fr, fr.fn.Closures[e.N], st)
-		return m.values.put(value{kind: callable, extra: &extra{fn: &function{code: fr.fn.Closures[e.N], env: fr}}, sym: fr.id.with(sym(e.N))})
+		return m.callableOf(&function{code: fr.fn.Closures[e.N], env: fr}, fr.id.with(sym(e.N)))
 	case sketch.FieldOf:
 		return m.field(st, fr, m.eval(st, fr, e.X), &fr.pkg.Fields[e.N], t)
 	case sketch.Index:
@@ -228,7 +227,7 @@ func (m *machine) address(st *state, fr *frame, x *sketch.Expr) *value {
 	if x.Op == sketch.Local {
 		c := m.slotOf(fr, x)
 		p := m.newValue(pointer, sym(c).with(11), 0)
-		m.cells[p.sym.with(9)] = c
+		m.cells.set(p.sym.with(9), c)
 		return p
 	}
 	// A pointer to a field or an element is one to a copy, which others may change.
@@ -271,12 +270,12 @@ func (m *machine) list(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *va
 				items[i] = item.tagged(isListed)
 			}
 		}
-		v := listOf(items...)
+		v := m.listOf(items...)
 		v.typ = t
 		return v
 	}
 	if n := m.eval(st, fr, e.Y); n.exact() && n.lo == 0 {
-		return listOf()
+		return m.listOf()
 	}
 	return m.unknownOf(t, fr.here(), 0)
 }
@@ -284,7 +283,7 @@ func (m *machine) list(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *va
 func (m *machine) appended(t *sketch.Type, x, more *value) *value {
 	const longest = 64
 	if (x.kind == list || x.kind == null) && (more.kind == list || more.kind == null) && len(x.items()) < longest {
-		return listOf(slices.Concat(x.items(), more.items())...)
+		return m.listOf(slices.Concat(x.items(), more.items())...)
 	}
 	v := m.derive(t, 13, x, more)
 	v.from |= isGrown
@@ -296,7 +295,7 @@ func (m *machine) slice(t *sketch.Type, x *value, bounds []*value) *value {
 		return x
 	}
 	if low := bounds[0]; x.kind == list && len(bounds) == 1 && low.exact() && low.lo == 1 && len(x.items()) > 1 && x.items()[0].kind == number {
-		return listOf(x.items()[1:]...).tagged(fromCounter)
+		return m.listOf(x.items()[1:]...).tagged(fromCounter)
 	}
 	v := m.derive(t, 14, append(bounds, x)...)
 	if v.kind != text && bounds[0].hi != 0 && len(bounds) == 1 || v.from.has(fromCounter) {

@@ -79,13 +79,13 @@ func (m *machine) madeField(pkg *sketch.Package, f *sketch.Field) *value {
 // once runs fn apart from any state, and keeps what it leaves for all of them.
 func (m *machine) once(id sym, fn *sketch.Func, pick func(*state) *value) *value {
 	c := m.cellOf(id)
-	if got := m.initial[c].value; got != nil || fn == nil || fn.Code == nil {
+	if got := m.slots[c].initial.value; got != nil || fn == nil || fn.Code == nil {
 		if got == nilValue {
 			return nil
 		}
 		return got
 	}
-	m.initial[c] = content{value: nilValue} // in case it refers to itself
+	m.slots[c].initial = content{value: nilValue} // in case it refers to itself
 	loops, trial, lead, reply, depth := m.loops, m.trial, m.lead, m.reply, m.depth
 	m.loops, m.trial, m.lead, m.reply, m.depth = nil, nil, nil, nil, deepest
 	defer func() { m.loops, m.trial, m.lead, m.reply, m.depth = loops, trial, lead, reply, depth }()
@@ -103,12 +103,12 @@ func (m *machine) once(id sym, fn *sketch.Func, pick func(*state) *value) *value
 	end := m.merge(ends, 1)[0]
 	v := pick(end)
 	for c, got := range end.heap.all() {
-		if _, set := m.initial[c]; !set && c.region() == lasting {
-			m.initial[c] = got
+		if c.region() == lasting && m.slots[c].initial == (content{}) {
+			m.slots[c].initial = got
 		}
 	}
 	if v != nil {
-		m.initial[c] = content{value: v}
+		m.slots[c].initial = content{value: v}
 	}
 	return v
 }
@@ -339,7 +339,7 @@ func (m *machine) storeElement(st *state, fr *frame, dst *sketch.Expr, v *value)
 	case x.kind == list && i.exact() && 0 <= i.lo && int(i.lo) < len(x.items()):
 		items := slices.Clone(x.items())
 		items[int(i.lo)] = v
-		m.store(st, fr, dst.X, listOf(items...))
+		m.store(st, fr, dst.X, m.listOf(items...))
 	case x.kind == list:
 		m.store(st, fr, dst.X, m.derive(fr.typeOf(dst.X.Type), 21, x, v))
 	case x.kind == unknown && v.kind == number:

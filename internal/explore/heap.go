@@ -83,10 +83,9 @@ func (h *heap) all() iter.Seq2[cell, content] {
 	}
 }
 
-// differences appends the cells whose contents are not identical in h and other.
+// differences appends the cells whose refs are not the same in h and other.
 func (h *heap) differences(cells []cell, other *heap) []cell {
-	const stride = 16 // Nearly all are identical, so they are compared in bulk.
-	ledger := h.space.ledger
+	const stride = 16 // Nearly all are, so they are compared in bulk.
 	for region, a := range h.refs {
 		b := other.refs[region]
 		if len(a) < len(b) {
@@ -98,7 +97,7 @@ func (h *heap) differences(cells []cell, other *heap) []cell {
 				continue
 			}
 			for j, r := range b[i:end] {
-				if own := a[i+j]; own != r && ledger[own] != ledger[r] {
+				if a[i+j] != r {
 					cells = append(cells, cellIn(region, i+j))
 				}
 			}
@@ -112,10 +111,14 @@ func (h *heap) differences(cells []cell, other *heap) []cell {
 	return cells
 }
 
-// A slot tells which variable a cell is. It is zero for other cells.
+// A slot tells what a cell is for.
 type slot struct {
+	// Of a variable.
 	frame *frame
 	v     *sketch.Var
+
+	owner   sym     // of any other cell
+	initial content // what package initializers have left there
 }
 
 // liveDifferences returns the cells that can still matter, and in which two
@@ -124,7 +127,7 @@ func (m *machine) liveDifferences(a, b *state) []cell {
 	m.differing = a.heap.differences(m.differing[:0], &b.heap)
 	live := m.differing[:0]
 	for _, c := range m.differing {
-		if m.live(c) {
+		if m.live(c) && a.heap.get(c) != b.heap.get(c) {
 			live = append(live, c)
 		}
 	}
@@ -132,7 +135,7 @@ func (m *machine) liveDifferences(a, b *state) []cell {
 }
 
 func (m *machine) live(c cell) bool {
-	s := m.slots[c]
+	s := &m.slots[c]
 	if c.region() == stacked && c.index() >= m.top {
 		return false
 	}
@@ -141,21 +144,22 @@ func (m *machine) live(c cell) bool {
 
 // cellOf returns the cell of an object, a package variable or a pointer's target.
 func (m *machine) cellOf(s sym) cell {
-	c, ok := m.cells[s]
-	if !ok {
+	c := m.cells.find(s)
+	if c == 0 {
 		c = cellIn(lasting, m.allocated)
 		m.allocated++
-		m.setSlot(c, slot{})
-		m.cells[s] = c
+		m.slotAt(c).owner = s
+		m.cells.set(s, c)
 	}
 	return c
 }
 
-func (m *machine) setSlot(c cell, s slot) {
+// slotAt returns the slot of a cell, which may be new.
+func (m *machine) slotAt(c cell) *slot {
 	if missing := int(c) + 1 - len(m.slots); missing > 0 {
 		m.slots = append(m.slots, make([]slot, missing)...)
 	}
-	m.slots[c] = s
+	return &m.slots[c]
 }
 
 // push puts the variables of a frame on the stack, unless they last.
@@ -170,9 +174,11 @@ func (m *machine) push(fr *frame) {
 // claim gives a frame the cells from its base on.
 func (m *machine) claim(fr *frame) {
 	// They are still its own if the first is, since the stack has no gaps.
-	if first := int(fr.cell(0)); len(fr.fn.Vars) > 0 && (first >= len(m.slots) || m.slots[first] != slot{fr, &fr.fn.Vars[0]}) {
-		for i := range fr.fn.Vars {
-			m.setSlot(fr.cell(i), slot{fr, &fr.fn.Vars[i]})
+	if vars := fr.fn.Vars; len(vars) > 0 && (m.slotAt(fr.cell(0)).frame != fr || m.slots[fr.cell(0)].v != &vars[0]) {
+		m.slotAt(fr.cell(len(vars) - 1))
+		for i := range vars {
+			s := &m.slots[fr.cell(i)]
+			s.frame, s.v = fr, &vars[i]
 		}
 	}
 	if fr.region == stacked {
@@ -200,8 +206,5 @@ func (m *machine) load(st *state, c cell) content {
 	if r := st.heap.ref(c); r != 0 {
 		return m.ledger[r]
 	}
-	if c.region() == stacked {
-		return content{}
-	}
-	return m.initial[c]
+	return m.slots[c].initial
 }

@@ -19,6 +19,8 @@ func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
 	switch {
 	case sends(callee.Role):
 		return callee.Method
+	case !callee.Abstract && !callee.Traits.Has(sketch.Repeats|sketch.Retries|sketch.Library):
+		return false
 	case callee.Traits.Has(sketch.Library) && x.prog.Package(callee.Path) != nil && x.prog.Package(callee.Path).Model():
 		return true
 	case in.X != nil && in.X.Op == sketch.Local && in.X.Up == 0 && fn.Vars[in.X.N].First >= 0 && fn.Outermost().Traits.Has(sketch.Repeats):

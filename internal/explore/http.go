@@ -225,7 +225,7 @@ func (m *machine) responseHeader(at spot, header, key *value) *value {
 
 func (m *machine) responseHeaders(at spot, header, key *value) *value {
 	if v := m.responseHeader(at, header, key); v != emptyText {
-		return listOf(v).tagged(v.from)
+		return m.listOf(v).tagged(v.from)
 	}
 	return nilValue
 }

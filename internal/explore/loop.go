@@ -330,7 +330,7 @@ func (m *machine) rangeOverFunc(f *flow, l *loop, states []*state) {
 	}
 	for _, st := range states {
 		c := &call{state: st, frame: fr, in: l.head, callee: noCallee}
-		c.args = []*value{{kind: callable, sym: fr.here(), extra: &extra{fn: &function{yield: yield}}}}
+		c.args = []*value{m.callableOf(&function{yield: yield}, fr.here())}
 		c.through(m.eval(st, fr, l.head.X))
 		if m.resolve(c); c.code != nil {
 			callee := m.frameFor(frameKey{c.code, c.env, fr, l.head})

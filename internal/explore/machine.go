@@ -15,11 +15,10 @@ type machine struct {
 	*explorer
 	*workspace
 
-	allocated int              // lasting cells
-	top       int              // of the stack
-	initial   map[cell]content // the values of package variables, and what they point to
-	tick      sym              // changes with each round of any loop
-	now       int32            // counts the rounds of sites
+	allocated int   // lasting cells
+	top       int   // of the stack
+	tick      sym   // changes with each round of any loop
+	now       int32 // counts the rounds of sites
 
 	differing []cell  // space for liveDifferences
 	decisive  [4]cell // the cells that have lately kept two states apart
@@ -52,7 +51,6 @@ type errBudget struct{}
 func (x *explorer) newMachine() *machine {
 	return &machine{
 		explorer: x, workspace: spareWorkspaces.Get().(*workspace), now: longAgo, allocated: 1,
-		initial:  map[cell]content{},
 		allLoops: map[loopKey]*loop{}, operations: map[operationKey]*operation{},
 	}
 }

@@ -118,5 +118,5 @@ func isSameSlice[T any](a, b []T) bool { return len(a) == len(b) && (len(a) == 0
 // isOfUnknown reports whether r holds the changes to an object that was not
 // seen being made, and that a state without the record therefore has too.
 func (m *machine) isOfUnknown(c cell, r *record) bool {
-	return r != nil && r.rest != nil && m.cells[r.rest.sym] == c
+	return r != nil && r.rest != nil && m.slots[c].owner == r.rest.sym
 }

@@ -87,6 +87,7 @@ func (op *operation) takesNoData() bool {
 func (q *inquiry) newTrial(sc scenario) *trial {
 	return &trial{
 		scenario: sc, loop: q.loop, op: q.op, tick: q.firstTick, now: q.firstNow, own: q.isOwn,
+		rhythm:  q.newRhythm(),
 		bearing: bearing{endsAt: q.endsAt}, states: []*state{q.entry.clone()},
 	}
 }

@@ -80,7 +80,7 @@ func (m *machine) storedRecord(st *state, v *value) *record {
 	if v.kind >= null && v.kind <= list {
 		return nil
 	}
-	if c, ok := m.cells[v.sym]; ok {
+	if c := m.cells.find(v.sym); c != 0 {
 		if r := m.load(st, c).record; r != nil {
 			return r
 		}

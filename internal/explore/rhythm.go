@@ -20,8 +20,13 @@ type rhythm struct {
 	usesCount bool
 }
 
+func (m *machine) newRhythm() rhythm {
+	const usual = 64
+	return rhythm{beats: m.syms.take(usual)[:0], lastBeats: m.syms.take(usual)[:0]}
+}
+
 func (t *trial) noteDecided(fr *frame, test *value) {
-	if t != nil && test.known {
+	if t != nil && t.op != nil && test.known {
 		t.beats = append(t.beats, fr.here().with(test.sym))
 	}
 }
@@ -37,7 +42,7 @@ func (t *trial) noteNumber(at sketch.Position, v *value) {
 // endRound is given the states that go round, and whether they have made an attempt.
 func (t *trial) endRound(again []*state, attempted bool) {
 	if !attempted || len(again) == 0 {
-		t.beats, t.lastBeats = t.beats[:0], nil
+		t.beats, t.lastBeats = t.beats[:0], t.lastBeats[:0]
 		return
 	}
 	// A round's first waits are recorded with its attempt, after those of the round before.

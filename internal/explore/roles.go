@@ -286,7 +286,7 @@ func (m *machine) cancelOf(ctx *value) *value {
 	if m.trial != nil {
 		ctx = background
 	}
-	return &value{kind: callable, sym: 47, extra: &extra{fn: &function{callee: cancelFunc, recv: ctx}}}
+	return m.callableOf(&function{callee: cancelFunc, recv: ctx}, 47)
 }
 
 var cancelFunc = newCallee(&sketch.Callee{Path: "sync", Name: "cancel", Role: known.Cancel})

@@ -55,8 +55,10 @@ func (t *trial) offer(tr trait) {
 		}
 		return
 	}
-	if tr.code != nil {
-		tr.code = tr.code.edit() // a route outlives the workspace
+	if code := tr.code; code != nil {
+		// A route outlives the workspace.
+		tr.code = numberOf(code.lo)
+		tr.code.typ, tr.code.from = code.typ, code.from
 	}
 	t.offered = append(t.offered, tr)
 }

@@ -221,7 +221,7 @@ func kinderWaits(a, b []wait) []wait {
 	if x.from.has(fromCounter) {
 		last.length = last.length.tagged(fromCap)
 	}
-	if !y.known && gapOf(nil, a).Immediate() {
+	if !y.known && x.known && gapOf(nil, a).Immediate() {
 		last.length = y
 	}
 	return a

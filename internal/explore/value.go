@@ -142,11 +142,18 @@ func numberSym(x float64) sym { return sym(4).with(sym(math.Float64bits(x))) }
 
 func textOf(s string) *value { return &value{kind: text, known: true, text: s, sym: symOf(s)} }
 
-func listOf(items ...*value) *value {
-	v := &value{kind: list, extra: &extra{items: items}, sym: 5}
+func (m *machine) listOf(items ...*value) *value {
+	v := m.newValue(list, 5, 0)
+	v.extra = m.extras.put(extra{items: items})
 	for _, item := range items {
 		v.sym = v.sym.with(item.essence())
 	}
+	return v
+}
+
+func (m *machine) callableOf(fn *function, s sym) *value {
+	v := m.newValue(callable, s, 0)
+	v.extra = m.extras.put(extra{fn: fn})
 	return v
 }
 

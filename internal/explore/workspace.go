@@ -12,13 +12,16 @@ type workspace struct {
 	// for plain numbers costs little, and the garbage collector nothing.
 	ledger []content
 	slots  []slot // by cell
-	cells  map[sym]cell
+	cells  directory
 	frames map[frameKey]*frame
 
 	values  slab[value]
 	records slab[record]
 	entries slab[entry]
 	marks   slab[mark]
+	extras  slab[extra]
+	items   slab[*value]
+	syms    slab[sym]
 
 	states      []*state // all that it has made
 	spareStates []*state
@@ -26,19 +29,22 @@ type workspace struct {
 }
 
 var spareWorkspaces = sync.Pool{New: func() any {
-	return &workspace{ledger: make([]content, 1), cells: map[sym]cell{}, frames: map[frameKey]*frame{}}
+	return &workspace{ledger: make([]content, 1), cells: directory{all: map[sym]cell{}}, frames: map[frameKey]*frame{}}
 }}
 
 // release gives up the workspace, and all that has been made in it.
 func (w *workspace) release() {
 	w.rollBack(1)
 	w.slots = w.slots[:0]
-	clear(w.cells)
+	w.cells.reset()
 	clear(w.frames)
 	w.values.reset()
 	w.records.reset()
 	w.entries.reset()
 	w.marks.reset()
+	w.extras.reset()
+	w.items.reset()
+	w.syms.reset()
 	w.spareStates = append(w.spareStates[:0], w.states...)
 	spareWorkspaces.Put(w)
 }
@@ -97,3 +103,33 @@ func (s *slab[T]) put(element T) *T {
 }
 
 func (s *slab[T]) reset() { s.used = 0 }
+
+// A directory maps syms to cells. It is asked about each operand of each call,
+// and mostly knows the answer from the latest sym with the same last bits.
+type directory struct {
+	all    map[sym]cell
+	latest [latestSyms]struct {
+		sym  sym
+		cell cell
+	}
+}
+
+const latestSyms = 1024
+
+// find returns the cell of a sym, or zero if it has none.
+func (d *directory) find(s sym) cell {
+	if latest := &d.latest[s%latestSyms]; latest.cell == 0 || latest.sym == s {
+		return latest.cell
+	}
+	return d.all[s]
+}
+
+func (d *directory) set(s sym, c cell) {
+	latest := &d.latest[s%latestSyms]
+	d.all[s], latest.sym, latest.cell = c, s, c
+}
+
+func (d *directory) reset() {
+	clear(d.all)
+	clear(d.latest[:])
+}
