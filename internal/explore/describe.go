@@ -34,6 +34,9 @@ type study struct {
 
 // judge describes a candidate, or returns nil if it is no site.
 func (m *machine) judge(c *candidate) *description {
+	if c.onlyWrites() && !m.mayHandWrite(c) {
+		return nil
+	}
 	s := m.studyInDepth(c)
 	if s.unjudged == "" && len(s.d.Paths) == 0 && c.hasXor() {
 		s.unjudged = m.within(discoveryBudget+4*c.size(), deepestRelay, s.findXor)

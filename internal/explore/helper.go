@@ -143,6 +143,31 @@ func (x *explorer) repeats(fn *sketch.Func, test func(retry.Request) bool) bool 
 	})
 }
 
+// mayHandWrite reports whether a call has a say in a request that writes: its
+// callee names the method, or the lead has seen one go into its operands.
+func (m *machine) mayHandWrite(c *candidate) (may bool) {
+	callee := &c.fn.Package().Callees[c.in.Callee]
+	if code := m.prog.Func(callee.Path, callee.Name); code == nil || namesWrite(code) {
+		return true
+	}
+	c.frame.pc = c.pc
+	reason := m.within(leadBudget, shallowest, func() {
+		st := c.state.clone()
+		may = slices.ContainsFunc(m.evalAll(st, c.frame, c.in.Src), func(v *value) bool { return m.holdsWrite(st, v, 3) })
+	})
+	return may || reason != ""
+}
+
+// holdsWrite reports whether v may be the method of a request with a body, or has one inside.
+func (m *machine) holdsWrite(st *state, v *value, depth int) bool {
+	if v.kind == text {
+		return v.from.has(isEither) || slices.Contains([]string{http.MethodPost, http.MethodPatch, http.MethodPut, http.MethodDelete}, v.text)
+	}
+	holds := func(part *value) bool { return depth > 0 && m.holdsWrite(st, part, depth-1) }
+	return v.from.has(isEither) || slices.ContainsFunc(v.items(), holds) ||
+		slices.ContainsFunc(m.recordOf(st, v).entries, func(e entry) bool { return holds(e.value) })
+}
+
 type writeKey struct {
 	callee string
 	direct bool // the caller names the method itself

@@ -188,26 +188,7 @@ func (m *machine) step(f *flow, in *sketch.Instr, states []*state) []*state {
 		f.send(in.Target, states...)
 		return nil
 	case sketch.Unless:
-		through := states[:0]
-		for _, st := range states {
-			test := m.eval(st, fr, in.X)
-			if (m.lead != nil || m.reply != nil) && fr.caller == nil && testsError(fr.pkg, in) {
-				test = m.unknownOf(boolType, fr.here(), fromSetting) // a site or a refusal may lie behind any error
-			}
-			yes, no := m.branch(st, spot{fr, in.At}, test)
-			if yes != nil {
-				through = append(through, yes)
-			}
-			if no != nil {
-				f.send(in.Target, no)
-			}
-			m.trial.noteDecided(fr, test)
-			m.trial.noteBranch(fr, yes != nil, no != nil)
-			if m.trial.isSubject(fr) && !test.known && !test.from.has(mayEnd) && isOrdering(in.X) {
-				m.trial.hasIdleCount = true
-			}
-		}
-		return through
+		return m.test(f, in, states)
 	case sketch.Return:
 		for _, st := range states {
 			st.results = m.evalOnto(st.results[:0], st, fr, in.Src)
@@ -256,49 +237,6 @@ func (m *machine) assign(st *state, fr *frame, in *sketch.Instr) {
 	for i, v := range m.evalOnto(make([]*value, 0, 4), st, fr, in.Src) {
 		m.store(st, fr, in.Dst[i], v)
 	}
-}
-
-// mayEnd are the origins of the tests that can come out differently in time.
-const mayEnd = fromCounter | fromIndex | fromClock | fromCancel | fromShared | fromHook | fromAnswer | fromItem | fromRandom | fromContent
-
-// branch returns the states in which a test holds and fails. Either may be nil.
-func (m *machine) branch(st *state, at spot, test *value) (yes, no *state) {
-	truth, decided := test.isTrue(), test.known
-	if !decided {
-		m.trial.noteContentTest(test)
-		if truth, decided = st.assumption(test.sym); !decided && test.from.has(fromFailure) && m.trial != nil {
-			truth, decided = m.trial.decide(test, at), true
-			m.trial.hookWaits = m.trial.hookWaits || test.from.has(fromHook) && len(st.trail.waits) > 0
-		}
-		truth = truth != test.not
-	}
-	switch {
-	case decided && test.known && test.inner != nil:
-		m.trial.noteCount(at, st.attempts, test.inner.lo)
-	case !decided:
-		yes, no = st, st.clone()
-		stays := !test.from.has(mayEnd)
-		yes.assume(test.sym, !test.not, stays)
-		no.assume(test.sym, test.not, stays)
-		switch {
-		case stays || m.trial == nil:
-		case test.from.has(fromCounter|fromClock|fromCancel) || !test.from.has(fromIndex) && m.trial.isNear(at.frame):
-			yes.mark(at, test, true)
-			no.mark(at, test, false)
-		default:
-			yes.cause, no.cause = m.marks.put(mark{at, test, whenTrue}), m.marks.put(mark{at, test, whenFalse})
-		}
-		return yes, no
-	}
-	if truth {
-		return st, nil
-	}
-	return nil, st
-}
-
-func isOrdering(e *sketch.Expr) bool {
-	op := tokenOf(e)
-	return e.Op == sketch.Binary && (op == token.LSS || op == token.GTR || op == token.LEQ || op == token.GEQ)
 }
 
 func tokenOf(e *sketch.Expr) token.Token { return token.Token(e.Token) }

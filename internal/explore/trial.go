@@ -234,16 +234,9 @@ func (t *trial) noteCount(at spot, attempts int, distance float64) {
 	t.distances[at][attempts] = distance
 }
 
-func (t *trial) noteBranch(fr *frame, yes, no bool) {
-	if t == nil || t.branches == nil || !t.own(fr) {
-		return
-	}
-	key := branchKey{fr, fr.pc}
-	if yes {
-		t.branches[key] |= whenTrue
-	}
-	if no {
-		t.branches[key] |= whenFalse
+func (t *trial) noteBranch(fr *frame, taken ways) {
+	if t != nil && t.branches != nil && t.own(fr) {
+		t.branches[branchKey{fr, fr.pc}] |= taken
 	}
 }
 
