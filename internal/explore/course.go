@@ -97,6 +97,7 @@ func (q *inquiry) tryBriefly(sc scenario, parent *trial) *trial {
 	if q.follow(t, q.leaders[prospect]) {
 		return t
 	}
+	q.settle(t)
 	if q.advance(t, glance); len(t.attempts) == glance {
 		t.outline, q.leaders[prospect] = t.course(), t
 		for _, k := range t.attempts[glance-1].marks {

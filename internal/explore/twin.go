@@ -27,7 +27,7 @@ func (t *trial) bequeath() {
 
 // noteComparison is told of the origins of two numbers that are compared.
 func (t *trial) noteComparison(from origin) {
-	if t != nil && t.hits > 0 && !from.has(fromStatus|fromFailure|fromLength) {
+	if t != nil && t.hits > 0 && !t.inherits() && !from.has(fromStatus|fromFailure|fromLength) {
 		t.comparesLate = true
 	}
 }
@@ -63,6 +63,23 @@ func (q *inquiry) followTwin(t *trial) bool {
 		}
 	}
 	return false
+}
+
+// settle completes a glance with copies of the second attempt, if the second round
+// has left what the first did but for counts that decide nothing.
+func (q *inquiry) settle(t *trial) {
+	isAlike := func(old, st *state) bool {
+		return old.trail.waitsSym() == st.trail.waitsSym() && old.trail.covers(&st.trail) && q.leavesAlike(&t.legacy, old, st)
+	}
+	third := t.attempts[1]
+	if t.comparesLate || t.usesCount || third.change != (change{}) || len(third.inner) > 0 || !slices.EqualFunc(t.legacy.states, t.states, isAlike) {
+		return
+	}
+	third.marks = slices.Clone(third.marks)
+	for _, st := range t.states {
+		third.marks = joinMarks(third.marks, st.trail.marks)
+	}
+	t.attempts, t.repeats = append(t.attempts, third), true
 }
 
 // covers reports whether t is u, or u with something logged or changed besides.
@@ -105,6 +122,9 @@ func fareAlike(a, b *value, isRead bool) bool {
 		return true
 	case a == nil || b == nil:
 		return false
+	}
+	if a.kind == number && b.kind == number && (a.from | b.from).has(fromCounter) {
+		return !isRead || a.from == b.from // the prospect of a trial has the count itself
 	}
 	isScalar := a.kind == boolean || a.kind == number
 	return same(a, b) || isScalar && a.kind == b.kind && a.from == b.from && a.known == b.known && a.lo == b.lo && a.hi == b.hi
