@@ -111,14 +111,19 @@ func classOf(traits []trait) retry.Class {
 }
 
 // classified returns a trait that is ready to be part of a scenario.
-func (tr trait) classified() trait {
+func (x *explorer) classified(tr trait) trait {
 	label := tr.label
 	if tr.code != nil && tr.code.typeName() == known.GRPCCodeType {
 		label = known.GRPCCode(int64(tr.code.lo))
 	} else if tr.code != nil && !tr.exact {
 		label = "transient"
 	}
-	tr.class = known.ClassOf(label)
+	class, ok := x.classes[label]
+	if !ok {
+		class = known.ClassOf(label)
+		x.classes[label] = class
+	}
+	tr.class = class
 	return tr
 }
 

@@ -229,7 +229,7 @@ func (q *inquiry) branchOut(base scenario, trials int) {
 				j > 0 && offered[j-1].at == tr.at && tr.code == nil && !q.isOwn(tr.at.frame)
 			if !known && len(n.traits) < mostTraits && !slices.ContainsFunc(n.traits, tr.equals) {
 				next := n.scenario
-				next.traits = append(slices.DeleteFunc(slices.Clone(n.traits), func(old trait) bool { return old.sym == tr.sym }), tr.classified())
+				next.traits = append(slices.DeleteFunc(slices.Clone(n.traits), func(old trait) bool { return old.sym == tr.sym }), q.classified(tr))
 				queue = append(queue, node{next, t, path})
 			}
 		}
@@ -297,7 +297,12 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 		p.Op.Requests = []retry.Request{r}
 	}
 	p.Op.Callback = q.op.hook != nil && q.op.hook.from.has(isParameter) && p.Op.Name == q.op.hook.name
-	p.Op.Probe, p.Op.Poll = q.isProbe(p.Op.Requests), q.isPoll(p.Op.Requests)
+	if len(q.paths) == 0 {
+		p.Op.Probe = q.isProbe(p.Op.Requests)
+	} else {
+		p.Op.Probe = q.paths[0].Op.Probe // the first attempt is the same on each path
+	}
+	p.Op.Poll = q.isPoll(p.Op.Requests)
 	p.Optional = t.leavesUnasked && !t.hasIdleCount
 	q.describeChanges(p, t)
 	for _, inner := range q.innerSitesOf(t) {
