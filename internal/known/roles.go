@@ -97,21 +97,13 @@ var roles = map[string]Role{}
 func assign(role Role, prefixes, names string) {
 	for prefix := range strings.FieldsSeq(prefixes) {
 		for name := range strings.FieldsSeq(names) {
-			full := prefix + "." + name
-			roles[full], shortNames[full[strings.LastIndexByte(full, '.')+1:]] = role, true
+			roles[prefix+"."+name] = role
 		}
 	}
 }
 
 // RoleOf returns the role of a function.
 func RoleOf(name string) Role { return roles[name] }
-
-// shortNames are the last parts of the names that have a role.
-var shortNames = map[string]bool{}
-
-// MayHaveRole reports whether any function or method that is called so has a
-// role. It spares putting the full name of the others together.
-func MayHaveRole(short string) bool { return shortNames[short] }
 
 func init() {
 	assign(Sleep, "time", "Sleep")

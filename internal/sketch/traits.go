@@ -238,9 +238,16 @@ func (w *traitWalk) visitInProject(n ast.Node) {
 func namesWrite(s string) bool { return s == "POST" || s == "PUT" || s == "PATCH" }
 
 func (w *traitWalk) call(call *ast.CallExpr) {
-	callee := w.used(call.Fun)
-	relays := mayTakeFunc(callee) && w.handOver(call.Args)
-	switch obj := callee.(type) {
+	relays := false
+	for _, arg := range call.Args {
+		switch obj := w.used(arg).(type) {
+		case *types.Func:
+			w.reach(obj, arg, false)
+		case *types.Var:
+			relays = relays || w.isCallback(obj)
+		}
+	}
+	switch obj := w.used(call.Fun).(type) {
 	case *types.Func:
 		w.reach(obj, call.Fun, relays)
 	case *types.Builtin:
@@ -258,38 +265,6 @@ func (w *traitWalk) call(call *ast.CallExpr) {
 			}
 		}
 	}
-}
-
-// mayTakeFunc reports whether what a call names may have a function for a parameter.
-func mayTakeFunc(callee types.Object) bool {
-	fn, ok := callee.(*types.Func)
-	if !ok {
-		return true
-	}
-	for p := range fn.Signature().Params().Variables() {
-		t := p.Type().Underlying()
-		if list, ok := t.(*types.Slice); ok {
-			t = list.Elem().Underlying()
-		}
-		if _, ok := t.(*types.Signature); ok {
-			return true
-		}
-	}
-	return false
-}
-
-// handOver takes the functions among a call's operands as called, and reports
-// whether one is a callback of the declaration's own.
-func (w *traitWalk) handOver(args []ast.Expr) (relays bool) {
-	for _, arg := range args {
-		switch obj := w.used(arg).(type) {
-		case *types.Func:
-			w.reach(obj, arg, false)
-		case *types.Var:
-			relays = relays || w.isCallback(obj)
-		}
-	}
-	return relays
 }
 
 func (w *traitWalk) reach(fn *types.Func, e ast.Expr, relays bool) {
@@ -342,12 +317,7 @@ func (s *survey) nameOf(fn *types.Func) string {
 	return name
 }
 
-func (s *survey) roleOf(fn *types.Func) known.Role {
-	if !known.MayHaveRole(fn.Name()) {
-		return known.NoRole
-	}
-	return known.RoleOf(s.nameOf(fn))
-}
+func (s *survey) roleOf(fn *types.Func) known.Role { return known.RoleOf(s.nameOf(fn)) }
 
 // traitsOf returns the traits of fn, as the expression e names it.
 func (s *survey) traitsOf(fn *types.Func, e ast.Expr) Traits {
@@ -381,8 +351,8 @@ func (s *survey) importedTraits(fn *types.Func) Traits {
 		return t
 	}
 	path := fn.Pkg().Path()
-	if fn.Pkg() != s.Types {
-		if pkg := s.prog.imported(path); pkg != nil && len(pkg.Funcs) > 0 {
+	if fn.Pkg() != s.Types { // or all the imports would be searched for it
+		if pkg := s.prog.imported(path); pkg != nil {
 			if f := pkg.Func(s.nameOf(fn)); f != nil {
 				t |= f.Traits
 			}
