@@ -95,6 +95,14 @@ func (s *study) spent() int { return s.budget - s.steps }
 // mayPass reports whether one more scenario may take the study past so many steps.
 func (s *study) mayPass(steps int) bool { return s.spent()+s.dearest > steps }
 
+// hasTriedEnough reports whether the operations that are left go untried.
+func (s *study) hasTriedEnough() bool {
+	if len(s.d.Paths) > 0 {
+		return s.stopsAtPath || s.isHurried()
+	}
+	return s.isHurried() && s.mayPass(siteBudget/2)
+}
+
 // isTooDear reports whether an operation whose success took so many steps leaves
 // no room for its failures. A shallower study may do better.
 func (s *study) isTooDear(steps int) bool { return s.depth > shallowest && steps > s.budget/5 }

@@ -16,8 +16,8 @@ type bearing struct {
 	firstRound sym // the same, and whether anything has looked for the server's advice
 	outline    sym // its course, once that is settled
 
-	legacy       legacy
-	comparesLate bool // numbers have been compared since the first attempt
+	legacy  legacy
+	mayTurn bool // a later round may treat the failure otherwise than the first
 
 	endsAt []spot // where earlier trials have shown that the end of a context makes the site give up
 }
@@ -90,6 +90,7 @@ func (q *inquiry) tryBriefly(sc scenario, parent *trial) *trial {
 	}
 	t.bequeath()
 	q.advance(t, glance-1)
+	t.checkLegacy()
 	if t.ended || !t.goesRound() || !q.isCall() && t.attempts[1].change.kind() == newWork {
 		return t
 	}

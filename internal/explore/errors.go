@@ -42,7 +42,7 @@ func (m *machine) errorRole(c *call) bool {
 			return false
 		}
 		// No error has no status, and its code is OK.
-		c.results = []*value{m.zeroOf(c.resultType(0), 0), trueValue}[:len(c.resultTypes())]
+		c.results = []*value{zeroOf(c.resultType(0), 0), trueValue}[:len(c.resultTypes())]
 	case known.ErrorIs:
 		c.returns(m.errorIs(c, c.arg(0), c.arg(1)))
 	case known.ErrorAs:
@@ -160,7 +160,7 @@ func (m *machine) errorAs(c *call) {
 	if !generic && len(c.in.Src) == 2 {
 		t = c.frame.typeOf(c.frame.typeOf(c.in.Src[1].Type).Elem)
 	}
-	found, test := m.zeroOf(t, 0), falseValue
+	found, test := zeroOf(t, 0), falseValue
 	for link := range m.chain(c.state, c.arg(0)) {
 		if is := m.isType(link, t); is != falseValue {
 			found, test = m.asserted(link, t), is

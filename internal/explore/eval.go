@@ -128,12 +128,12 @@ func (m *machine) zero(st *state, t *sketch.Type, id sym) *value {
 	if t.Shape == sketch.StructShape {
 		return m.newObject(st, t, id, zeroRecord)
 	}
-	return m.zeroOf(t, id)
+	return zeroOf(t, id)
 }
 
 var zeroNumber = numberOf(0).tagged(isLiteral)
 
-func (m *machine) zeroOf(t *sketch.Type, id sym) *value {
+func zeroOf(t *sketch.Type, id sym) *value {
 	switch {
 	case t.Shape == sketch.BoolShape:
 		return falseValue

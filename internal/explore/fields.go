@@ -21,7 +21,7 @@ func (m *machine) field(st *state, fr *frame, x *value, f *sketch.Field, t *sket
 	}
 	id := symOf(f.Name)
 	if r.rest == nil || x.kind == null && f.Name == "StatusCode" { // no response, so no status
-		v := m.zeroOf(t, x.sym.with(id))
+		v := zeroOf(t, x.sym.with(id))
 		if t.Shape == sketch.StructShape {
 			v.site = x.essence().with(id)
 		}
@@ -282,7 +282,7 @@ func (m *machine) lookUp(st *state, at spot, x, key *value, t *sketch.Type) *val
 		return v
 	}
 	if has := m.hasKey(st, at, x, key); has.known {
-		return m.zeroOf(t, x.sym.with(key.sym))
+		return zeroOf(t, x.sym.with(key.sym))
 	}
 	v := m.derive(t, 18, x, key)
 	if key.from.has(fromStatus) {

@@ -77,15 +77,15 @@ func (x *explorer) neverRetries(fn *sketch.Func, in *sketch.Instr) bool {
 		return false
 	}
 	if !slices.ContainsFunc(in.Src, takesItem) {
+		if !callee.Traits.Has(sketch.Repeats) {
+			return false
+		}
 		for i, arg := range in.Src {
 			// What a callback does has no more say than its error, if that is all it yields.
 			t := &pkg.Types[arg.Type]
 			if carriesFunc(fn, arg) && (t.Shape != sketch.FuncShape || pkg.Types[t.Elem].Shape != sketch.ErrorShape || !onlyRuns(code, int64(i), 0)) {
 				return false
 			}
-		}
-		if !callee.Traits.Has(sketch.Repeats) {
-			return false
 		}
 	}
 	return !slices.ContainsFunc(x.sitesOf(code), func(d *description) bool { return d.generic || d.Unjudged != "" })

@@ -171,7 +171,7 @@ func (m *machine) getEntry(c *call, entries, key *value) *value {
 	}
 	// A good answer does not ask to be retried.
 	if entries.from.has(fromAnswer) && strings.Contains(strings.ToLower(key.text), "retry") || m.hasKey(c.state, c.at(), entries, key) == falseValue {
-		return m.zeroOf(c.resultType(0), 0)
+		return zeroOf(c.resultType(0), 0)
 	}
 	v := m.derive(c.resultType(0), 56, entries, key)
 	v.name = key.text

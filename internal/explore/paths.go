@@ -43,7 +43,7 @@ type inquiry struct {
 func (s *study) describeOperations(ops []*operation) {
 	var routine []*operation // those that are run again whatever comes of them
 	for i, op := range ops {
-		if len(s.d.Paths) > 0 && (s.stopsAtPath || i > 0 && s.isHurried()) || i > 0 && s.mayPass(siteBudget/2) && s.isHurried() {
+		if i > 0 && s.hasTriedEnough() {
 			break
 		}
 		isRoutine := slices.ContainsFunc(routine, func(other *operation) bool { return s.goTogether(op, other) })
@@ -60,7 +60,7 @@ func (s *study) describeOperations(ops []*operation) {
 		}
 		if s.isTooDear(before - s.steps) {
 			if i == 0 {
-				s.spend(s.budget)
+				s.spend(s.budget) // as its failures would
 			}
 			break
 		}

@@ -35,7 +35,8 @@ type trait struct {
 
 // decide tells whether the failure passes a test.
 func (t *trial) decide(test *value, at spot) bool {
-	if slices.ContainsFunc(t.traits, func(tr trait) bool { return tr.sym == test.sym || tr.label == test.name && tr.at.at == at.at }) {
+	if i := slices.IndexFunc(t.traits, func(tr trait) bool { return tr.sym == test.sym || tr.label == test.name && tr.at.at == at.at }); i >= 0 {
+		t.mayTurn = t.mayTurn || t.firstRound != 0 && (t.traits[i].late || t.traits[i].at != at)
 		return true
 	}
 	if t.branches[branchKey{at.frame, at.frame.pc}] == bothWays {
@@ -53,8 +54,10 @@ func (t *trial) offer(tr trait) {
 		if tr.at != old.at {
 			old.retested, old.late = true, old.late || tr.late
 		}
+		t.mayTurn = t.mayTurn || old.late
 		return
 	}
+	t.mayTurn = t.mayTurn || tr.late
 	if code := tr.code; code != nil {
 		// A route outlives the workspace.
 		tr.code = numberOf(code.lo)

@@ -5,33 +5,43 @@ import (
 	"slices"
 )
 
-// This file tells after one round that two failures will fare alike: they leave
-// the same behind, but for remains of the failure that the next round ignores.
+// This file compares what rounds leave behind. If that is the same, but for what
+// the next round ignores, the next round need not be run.
 
 // A legacy is what a failure hands from its first round to its second.
 type legacy struct {
-	states []*state // nil if others cannot be compared with it
+	states []*state // nil if nothing can be concluded from them
+	tests  int      // how many of the site's own the first round has made
 
 	// What the second round reads ahead of its attempt.
 	cells  []cell
 	fields []string
 }
 
-// bequeath starts the legacy of a trial that has run for one round. One that
-// has compared numbers since its attempt may treat a later attempt otherwise.
+// bequeath starts the legacy of a trial that has run for one round.
 func (t *trial) bequeath() {
-	if !t.comparesLate {
-		t.legacy.states = cloneAll(t.states)
+	if !t.mayTurn {
+		t.legacy = legacy{states: cloneAll(t.states), tests: len(t.branches)}
 	}
 }
 
-// noteComparison is told of the origins of two numbers that are compared.
+// checkLegacy voids the legacy if the second round has made tests that the first
+// did not, since those may part what the first has left alike.
+func (t *trial) checkLegacy() {
+	if t.mayTurn || len(t.branches) > t.legacy.tests {
+		t.legacy = legacy{}
+	}
+}
+
+// noteComparison is told of the origins of two numbers that are compared. After
+// an attempt that may be a test of which attempt it was.
 func (t *trial) noteComparison(from origin) {
 	if t != nil && t.hits > 0 && !t.inherits() && !from.has(fromStatus|fromFailure|fromLength) {
-		t.comparesLate = true
+		t.mayTurn = true
 	}
 }
 
+// inherits reports whether the trial is in its second round, ahead of the attempt.
 func (t *trial) inherits() bool { return t != nil && t.legacy.states != nil && len(t.attempts) == 1 }
 
 func (t *trial) noteRead(c cell) {
@@ -49,7 +59,7 @@ func (t *trial) noteFieldRead(name string) {
 // followTwin completes a glance with the attempts of an earlier trial, if it would
 // only repeat those, and reports whether it has.
 func (q *inquiry) followTwin(t *trial) bool {
-	if t.comparesLate {
+	if t.mayTurn {
 		return false
 	}
 	for _, twin := range q.glanced {
@@ -72,7 +82,7 @@ func (q *inquiry) settle(t *trial) {
 		return old.trail.waitsSym() == st.trail.waitsSym() && old.trail.covers(&st.trail) && q.leavesAlike(&t.legacy, old, st)
 	}
 	third := t.attempts[1]
-	if t.comparesLate || t.usesCount || third.change != (change{}) || len(third.inner) > 0 || !slices.EqualFunc(t.legacy.states, t.states, isAlike) {
+	if t.usesCount || third.change != (change{}) || len(third.inner) > 0 || !slices.EqualFunc(t.legacy.states, t.states, isAlike) {
 		return
 	}
 	third.marks = slices.Clone(third.marks)
@@ -122,9 +132,8 @@ func fareAlike(a, b *value, isRead bool) bool {
 		return true
 	case a == nil || b == nil:
 		return false
-	}
-	if a.kind == number && b.kind == number && (a.from | b.from).has(fromCounter) {
-		return !isRead || a.from == b.from // the prospect of a trial has the count itself
+	case a.kind == number && b.kind == number && (a.from | b.from).has(fromCounter):
+		return !isRead || a.from == b.from // the callers see to it that the counts agree, or decide nothing
 	}
 	isScalar := a.kind == boolean || a.kind == number
 	return same(a, b) || isScalar && a.kind == b.kind && a.from == b.from && a.known == b.known && a.lo == b.lo && a.hi == b.hi

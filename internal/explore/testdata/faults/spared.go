@@ -154,3 +154,55 @@ func logsRemotely(addr string) net.Conn {
 		time.Sleep(time.Second)
 	}
 }
+
+func isWorthAnother(resp *http.Response, err error) bool { return err != nil || resp.StatusCode >= 400 }
+
+// Each status fares as an error does, and is still judged for itself.
+// Finds: permanentretry
+func treatsAllAlike(url string, attempts int) (resp *http.Response, err error) {
+	for range attempts {
+		if resp, err = http.Get(url); !isWorthAnother(resp, err) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return resp, err
+}
+
+// A status leaves a response behind, by which the next round skips its wait.
+// Finds: immediateretry
+func waitsOnlyAfterErrors(url string, attempts int) (resp *http.Response, err error) {
+	for range attempts {
+		if err != nil {
+			time.Sleep(time.Second)
+		}
+		if resp, err = http.Get(url); !isServersFault(resp, err) {
+			break
+		}
+	}
+	return resp, err
+}
+
+func isServersFault(resp *http.Response, err error) bool { return err != nil || resp.StatusCode == 500 }
+
+type errand struct {
+	method, url string
+	body        []byte
+}
+
+// Its only caller hands it a POST, inside a struct.
+// Finds: nonidempotent
+func runErrand(e *errand) (err error) {
+	for range 5 {
+		req, _ := http.NewRequest(e.method, e.url, bytes.NewReader(e.body))
+		if _, err = http.DefaultClient.Do(req); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func ordersByErrand(url string, order []byte) error {
+	return runErrand(&errand{method: http.MethodPost, url: url + "/orders", body: order})
+}
