@@ -20,7 +20,8 @@ var cgoImports = []string{"runtime/cgo", "syscall", "unsafe"}
 
 // runCgo returns the file in which cgo declares what the unit uses from C.
 func (u *unit) runCgo() (string, error) {
-	listings, _, err := u.build.goList([]string{"-compiled", "-json=CompiledGoFiles,GoFiles,Error"}, u.patterns(u.path()))
+	// With more threads, cgo reports whichever of its files happens to fail first.
+	listings, _, err := u.build.goList([]string{"-compiled", "-json=CompiledGoFiles,GoFiles,Error"}, u.patterns(u.path()), "GOMAXPROCS=1")
 	if err != nil {
 		return "", err
 	}

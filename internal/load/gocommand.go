@@ -10,12 +10,12 @@ import (
 	"strings"
 )
 
-func (b *build) goList(flags, patterns []string) (listings []*listing, warnings []string, err error) {
+func (b *build) goList(flags, patterns []string, env ...string) (listings []*listing, warnings []string, err error) {
 	args := append([]string{"list", "-e", "-buildvcs=false", "-pgo=off"}, flags...)
 	if b.tags != "" { // an empty flag would override GOFLAGS
 		args = append(args, "-tags="+b.tags)
 	}
-	out, warnings, err := b.goCommand(slices.Concat(args, []string{"--"}, patterns)...)
+	out, warnings, err := b.goCommand(slices.Concat(args, []string{"--"}, patterns), env...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -30,10 +30,11 @@ func (b *build) goList(flags, patterns []string) (listings []*listing, warnings 
 }
 
 // goCommand runs the go command. If that fails, the error is its complaint.
-func (b *build) goCommand(args ...string) (out []byte, warnings []string, err error) {
+func (b *build) goCommand(args []string, env ...string) (out []byte, warnings []string, err error) {
 	var stderr strings.Builder
 	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Stderr = b.dir, &stderr
+	cmd.Env = append(cmd.Environ(), env...)
 	out, err = cmd.Output()
 	if state := cmd.ProcessState; state != nil {
 		b.goTime.Add(int64(state.UserTime() + state.SystemTime()))

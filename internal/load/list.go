@@ -57,7 +57,7 @@ func list(cfg Config, patterns []string) (*build, error) {
 		return nil, err
 	}
 	b := &build{dir: dir, tags: cfg.Tags, fset: token.NewFileSet()}
-	out, _, err := b.goCommand("env", "-json", "GOARCH", "GOVERSION", "GOMOD", "GOWORK")
+	out, _, err := b.goCommand([]string{"env", "-json", "GOARCH", "GOVERSION", "GOMOD", "GOWORK"})
 	if err != nil {
 		return nil, err
 	}

@@ -284,6 +284,26 @@ var a, X = C.one(), 1
 	}
 }
 
+// The first file takes longer to fail than the second, which cgo may run beside it.
+func TestCgoFailsInItsFirstBadFile(t *testing.T) {
+	needCgo(t)
+	dir := extract(t, goMod+`
+-- a.go --
+package m
+`+strings.Repeat("// #include <assert.h>\n", 5000)+`// #include <first.h>
+import "C"
+var _ = C.one()
+-- b.go --
+package m
+// #include <second.h>
+import "C"
+var _ = C.two()
+`)
+	if got := outline(t, Config{Dir: dir}, "."); !strings.Contains(got[0], "first.h") || strings.Contains(got[0], "second.h") {
+		t.Errorf("got %q, want the error of a.go alone", got[0])
+	}
+}
+
 func TestCgoInADependencyBringsNoFalseErrors(t *testing.T) {
 	needCgo(t)
 	dir := extract(t, withDependency+`
