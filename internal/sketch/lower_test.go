@@ -1,6 +1,7 @@
 package sketch
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -74,6 +75,41 @@ func forward() { goto L; L: func() { goto L; L: }() }
 		}
 	}
 	if want := strings.Fields("self two twoB three threeB threeC backward"); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestLowerPutsResultsStraightIntoVariables(t *testing.T) {
+	f := Lower(checkWithHTTP(t, `func pair() (int, error) { return 0, nil }
+func next(n int) int { return n + 1 }
+func f(s struct{ n int }) {
+	n, err := pair()
+	_, err = pair()
+	s.n, err = pair()
+	n = next(n)
+	_ = err
+}`), NewProgram(nil)).Package.Func("p.f")
+	var got []string
+	for pc, in := range f.Code {
+		if in.Kind != Call {
+			continue
+		}
+		var names []string
+		for _, dst := range in.Dst {
+			if dst.Op != Local {
+				names = append(names, "_")
+				continue
+			}
+			v := f.Vars[dst.N]
+			names = append(names, cmp.Or(v.Name, "temp"))
+			if int(v.First) > pc {
+				t.Errorf("%s is not live after the call that sets it", v.Name)
+			}
+		}
+		got = append(got, strings.Join(names, ","))
+	}
+	// A field, and a number that is made of itself, need an Assign.
+	if want := strings.Fields("n,err _,err temp,temp temp"); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
