@@ -50,8 +50,8 @@ func (h *heap) get(c cell) content { return h.space.ledger[h.ref(c)] }
 
 func (h *heap) set(c cell, to content) {
 	refs := &h.refs[c.region()]
-	if missing := c.index() + 1 - len(*refs); missing > 0 {
-		*refs = append(*refs, make([]ref, missing)...)
+	for len(*refs) <= c.index() {
+		*refs = append(*refs, 0)
 	}
 	switch r, w := &(*refs)[c.index()], h.space; to {
 	case w.ledger[*r]:
@@ -66,7 +66,7 @@ func (h *heap) set(c cell, to content) {
 // become makes h a copy of another heap, in the space that it has.
 func (h *heap) become(other *heap) {
 	for i, refs := range other.refs {
-		h.refs[i] = append(h.refs[i][:0], refs...)
+		refill(&h.refs[i], refs)
 	}
 }
 

@@ -89,10 +89,11 @@ func (m *machine) newState() *state { return (&state{heap: heap{space: m.workspa
 func (st *state) clone() *state {
 	c := st.heap.space.spareState()
 	c.heap.become(&st.heap)
-	c.assumed = append(c.assumed[:0], st.assumed...)
-	c.results = append(c.results[:0], st.results...)
+	refill(&c.assumed, st.assumed)
+	refill(&c.results, st.results)
 	c.cause, c.attempts, c.inRound, c.inputs = st.cause, st.attempts, st.inRound, st.inputs
-	marks := append(c.trail.marks[:0], st.trail.marks...)
+	marks := c.trail.marks
+	refill(&marks, st.trail.marks)
 	c.trail = st.trail
 	c.trail.marks = marks
 	return c
@@ -107,7 +108,7 @@ func release(states ...*state) {
 	}
 }
 
-func (st *state) returns(results ...*value) { st.results = append(st.results[:0], results...) }
+func (st *state) returns(results ...*value) { refill(&st.results, results) }
 
 func cloneAll(states []*state) []*state {
 	clones := make([]*state, len(states))
@@ -115,6 +116,16 @@ func cloneAll(states []*state) []*state {
 		clones[i] = st.clone()
 	}
 	return clones
+}
+
+// refill makes a slice a copy of another. Unlike append, it writes no pointer to
+// the slice while that has room, which spares the garbage collector a barrier.
+func refill[T any](s *[]T, with []T) {
+	if cap(*s) < len(with) {
+		*s = slices.Grow((*s)[:0], len(with))
+	}
+	*s = (*s)[:len(with)]
+	copy(*s, with)
 }
 
 // add appends to a slice that other states may share.
