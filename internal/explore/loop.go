@@ -255,7 +255,7 @@ func (m *machine) iterate(l *loop, states []*state) *flow {
 	}
 	var count retry.Count
 	var repeated []*state // those that leave after more than one attempt
-	widened, attempts, once := false, 0, len(states) > 0 && m.needsOneItem(l, states[0])
+	widened, attempts := false, 0
 	for n := 1; len(states) > 0; n++ {
 		before, hits, found := states[0].clone(), m.trial.hitCount(), m.trial.remoteCount()
 		again, exits := m.round(l, states)
@@ -286,10 +286,6 @@ func (m *machine) iterate(l *loop, states []*state) *flow {
 			}
 		}
 		release(before)
-		if widened && once {
-			out.send(l.head.Target, states...) // the first item has stood for any
-			break
-		}
 	}
 	if !widened {
 		count.N = attempts
@@ -299,16 +295,6 @@ func (m *machine) iterate(l *loop, states []*state) *flow {
 	}
 	m.trial.noteInner(innerSite{l, count}, repeated)
 	return out
-}
-
-// needsOneItem reports whether a loop is aside from the operation on trial, and
-// ranges over a list or a map of which not even the length is known.
-func (m *machine) needsOneItem(l *loop, st *state) bool {
-	if t := m.trial; t == nil || t.op == nil || !l.isOverItems() || l.head.X != nil || slices.Contains(t.op.loops, l) {
-		return false
-	}
-	first := &l.frame.fn.Code[l.pc+1]
-	return first.Kind == sketch.Unless && !m.eval(st, l.frame, first.X).known
 }
 
 func leftByHook(st *state) bool {
