@@ -159,12 +159,13 @@ func (c *call) through(f *value) {
 		c.hook = f
 		return
 	}
-	c.code, c.env, c.yield = f.fn().code, f.fn().env, f.fn().yield
-	if f.fn().callee != nil {
-		c.callee = f.fn().callee
+	fn := f.fn()
+	c.code, c.env, c.yield = fn.code, fn.env, fn.yield
+	if fn.callee != nil {
+		c.callee = fn.callee
 	}
-	if f.fn().recv != nil {
-		c.args = slices.Insert(c.args, 0, f.fn().recv)
+	if fn.recv != nil {
+		c.args = slices.Insert(c.args, 0, fn.recv)
 	}
 }
 

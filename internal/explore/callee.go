@@ -51,7 +51,8 @@ func (x *explorer) calleesOf(pkg *sketch.Package) []*callee {
 func (m *machine) calleeIn(fr *frame, id sketch.CalleeID) *callee {
 	if fr.callees[id] == nil {
 		c := newCallee(&fr.pkg.Callees[id])
-		if c.fallible = canFail(fr.pkg, c.Callee); c.Role == known.NoRole && !c.Abstract {
+		c.fallible = canFail(fr.pkg, c.Callee)
+		if c.Role == known.NoRole && !c.Abstract {
 			c.code = m.prog.Func(c.Path, c.Name)
 		}
 		fr.callees[id] = c

@@ -177,14 +177,15 @@ func (m *machine) isEmptyMap(st *state, v *value) bool {
 func (m *machine) escape(st *state, v *value, from origin) {
 	switch v.kind {
 	case callable:
-		if v.fn().code == nil {
+		fn := v.fn()
+		if fn.code == nil {
 			return
 		}
-		for _, e := range v.fn().code.Assigns {
+		for _, e := range fn.code.Assigns {
 			up := *e
 			up.Up--
-			c := m.slotOf(v.fn().env, &up)
-			st.heap.set(c, content{value: m.unknownOf(v.fn().env.typeOf(e.Type), v.sym.with(sym(c)), from)})
+			c := m.slotOf(fn.env, &up)
+			st.heap.set(c, content{value: m.unknownOf(fn.env.typeOf(e.Type), v.sym.with(sym(c)), from)})
 		}
 	case pointer:
 		m.overwrite(st, v, &value{sym: v.sym, from: fromShared})

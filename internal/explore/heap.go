@@ -175,9 +175,8 @@ func (m *machine) push(fr *frame) {
 func (m *machine) claim(fr *frame) {
 	// They are still its own if the first is, since the stack has no gaps.
 	if vars := fr.fn.Vars; len(vars) > 0 && (m.slotAt(fr.cell(0)).frame != fr || m.slots[fr.cell(0)].v != &vars[0]) {
-		m.slotAt(fr.cell(len(vars) - 1))
 		for i := range vars {
-			s := &m.slots[fr.cell(i)]
+			s := m.slotAt(fr.cell(i))
 			s.frame, s.v = fr, &vars[i]
 		}
 	}

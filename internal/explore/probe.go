@@ -93,7 +93,8 @@ func answerOf(call *sketch.Instr) *sketch.Expr {
 }
 
 func discardsAnswer(call *sketch.Instr) bool {
-	return len(call.Dst) > 0 && call.Dst[0].Op == sketch.Unknown
+	dst := answerOf(call)
+	return dst != nil && dst.Op == sketch.Unknown
 }
 
 // onlyCloses reports whether nothing but Close is done to the connection.

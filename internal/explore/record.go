@@ -77,8 +77,9 @@ func (m *machine) recordOf(st *state, v *value) *record {
 
 // storedRecord returns the record of v, or nil if all its fields are unknown.
 func (m *machine) storedRecord(st *state, v *value) *record {
-	if v.kind >= null && v.kind <= list {
-		return nil
+	switch v.kind {
+	case null, boolean, number, text, list:
+		return nil // it has no fields
 	}
 	if c := m.cells.find(v.sym); c != 0 {
 		if r := m.load(st, c).record; r != nil {

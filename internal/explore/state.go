@@ -92,8 +92,7 @@ func (st *state) clone() *state {
 	refill(&c.assumed, st.assumed)
 	refill(&c.results, st.results)
 	c.cause, c.attempts, c.inRound, c.inputs = st.cause, st.attempts, st.inRound, st.inputs
-	marks := c.trail.marks
-	refill(&marks, st.trail.marks)
+	marks := append(c.trail.marks[:0], st.trail.marks...)
 	c.trail = st.trail
 	c.trail.marks = marks
 	return c
