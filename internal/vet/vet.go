@@ -1,6 +1,6 @@
 // Package vet serves go vet -vettool and go fix -fixtool. The work is
-// unitchecker's; this package adds the handshake for our flags, a short cut
-// for the standard library, and a cure for the vet cache of Go 1.26.
+// unitchecker's; this package adds the handshake for our flags, a check of the
+// Go version, and a cure for the vet cache of Go 1.26.
 package vet
 
 import (
@@ -23,7 +23,15 @@ import (
 )
 
 // PrintID answers -V=full with a hash of the executable, which keys the cache.
+//
+// It fails under a go command that is newer than this program, which would have
+// to check the standard library from source. The go command asks once, before
+// any package, whereas unitchecker would fail on each dependency without a word.
 func PrintID(w io.Writer) error {
+	// The go command sets GOVERSION for its tools.
+	if err := goversion.Check("the standard library", os.Getenv("GOVERSION")); err != nil {
+		return err
+	}
 	path, err := os.Executable()
 	if err != nil {
 		return err
@@ -58,7 +66,7 @@ type Mode struct {
 }
 
 // Run analyzes the package that a .cfg file describes. It may exit the process.
-func Run(configFile string, analyzers []*analysis.Analyzer, mode Mode) (err error) {
+func Run(configFile string, analyzers []*analysis.Analyzer, mode Mode) error {
 	data, err := os.ReadFile(configFile)
 	if err != nil {
 		return err
@@ -66,10 +74,6 @@ func Run(configFile string, analyzers []*analysis.Analyzer, mode Mode) (err erro
 	var cfg unitchecker.Config
 	if err := json.Unmarshal(data, &cfg); err != nil {
 		return fmt.Errorf("%s is no configuration from go vet: %w", configFile, err)
-	}
-	if isStandard(&cfg) {
-		// It has no facts and no findings, so it need not even be parsed.
-		return os.WriteFile(cfg.VetxOutput, nil, 0o666)
 	}
 	// Fixes that are applied have a cache entry of their own.
 	if applying := mode.Fix && !mode.Diff; !applying && cacheMayHide(&cfg) {
@@ -82,25 +86,10 @@ func Run(configFile string, analyzers []*analysis.Analyzer, mode Mode) (err erro
 		}
 	}
 
-	if tooNew := goversion.Check("the standard library", os.Getenv("GOVERSION")); tooNew != nil {
-		// The importer panics on a newer compiler's output, if its format has changed.
-		defer func() {
-			if recover() != nil {
-				err = tooNew
-			}
-		}()
-	}
-
 	// unitchecker takes its options from the command line alone.
 	os.Args = []string{os.Args[0], fmt.Sprint("-json=", mode.JSON), fmt.Sprint("-fix=", mode.Fix), fmt.Sprint("-diff=", mode.Diff), configFile}
 	unitchecker.Main(analyzers...)
 	return nil
-}
-
-func isStandard(cfg *unitchecker.Config) bool {
-	goroot := os.Getenv("GOROOT") // the go command sets it for its tools
-	rel, err := filepath.Rel(filepath.Join(goroot, "src"), cfg.Dir)
-	return goroot != "" && err == nil && filepath.IsLocal(rel)
 }
 
 // cacheMayHide reports whether a run for facts alone could later be mistaken
