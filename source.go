@@ -2,15 +2,16 @@ package retrylint
 
 import (
 	"embed"
-
-	"github.com/retrylint/retrylint/internal/source"
+	"io/fs"
 )
 
-// sourceFiles is what "retrylint gopls" compiles into gopls. The patterns name
-// files and not folders, which would bring their testdata along.
+// The patterns name files and not folders, which would bring their testdata along.
 //
 //go:embed go.mod *.go analyzers/*/*.go internal/*/*.go
 //go:embed internal/known/models/*.go internal/known/models/*/*.go
-var sourceFiles embed.FS
+var source embed.FS
 
-func init() { source.Module = sourceFiles }
+// Source returns go.mod and the files needed to compile this package, with
+// which "retrylint gopls" builds the rules into another program. Which other
+// files it holds may change in any release.
+func Source() fs.FS { return source }

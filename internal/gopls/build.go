@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint"
-	"github.com/retrylint/retrylint/internal/source"
 )
 
 const (
@@ -81,7 +80,7 @@ func assemble(ctx context.Context, dir string, gopls release, s retrylint.Settin
 	if err := os.CopyFS(dir, os.DirFS(gopls.Dir)); err != nil {
 		return err
 	}
-	if err := os.CopyFS(filepath.Join(dir, "retrylint"), source.Module); err != nil {
+	if err := os.CopyFS(filepath.Join(dir, "retrylint"), retrylint.Source()); err != nil {
 		return err
 	}
 	if err := os.WriteFile(filepath.Join(dir, hookFile), hook(s), 0o666); err != nil {

@@ -1,4 +1,4 @@
-package source_test
+package retrylint_test
 
 import (
 	"io/fs"
@@ -8,11 +8,10 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	_ "github.com/retrylint/retrylint" // sets source.Module
-	"github.com/retrylint/retrylint/internal/source"
+	"github.com/retrylint/retrylint"
 )
 
-func TestModuleHoldsWhatTheAnalyzersNeed(t *testing.T) {
+func TestSourceHoldsWhatTheAnalyzersNeed(t *testing.T) {
 	const mode = packages.NeedFiles | packages.NeedEmbedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule
 	roots, err := packages.Load(&packages.Config{Mode: mode}, "github.com/retrylint/retrylint")
 	if err != nil {
@@ -31,15 +30,15 @@ func TestModuleHoldsWhatTheAnalyzersNeed(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if _, err := fs.Stat(source.Module, filepath.ToSlash(name)); err != nil {
-				t.Errorf("%s is not embedded: add a pattern to source.go at the module root", name)
+			if _, err := fs.Stat(retrylint.Source(), filepath.ToSlash(name)); err != nil {
+				t.Errorf("%s is not embedded: add a pattern to source.go", name)
 			}
 		}
 	}
 }
 
-func TestModuleHoldsNoTestdata(t *testing.T) {
-	err := fs.WalkDir(source.Module, ".", func(path string, entry fs.DirEntry, err error) error {
+func TestSourceHoldsNoTestdata(t *testing.T) {
+	err := fs.WalkDir(retrylint.Source(), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Name() == "testdata" {
 			t.Errorf("%s is embedded", path)
 		}
