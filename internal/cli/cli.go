@@ -135,11 +135,3 @@ func (c command) finish(err error) int {
 	}
 	return exitClean
 }
-
-// count returns "1 file" or "2 files".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -36,7 +36,7 @@ func (r *run) applyFixes() error {
 		return err
 	}
 	if !r.diff && len(r.findings) > 0 {
-		r.warnf("fixed %d of %s, in %s", all.Fixed, count(len(r.findings), "finding"), count(len(all.Files), "file"))
+		r.warnf("fixed %d of %s, in %s", all.Fixed, output.Count(len(r.findings), "finding"), output.Count(len(all.Files), "file"))
 	}
 	for _, skip := range all.Skipped {
 		fmt.Fprintf(r.stderr, "%s: fix for %s not applied: %v\n", output.Position(r.dir, skip.Finding.Shown), skip.Finding.Rule, skip.Reason)

@@ -85,7 +85,7 @@ func (r *run) analyze() error {
 		r.warnf("%s", warning)
 	}
 	if summary.Outside > 0 {
-		r.warnf("skipped %s outside the main module and its workspace", count(summary.Outside, "package"))
+		r.warnf("skipped %s outside the main module and its workspace", output.Count(summary.Outside, "package"))
 	}
 	r.printUnjudged(r.unjudged, r.dir, r.verbose)
 	r.printTiming(summary.Timing)
@@ -124,7 +124,7 @@ func (r *run) print() error {
 		return output.SARIF(r.stdout, r.findings, described)
 	}
 	style := output.Style{Dir: r.dir, Context: r.context, Color: terminal.Colored(r.stdout)}
-	if terminal.Is(r.stdout) {
+	if terminal.Interactive(r.stdout) {
 		style.Context = max(style.Context, 0)
 	}
 	return output.Text(r.stdout, r.findings, style)
@@ -154,6 +154,6 @@ func (r *run) saveBaseline() error {
 	if err := replaceFile(r.writeBaseline, baseline.Format(r.findings)); err != nil {
 		return err
 	}
-	r.warnf("wrote %s to %s", count(len(r.findings), "finding"), r.writeBaseline)
+	r.warnf("wrote %s to %s", output.Count(len(r.findings), "finding"), r.writeBaseline)
 	return nil
 }

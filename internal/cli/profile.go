@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/output"
 )
 
 // profile calls work under the profilers that the flags ask for.
@@ -58,7 +59,7 @@ func (r *run) printTiming(t load.Timing) {
 	}
 	ms := func(d time.Duration) time.Duration { return d.Round(time.Millisecond) }
 	fmt.Fprintf(r.stderr, "%s: list %v, parse %v, type-check %v, analyze %v\n",
-		count(t.Packages, "package"), ms(t.List), ms(t.Parse), ms(t.Check), ms(t.Analyze))
+		output.Count(t.Packages, "package"), ms(t.List), ms(t.Parse), ms(t.Check), ms(t.Analyze))
 	fmt.Fprintf(r.stderr, "analysis against loading and type-checking: %.1f%%\n",
 		100*t.Analyze.Seconds()/(t.List+t.Parse+t.Check).Seconds())
 	if t.Slowest.Func != "" {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/evidence"
+	"github.com/retrylint/retrylint/internal/output"
 )
 
 var (
@@ -203,7 +204,7 @@ func herdViewOf(p *policy) *herdView {
 		Charts:  [2]chartView{chartOf("As written", "written", h.asWritten), chartOf("With full jitter", "jittered", h.fullJitter)},
 	}
 	if h.cut {
-		v.Caption += fmt.Sprintf(" (the first %s)", plural(h.attempts, "attempt"))
+		v.Caption += fmt.Sprintf(" (the first %s)", output.Count(h.attempts, "attempt"))
 	}
 	v.Top = max(v.Charts[0].Peak, v.Charts[1].Peak)
 	const ticks = 3

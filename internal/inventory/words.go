@@ -11,6 +11,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/evidence"
 	"github.com/retrylint/retrylint/internal/inventory/quota"
+	"github.com/retrylint/retrylint/internal/output"
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
@@ -52,13 +53,6 @@ func (a amount[T]) reason() string {
 func decimal(x float64) string {
 	places := max(2, 1-int(math.Floor(math.Log10(x))))
 	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(x, 'f', places, 64), "0"), ".")
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // failuresText lists what goes round: "errors", "429", "5xx".
@@ -197,7 +191,7 @@ func (inv *inventory) summary() string {
 	tally("possibly over it", func(e *entry) bool { return inv.verdict(e) == mayExceed })
 	tally("local", func(e *entry) bool { return e.unjudged == "" && !e.remote() })
 	tally("not judged", func(e *entry) bool { return e.unjudged != "" })
-	return plural(len(inv.entries), "retry site") + ": " + cmp.Or(strings.Join(parts, ", "), "no findings")
+	return output.Count(len(inv.entries), "retry site") + ": " + cmp.Or(strings.Join(parts, ", "), "no findings")
 }
 
 // quotaText gives the quota in one sentence and the safe rate in another.
@@ -214,6 +208,6 @@ func quotaText(q quota.Quota) (limit, safe string) {
 	if seconds < time.Duration(math.MaxInt64).Seconds() {
 		interval = evidence.Duration(time.Duration(seconds * float64(time.Second)))
 	}
-	return fmt.Sprintf("quota %s, burst %d, %s", rate(q.Rate), q.Burst, plural(q.Clients, "client")),
+	return fmt.Sprintf("quota %s, burst %d, %s", rate(q.Rate), q.Burst, output.Count(q.Clients, "client")),
 		fmt.Sprintf("safe rate per client, with a %g%% margin: %s, or one request every %s", quota.Margin*100, rate(q.Safe()), interval)
 }

@@ -8,20 +8,18 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"golang.org/x/term"
 )
 
-// Is reports whether w is a terminal that understands ANSI codes.
-func Is(w io.Writer) bool {
+// Interactive reports whether w is a terminal that understands ANSI codes.
+func Interactive(w io.Writer) bool {
 	file, ok := w.(*os.File)
-	if !ok || os.Getenv("TERM") == "dumb" {
-		return false
-	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
 // Colored reports whether output to w should have colour.
-func Colored(w io.Writer) bool { return Is(w) && os.Getenv("NO_COLOR") == "" }
+func Colored(w io.Writer) bool { return Interactive(w) && os.Getenv("NO_COLOR") == "" }
 
 const (
 	patience  = time.Second // a shorter run shows nothing
@@ -40,7 +38,7 @@ type Progress struct {
 
 // NewProgress starts a progress line, which shows only if w is a terminal.
 func NewProgress(w io.Writer) *Progress {
-	if !Is(w) {
+	if !Interactive(w) {
 		w = io.Discard
 	}
 	return startProgress(w)

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -39,12 +40,12 @@ func TestProgress(t *testing.T) {
 }
 
 func TestColored(t *testing.T) {
-	device, err := os.Open(os.DevNull) // a character device, as a terminal is
-	if err != nil {
-		t.Fatal(err)
+	device, err := os.Open("/dev/ptmx")
+	if err != nil || runtime.GOOS != "linux" {
+		t.Skipf("needs a pseudo-terminal of Linux (%v)", err)
 	}
 	defer device.Close()
-	file, err := os.Open(".")
+	file, err := os.Open(os.DevNull) // a character device, but no terminal
 	if err != nil {
 		t.Fatal(err)
 	}
