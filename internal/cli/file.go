@@ -4,37 +4,55 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
-	"path/filepath"
+	"os/signal"
+	"syscall"
 )
 
-// replaceFile writes a file so that a crash or a full disk leaves either the
-// old content or the new. It follows symbolic links, and keeps the permissions.
+// replaceFile gives a file new content, and creates it if need be. It writes in
+// place, as gofmt does: only so does a file keep its owner, its permissions and
+// its links. A full disk or an interrupt leaves the old content or the new.
 func replaceFile(path string, content []byte) error {
-	target, perm := path, fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() {
-			return fmt.Errorf("cannot write %s: it is not a regular file", path)
-		}
-		if target, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-		perm = info.Mode().Perm()
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("cannot write %s: it is not a regular file", path)
 	}
+	return uninterrupted(func() error {
+		f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+		if err == nil {
+			err = cmp.Or(overwrite(f, content), f.Close())
+		}
+		if err != nil {
+			return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
+		}
+		return nil
+	})
+}
 
-	tmp, err := os.CreateTemp(filepath.Dir(target), ".retrylint-*")
-	if err == nil {
-		defer os.Remove(tmp.Name())
-		_, err = tmp.Write(content)
-		err = cmp.Or(err, tmp.Chmod(perm), tmp.Sync(), tmp.Close())
-	}
-	if err == nil {
-		err = os.Rename(tmp.Name(), target)
-	}
+// overwrite puts the old content back if the new cannot be written. The file
+// is cut to length last, so the room for that is never given up.
+func overwrite(f *os.File, content []byte) error {
+	old, err := io.ReadAll(f)
 	if err != nil {
-		// The cause alone, since the temporary file's name would only confuse.
-		return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
+		return err
 	}
-	return nil
+	if _, err := f.WriteAt(content, 0); err != nil {
+		_, restoring := f.WriteAt(old, 0)
+		return cmp.Or(restoring, f.Truncate(int64(len(old))), err)
+	}
+	return f.Truncate(int64(len(content)))
+}
+
+var errInterrupted = errors.New("interrupted")
+
+// uninterrupted lets work finish before a signal to stop takes effect, as an error.
+func uninterrupted(work func() error) error {
+	stop := make(chan os.Signal, 1)
+	signal.Notify(stop, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	err := work()
+	signal.Stop(stop)
+	if err == nil && len(stop) > 0 {
+		return errInterrupted
+	}
+	return err
 }

@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
 
@@ -16,8 +18,9 @@ import (
 	"github.com/retrylint/retrylint/internal/patch"
 )
 
-// applyFixes writes the patches, or with -diff prints them. That waits until
-// all packages are loaded, since a file may be read again for another's tests.
+// applyFixes writes the patches, or with -diff prints them, and then prints
+// the findings that remain. That waits until all packages are loaded, since a
+// file may be read again for another's tests.
 func (r *run) applyFixes() error {
 	var all patch.Patch
 	for _, p := range r.patches {
@@ -35,6 +38,9 @@ func (r *run) applyFixes() error {
 	if err := apply(all.Files); err != nil {
 		return err
 	}
+	if err := r.printRemaining(len(all.Files) > 0); err != nil {
+		return err
+	}
 	if !r.diff && len(r.findings) > 0 {
 		r.warnf("fixed %d of %s, in %s", all.Fixed, output.Count(len(r.findings), "finding"), output.Count(len(all.Files), "file"))
 	}
@@ -43,6 +49,39 @@ func (r *run) applyFixes() error {
 	}
 	if len(all.Skipped) > 0 {
 		return errors.New("some fixes were not applied")
+	}
+	return nil
+}
+
+// printRemaining prints the findings that the fixes leave.
+func (r *run) printRemaining(changed bool) error {
+	switch {
+	case r.diff:
+		// Standard output has to stay a patch.
+		rest := *r
+		rest.stdout = r.stderr
+		rest.findings = slices.DeleteFunc(slices.Clone(r.findings), func(f finding.Finding) bool { return len(f.Fixes) > 0 })
+		return rest.print()
+	case !changed:
+		return r.print()
+	}
+
+	// Lines have moved, and a fix can mend or uncover another finding, so only
+	// a second run can tell. What else it has to say has been said.
+	opts := *r.options
+	opts.fix = false
+	again := &run{command: command{stdout: r.stdout, stderr: io.Discard}, options: &opts, dir: r.dir, rules: r.rules}
+	if err := again.readBaseline(); err != nil {
+		return err
+	}
+	if err := again.analyze(); err != nil {
+		return err
+	}
+	if err := again.print(); err != nil {
+		return err
+	}
+	if len(again.errors) > len(r.errors) {
+		return fmt.Errorf("after the fixes:\n%s", strings.Join(again.errors, "\n"))
 	}
 	return nil
 }
