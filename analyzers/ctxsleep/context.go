@@ -6,6 +6,8 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/passes/inspect"
+	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/report"
@@ -34,7 +36,7 @@ func contextAt(pass *analysis.Pass, site *retry.Site, pos token.Pos) string {
 			switch types.Unalias(v.Type()).String() {
 			case "context.Context":
 				// One that is made inside the site belongs to a single attempt.
-				if param || v.Pos() < site.Pos && !background(pass.TypesInfo, file, v) {
+				if param || v.Pos() < site.Pos && !background(pass, v) {
 					return name
 				}
 			case "*net/http.Request":
@@ -48,22 +50,26 @@ func contextAt(pass *analysis.Pass, site *retry.Site, pos token.Pos) string {
 }
 
 // background reports whether v is declared as a context that is never done.
-func background(info *types.Info, file *ast.File, v *types.Var) bool {
-	for n := range ast.Preorder(file) {
-		var values []ast.Expr
-		switch n := n.(type) {
-		case *ast.AssignStmt:
-			values = n.Rhs
-		case *ast.ValueSpec:
-			values = n.Values
-		}
-		if len(values) != 1 || n.Pos() != v.Pos() {
-			continue
-		}
-		if call, ok := values[0].(*ast.CallExpr); ok {
-			fn := typeutil.StaticCallee(info, call)
-			return fn != nil && (fn.FullName() == "context.Background" || fn.FullName() == "context.TODO")
-		}
+func background(pass *analysis.Pass, v *types.Var) bool {
+	root := pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root()
+	name, ok := root.FindByPos(v.Pos(), v.Pos()+1)
+	if !ok {
+		return false
 	}
-	return false
+	var values []ast.Expr
+	switch decl := name.Parent().Node().(type) {
+	case *ast.AssignStmt:
+		values = decl.Rhs
+	case *ast.ValueSpec:
+		values = decl.Values
+	}
+	if len(values) != 1 {
+		return false
+	}
+	call, ok := values[0].(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	fn := typeutil.StaticCallee(pass.TypesInfo, call)
+	return fn != nil && (fn.FullName() == "context.Background" || fn.FullName() == "context.TODO")
 }

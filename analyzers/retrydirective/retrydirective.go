@@ -19,9 +19,11 @@ var Analyzer = New(settings.Settings{})
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
 	a := report.Documented(doc)
+	a.Requires = []*analysis.Analyzer{directive.Analyzer}
 	a.Run = func(pass *analysis.Pass) (any, error) {
+		directives := pass.ResultOf[directive.Analyzer].(directive.Result)
 		for _, file := range report.Files(pass, s) {
-			for _, d := range directive.In(pass.Fset, file) {
+			for _, d := range directives[file] {
 				if d.Err != nil {
 					pass.ReportRangef(d.Comment, "%v", d.Err)
 				}

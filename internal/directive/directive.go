@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/ast/inspector"
 )
 
 // A Directive is a comment that begins with //retrylint:, or was meant to.
@@ -26,28 +28,21 @@ type Directive struct {
 
 	// marked holds the function or the calls of an idempotent directive.
 	marked []ast.Node
+
+	verb  verb
+	group *ast.CommentGroup
 }
 
-// Covers reports whether pos is in the code that an ignore directive is about.
-func (d *Directive) Covers(pos token.Pos) bool { return d.Pos <= pos && pos < d.End }
-
-// In returns the directives of a file, in source order.
-func In(fset *token.FileSet, file *ast.File) []*Directive {
-	var all []*Directive
+// read returns the directives of a file, in source order and not yet attached.
+func read(file *ast.File) (all []*Directive) {
 	for _, group := range file.Comments {
 		for _, c := range group.List {
 			if !strings.Contains(c.Text, prefix) {
 				continue
 			}
-			verb, rules, err := parse(c.Text)
-			if err == errNoDirective {
-				continue
+			if verb, rules, err := parse(c.Text); err != errNoDirective {
+				all = append(all, &Directive{Comment: c, Err: err, Rules: rules, verb: verb, group: group})
 			}
-			d := &Directive{Comment: c, Rules: rules, Err: err}
-			if err == nil {
-				d.attach(verb, lines{fset.File(c.Pos()), file}, group)
-			}
-			all = append(all, d)
 		}
 	}
 	return all
@@ -56,8 +51,13 @@ func In(fset *token.FileSet, file *ast.File) []*Directive {
 // Idempotent returns a test for the function declarations and calls of a file
 // that a well-formed //retrylint:idempotent marks.
 func Idempotent(fset *token.FileSet, file *ast.File) func(ast.Node) bool {
+	directives := slices.DeleteFunc(read(file), func(d *Directive) bool { return d.verb != idempotent })
+	if len(directives) > 0 { // few files have any, and the others need no index
+		root, _ := inspector.New([]*ast.File{file}).Root().FirstChild()
+		attach(directives, fset, root)
+	}
 	marked := map[ast.Node]bool{}
-	for _, d := range In(fset, file) {
+	for _, d := range directives {
 		for _, n := range d.marked {
 			marked[n] = true
 		}
@@ -65,17 +65,40 @@ func Idempotent(fset *token.FileSet, file *ast.File) func(ast.Node) bool {
 	return func(n ast.Node) bool { return marked[n] }
 }
 
-// attach finds the code that the directive is about.
-func (d *Directive) attach(v verb, src lines, group *ast.CommentGroup) {
-	line := src.lineOf(d.Comment.Pos())
-	code, ending := src.nodesOn(line)
-	if len(code)+len(ending) == 0 {
-		code, _ = src.nodesOn(src.lineOf(group.End()) + 1)
+// attach finds the code that each of a file's directives is about.
+func attach(directives []*Directive, fset *token.FileSet, file inspector.Cursor) {
+	if len(directives) == 0 {
+		return
+	}
+	tf := fset.File(file.Node().Pos())
+	own := func(d *Directive) int { return lineOf(tf, d.Comment.Pos()) }
+	next := func(d *Directive) int { return lineOf(tf, d.group.End()) + 1 }
+
+	lines := make(map[int]*line)
+	for _, d := range directives {
+		lines[own(d)], lines[next(d)] = new(line), new(line)
+	}
+	fill(lines, tf, file)
+	for _, d := range directives {
+		if d.Err == nil {
+			d.attachTo(lines[own(d)], lines[next(d)])
+		}
+	}
+}
+
+func (d *Directive) attachTo(own, next *line) {
+	code := slices.Clone(own.beginning)
+	if len(own.beginning)+len(own.ending) == 0 {
+		code = next.beginning
 	}
 	// A call that spans lines takes a directive after its last one too.
-	code = append(code, slices.DeleteFunc(ending, func(n ast.Node) bool { return !isCall(n) })...)
+	for _, n := range own.ending {
+		if isCall(n) {
+			code = append(code, n)
+		}
+	}
 
-	switch v {
+	switch d.verb {
 	case ignore:
 		for _, n := range code {
 			if !d.Pos.IsValid() || n.Pos() < d.Pos {
@@ -113,32 +136,4 @@ func markable(code []ast.Node) (calls []ast.Node) {
 func isCall(n ast.Node) bool {
 	_, ok := n.(*ast.CallExpr)
 	return ok
-}
-
-// lines finds syntax by its line.
-type lines struct {
-	positions *token.File
-	syntax    *ast.File
-}
-
-// lineOf disregards //line directives, which can give two lines one number.
-func (l lines) lineOf(pos token.Pos) int { return l.positions.PositionFor(pos, false).Line }
-
-// nodesOn returns the code that begins on a line, and that which only ends there.
-func (l lines) nodesOn(line int) (beginning, ending []ast.Node) {
-	for _, decl := range l.syntax.Decls {
-		ast.Inspect(decl, func(n ast.Node) bool {
-			if _, comment := n.(*ast.CommentGroup); n == nil || comment {
-				return false
-			}
-			first, last := l.lineOf(n.Pos()), l.lineOf(n.End())
-			if call, ok := n.(*ast.CallExpr); first == line || ok && l.lineOf(call.Lparen) == line {
-				beginning = append(beginning, n) // a link in a chain of calls begins at its parenthesis
-			} else if last == line {
-				ending = append(ending, n)
-			}
-			return first <= line && line <= last
-		})
-	}
-	return beginning, ending
 }

@@ -5,7 +5,6 @@ package finding
 import (
 	"bytes"
 	"cmp"
-	"go/ast"
 	"go/token"
 	"slices"
 
@@ -74,6 +73,7 @@ func (s Span) Line(pos token.Position) (before, after string) {
 // In returns the findings of a package, sorted.
 func In(pkg *load.Package) []Finding {
 	var findings []Finding
+	decls := declarationsOf(pkg.Files)
 	for _, d := range pkg.Diagnostics {
 		f := Finding{
 			Span:      span(pkg, d.Pos, d.End),
@@ -82,7 +82,7 @@ func In(pkg *load.Package) []Finding {
 			Message:   d.Message,
 			PackageID: pkg.ID,
 			Package:   pkg.Types.Path(),
-			Func:      enclosing(pkg.Files, d.Pos),
+			Func:      decls.at(d.Pos),
 		}
 		for _, r := range d.Related {
 			f.Related = append(f.Related, Note{span(pkg, r.Pos, r.End), r.Message})
@@ -131,44 +131,4 @@ func span(pkg *load.Package, pos, end token.Pos) Span {
 	}
 	s.Source = pkg.Source[s.Start.Filename]
 	return s
-}
-
-// enclosing names the top-level function or variable that holds pos, counting
-// its doc comment, where directives stand.
-func enclosing(files []*ast.File, pos token.Pos) string {
-	for _, file := range files {
-		if pos < file.FileStart || pos > file.FileEnd {
-			continue
-		}
-		for _, decl := range file.Decls {
-			switch decl := decl.(type) {
-			case *ast.FuncDecl:
-				if holds(decl, pos) || decl.Doc != nil && holds(decl.Doc, pos) {
-					return funcName(decl)
-				}
-			case *ast.GenDecl:
-				for _, spec := range decl.Specs {
-					if spec, ok := spec.(*ast.ValueSpec); ok && holds(spec, pos) {
-						return spec.Names[0].Name
-					}
-				}
-			}
-		}
-	}
-	return ""
-}
-
-func holds(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos < n.End() }
-
-func funcName(decl *ast.FuncDecl) string {
-	if decl.Recv.NumFields() == 0 {
-		return decl.Name.Name
-	}
-	// The first identifier in (*T[K, V]) is T.
-	for n := range ast.Preorder(decl.Recv.List[0].Type) {
-		if receiver, ok := n.(*ast.Ident); ok {
-			return receiver.Name + "." + decl.Name.Name
-		}
-	}
-	return decl.Name.Name
 }

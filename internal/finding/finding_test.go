@@ -34,7 +34,7 @@ var (
 	}
 	for _, comment := range file.Comments {
 		want := strings.Split(comment.Text(), `"`)[1]
-		if got := enclosing([]*ast.File{file}, comment.Pos()); got != want {
+		if got := declarationsOf([]*ast.File{file}).at(comment.Pos()); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -2,10 +2,7 @@ package report
 
 import (
 	"fmt"
-	"go/ast"
 	"go/token"
-	"strings"
-	"unicode"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -40,8 +37,8 @@ type Finding struct {
 	// Strict means that the finding is reported under -strict alone.
 	Strict bool
 
-	// Fix, if set, makes the suggested fixes. It is called only for a finding
-	// that is reported.
+	// Fix, if set, makes the suggested fixes. It is not called for a finding
+	// that is ignored or not wanted.
 	Fix func(*analysis.Pass) []analysis.SuggestedFix
 
 	site *retry.Site
@@ -56,86 +53,34 @@ const (
 	AtSite                  // in each site, as a request's key or body is
 )
 
-// diagnostic renders the finding, which stands for others too.
-func (f *Finding) diagnostic(pass *analysis.Pass, others []token.Pos) analysis.Diagnostic {
-	var d analysis.Diagnostic
-	d.Pos, d.End = extent(pass.Fset, FileOf(pass, f.At), f.At)
-	relate := func(pos token.Pos, message string) {
-		if file := FileOf(pass, pos); file != nil {
-			pos, end := extent(pass.Fset, file, pos)
-			d.Related = append(d.Related, analysis.RelatedInformation{Pos: pos, End: end, Message: message})
-		}
+// render makes faults of the findings that are to be reported.
+func render(pass *analysis.Pass, findings []Finding) (faults []Fault) {
+	if len(findings) == 0 {
+		return nil
 	}
-
-	var notes []string
-	if f.Cause.InHelper() {
-		notes = append(notes, fmt.Sprintf("%s is at %s", f.CauseName, f.Cause))
-		relate(f.Cause.Pos, f.CauseName+" is here")
-	}
-	for _, pos := range f.Callers {
-		relate(pos, "such a request comes from here")
-	}
-	for _, pos := range others {
-		relate(pos, "this call has the same fault")
-	}
-	switch n := len(others); {
-	case n == 1:
-		notes = append(notes, "1 more call in this package has the same fault")
-	case n > 1:
-		notes = append(notes, fmt.Sprintf("%d more calls in this package have the same fault", n))
-	}
-
-	problem := f.Problem
-	if len(notes) > 0 {
-		problem += " (" + strings.Join(notes, ", and ") + ")"
-	}
-	d.Message = oneLine(problem + "; " + f.Remedy)
-	if f.Fix != nil {
-		d.SuggestedFixes = f.Fix(pass)
-	}
-	return d
-}
-
-// oneLine keeps the URLs and names that a message quotes from breaking its
-// line or steering a terminal.
-func oneLine(message string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
-			return ' '
-		}
-		return r
-	}, message)
-}
-
-// extent widens the parenthesis of a call, or an operator, to as much of its
-// expression as stands on that line, for an editor to underline.
-func extent(fset *token.FileSet, file *ast.File, at token.Pos) (pos, end token.Pos) {
-	tf := fset.File(at)
-	onLine := func(p token.Pos) bool { return tf.PositionFor(p, false).Line == tf.PositionFor(at, false).Line }
-	pos = at
-	widen := func(n ast.Node) {
-		if onLine(n.Pos()) {
-			pos = n.Pos()
-		}
-		if onLine(n.End()) {
-			end = n.End()
-		}
-	}
-	ast.Inspect(file, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.CallExpr:
-			if n.Lparen == at {
-				if method, ok := n.Fun.(*ast.SelectorExpr); ok {
-					pos = method.Sel.Pos()
-				}
-				widen(n)
-			}
-		case *ast.BinaryExpr:
-			if n.OpPos == at {
-				widen(n)
+	exprs, inPackage := expressionsOf(pass), regionOf(pass.Files)
+	for _, f := range findings {
+		fault := Fault{problem: f.Problem, remedy: f.Remedy}
+		fault.Repair, fault.quorum = f.repair()
+		fault.Pos, fault.End = exprs.extent(pass.Fset, f.At)
+		relate := func(at token.Pos, message string) {
+			if inPackage.contains(at) {
+				pos, end := exprs.extent(pass.Fset, at)
+				fault.Related = append(fault.Related, analysis.RelatedInformation{Pos: pos, End: end, Message: message})
 			}
 		}
-		return n != nil && n.Pos() <= at && at < n.End()
-	})
-	return pos, end
+		if f.Cause.InHelper() {
+			fault.note = fmt.Sprintf("%s is at %s", f.CauseName, f.Cause)
+			relate(f.Cause.Pos, f.CauseName+" is here")
+		}
+		for _, at := range f.Callers {
+			relate(at, "such a request comes from here")
+		}
+		fault.Message = fault.message(fault.note)
+		if f.Fix != nil {
+			fault.SuggestedFixes = f.Fix(pass)
+		}
+		faults = append(faults, fault)
+	}
+	return faults
 }

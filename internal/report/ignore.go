@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -12,55 +11,58 @@ import (
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
-// ignores are the directives of a package that name the running rule.
-type ignores []*ignore
-
-type ignore struct {
-	*directive.Directive
-	used bool
-}
-
-func ignoresIn(pass *analysis.Pass, files []*ast.File) ignores {
-	var all ignores
+// ignoresIn returns the directives of the files that name the running rule.
+func ignoresIn(pass *analysis.Pass, files []*ast.File) (ignores []*directive.Directive) {
+	directives := pass.ResultOf[directive.Analyzer].(directive.Result)
 	for _, file := range files {
-		for _, d := range directive.In(pass.Fset, file) {
+		for _, d := range directives[file] {
 			if slices.Contains(d.Rules, pass.Analyzer.Name) {
-				all = append(all, &ignore{Directive: d})
+				ignores = append(ignores, d)
 			}
 		}
 	}
-	return all
+	return ignores
 }
 
-// suppress reports whether a finding at pos is ignored, and notes by whom.
-func (all ignores) suppress(pos token.Pos) (ignored bool) {
-	for _, ig := range all {
-		if ig.Covers(pos) {
-			ig.used, ignored = true, true
+// coveredBy returns the code that the directives are about.
+func coveredBy(ignores []*directive.Directive) region {
+	var spans []span
+	for _, d := range ignores {
+		spans = append(spans, span{d.Pos, d.End})
+	}
+	return union(spans)
+}
+
+// stale returns a diagnostic for each directive that covers no finding, except
+// where one may be missing only because the code could not be judged.
+func stale(pass *analysis.Pass, ignores []*directive.Directive, findings []Finding, sites []*retry.Site) (all []analysis.Diagnostic) {
+	if len(pass.TypeErrors) > 0 {
+		return nil
+	}
+	var spans []span
+	for _, f := range findings {
+		spans = append(spans, spanAt(f.At))
+	}
+	for _, s := range sites {
+		if s.Unjudged != "" {
+			spans = append(spans, span{s.Pos, s.End})
 		}
 	}
-	return ignored
-}
+	inUse := union(spans)
 
-// reportStale reports the directives that suppressed nothing, except where a
-// finding may be missing only because the code could not be judged.
-func (all ignores) reportStale(pass *analysis.Pass, sites []*retry.Site) {
-	if len(pass.TypeErrors) > 0 {
-		return
-	}
-	for _, ig := range all {
-		unjudged := func(s *retry.Site) bool { return s.Unjudged != "" && s.Pos < ig.End && ig.Pos < s.End }
-		if ig.used || slices.ContainsFunc(sites, unjudged) {
+	for _, d := range ignores {
+		if inUse.overlaps(span{d.Pos, d.End}) {
 			continue
 		}
 		remedy := "remove the directive"
-		if len(ig.Rules) > 1 {
+		if len(d.Rules) > 1 {
 			remedy = "remove that rule from the directive"
 		}
-		pass.Report(analysis.Diagnostic{
-			Pos:     ig.Comment.Pos(),
-			End:     ig.Comment.End(),
+		all = append(all, analysis.Diagnostic{
+			Pos:     d.Comment.Pos(),
+			End:     d.Comment.End(),
 			Message: fmt.Sprintf("there is no %s finding to ignore here; %s, or move it to the finding's line", pass.Analyzer.Name, remedy),
 		})
 	}
+	return all
 }

@@ -5,11 +5,13 @@
 package report
 
 import (
-	"go/token"
+	"reflect"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/passes/inspect"
 
+	"github.com/retrylint/retrylint/internal/directive"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -18,45 +20,40 @@ import (
 type Finder func(*analysis.Pass, *site.Result) []Finding
 
 // Rule returns the analyzer of a rule, given the source of its doc.go.
+// The rule and its fixes may take the inspector from their pass.
 func Rule(doc string, s settings.Settings, find Finder) *analysis.Analyzer {
 	a := Documented(doc)
-	a.Requires = []*analysis.Analyzer{site.Analyzer}
+	a.Requires = []*analysis.Analyzer{site.Analyzer, directive.Analyzer, inspect.Analyzer}
+	a.ResultType = reflect.TypeFor[[]Fault]()
 	a.Run = func(pass *analysis.Pass) (any, error) {
-		files := Files(pass, s)
-		if len(files) == 0 {
-			return nil, nil
+		faults := faultsIn(pass, s, find)
+		for _, d := range Group(faults) {
+			pass.Report(d)
 		}
-		result := pass.ResultOf[site.Analyzer].(*site.Result)
-		ignores := ignoresIn(pass, files)
-
-		// A strict finding uses up an ignore even when it is not wanted, or
-		// no file could be clean both with and without -strict.
-		findings := slices.DeleteFunc(find(pass, result), func(f Finding) bool {
-			return !slices.Contains(files, FileOf(pass, f.At)) || ignores.suppress(f.At) || f.Strict && !s.Strict
-		})
-		ignores.reportStale(pass, result.Sites)
-		emit(pass, findings)
-		return nil, nil
+		return faults, nil
 	}
 	return a
 }
 
-// emit reports the first of each group of findings that are mended together.
-func emit(pass *analysis.Pass, findings []Finding) {
-	var groups [][]Finding
-	for _, f := range findings {
-		if i := slices.IndexFunc(groups, func(g []Finding) bool { return sameRepair(g[0], f, findings) }); i >= 0 {
-			groups[i] = append(groups[i], f)
-		} else {
-			groups = append(groups, []Finding{f})
-		}
+func faultsIn(pass *analysis.Pass, s settings.Settings, find Finder) []Fault {
+	files := Files(pass, s)
+	if len(files) == 0 {
+		return nil
+	}
+	result := pass.ResultOf[site.Analyzer].(*site.Result)
+	findings := find(pass, result)
+	ignores := ignoresIn(pass, files)
+
+	// A strict finding uses up an ignore even when it is not wanted, or
+	// no file could be clean both with and without -strict.
+	var faults []Fault
+	for _, d := range stale(pass, ignores, findings, result.Sites) {
+		faults = append(faults, Fault{Diagnostic: d})
 	}
 
-	for _, group := range groups {
-		var others []token.Pos
-		for _, f := range group[1:] {
-			others = append(others, f.At)
-		}
-		pass.Report(group[0].diagnostic(pass, others))
-	}
+	wanted, ignored := regionOf(files), coveredBy(ignores)
+	findings = slices.DeleteFunc(findings, func(f Finding) bool {
+		return !wanted.contains(f.At) || ignored.contains(f.At) || f.Strict && !s.Strict
+	})
+	return append(faults, render(pass, findings)...)
 }

@@ -66,23 +66,3 @@ func sharedWith(helper []Finding) func(Finding) bool {
 		})
 	}
 }
-
-// crowd is how many sites of a package must have one cause in a helper for
-// that helper to be the news, and not they.
-const crowd = 4
-
-// sameRepair reports whether two of the findings are mended together: they are
-// about one helper's loop, or requests that go through one loop of another
-// package, or are among a crowd with one cause.
-func sameRepair(a, b Finding, all []Finding) bool {
-	sameCause := func(f Finding) bool {
-		return f.site != nil && f.Cause.InHelper() && f.Fault == a.Fault && f.Cause.SameLine(a.Cause)
-	}
-	if !sameCause(a) || !sameCause(b) {
-		return false
-	}
-	if a.site.Form == retry.Through && b.site.Form == retry.Through {
-		return true
-	}
-	return a.Mended == AtCause || a.Mended == AtEither && len(slices.DeleteFunc(slices.Clone(all), func(f Finding) bool { return !sameCause(f) })) >= crowd
-}

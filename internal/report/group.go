@@ -1,0 +1,104 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/retry"
+)
+
+// A Fault is a finding that is ready to be reported, alone or in a group.
+//
+// A rule's result is its []Fault, so that a driver with a baseline can take
+// out the accepted ones before it calls [Group].
+type Fault struct {
+	// Diagnostic reports the fault alone.
+	analysis.Diagnostic
+
+	// Repair is equal for the faults of a rule that one change can mend.
+	// It is zero for a fault that needs a change of its own.
+	Repair Repair
+
+	// quorum is how many faults must share the repair to be reported as one.
+	quorum int
+
+	// The parts of the message.
+	problem, note, remedy string
+}
+
+// A Repair is a change to one line of a helper.
+type Repair struct {
+	line  retry.Place // with no token.Pos, which differs from site to site
+	fault string
+}
+
+// crowd is how many sites of a package must have one cause in a helper for
+// that helper to be the news, and not they.
+const crowd = 4
+
+// repair tells which other findings are mended with this one: those about the
+// same loop of a helper, the requests that go through one loop of another
+// package, or a crowd with one cause.
+func (f *Finding) repair() (_ Repair, quorum int) {
+	if f.site == nil || !f.Cause.InHelper() {
+		return Repair{}, 0
+	}
+	shared := Repair{retry.Place{Package: f.Cause.Package, File: f.Cause.File, Line: f.Cause.Line}, f.Fault}
+	switch {
+	case f.site.Form == retry.Through, f.Mended == AtCause:
+		return shared, 2
+	case f.Mended == AtEither:
+		return shared, crowd
+	}
+	return Repair{}, 0
+}
+
+// Group returns the diagnostics for a rule's faults in one package. Of the
+// faults that are mended together, the first stands for the rest.
+func Group(faults []Fault) (diagnostics []analysis.Diagnostic) {
+	groups := make(map[Repair][]*Fault)
+	for i, f := range faults {
+		groups[f.Repair] = append(groups[f.Repair], &faults[i])
+	}
+	for i, f := range faults {
+		switch group := groups[f.Repair]; {
+		case f.Repair == Repair{}, len(group) < group[0].quorum:
+			diagnostics = append(diagnostics, f.Diagnostic)
+		case group[0] == &faults[i]:
+			diagnostics = append(diagnostics, f.standingFor(group[1:]))
+		}
+	}
+	return diagnostics
+}
+
+func (f *Fault) standingFor(others []*Fault) analysis.Diagnostic {
+	d := f.Diagnostic
+	d.Related = slices.Clone(d.Related)
+	for _, other := range others {
+		d.Related = append(d.Related, analysis.RelatedInformation{Pos: other.Pos, End: other.End, Message: "this call has the same fault"})
+	}
+	more := "1 more call in this package has the same fault"
+	if len(others) > 1 {
+		more = fmt.Sprintf("%d more calls in this package have the same fault", len(others))
+	}
+	d.Message = f.message(f.note + ", and " + more)
+	return d
+}
+
+// message keeps the URLs and names that it quotes from breaking its line or
+// steering a terminal.
+func (f *Fault) message(note string) string {
+	if note != "" {
+		note = " (" + note + ")"
+	}
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return ' '
+		}
+		return r
+	}, f.problem+note+"; "+f.remedy)
+}
