@@ -60,6 +60,6 @@
 //
 // # In strict mode
 //
-// Going round at once on one particular error, which the code singles out by a
-// variable, a type or a text, is reported too. Such an error is seldom an outage.
+// A site that repeats at once only after one error of the project's own is
+// reported too. Such an error is seldom an outage.
 package immediateretry

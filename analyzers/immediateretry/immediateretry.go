@@ -58,7 +58,7 @@ func immediateGap(p *retry.Path) (retry.Gap, bool) {
 // that has had no time to recover.
 func needsWait(p *retry.Path) bool {
 	switch p.Failure.Class {
-	case retry.Timeout, retry.Conflict, retry.NotYet, retry.Stale, retry.Interrupted, retry.Stopped:
+	case retry.Timeout, retry.Interrupted:
 		return false
 	}
 	// A hook that decides may also wait.
@@ -77,7 +77,7 @@ func explained(site *retry.Site, p *retry.Path) bool {
 
 func misread(p *retry.Path) bool {
 	switch p.Advice.Use {
-	case retry.AsNanoseconds, retry.AsMilliseconds, retry.Unparsed, retry.DateWaitsZero:
+	case retry.AsNanoseconds, retry.AsMilliseconds, retry.Unparsed, retry.DateWaitsZero, retry.Misspelled:
 		return true
 	}
 	return false
@@ -93,8 +93,7 @@ func describe(site *retry.Site, p *retry.Path, gap retry.Gap) report.Finding {
 		At:      p.Turn,
 		Problem: fmt.Sprintf("%s with no wait, %s", evidence.Retries(p), harm),
 		Remedy:  "wait between attempts, with backoff and jitter",
-		// Code that singles out one error tends to know that it is no outage.
-		Strict: p.Failure.Singled && p.Failure.Status == 0 && p.Failure.Code == "",
+		Strict:  evidence.OwnError(p.Failure),
 	}
 	if length := gap.Total(); length.Max > 0 {
 		f.At, f.Cause, f.CauseName = gap[0].Place.At, gap[0].Place, "the wait"

@@ -58,7 +58,5 @@
 //
 //   - A retrying HTTP client whose own default has no jitter, such as
 //     retryablehttp.NewClient.
-//   - The growing pace of a poll, or of a wait for something that is not there
-//     yet, as after a 404. No outage lines such clients up.
-//   - A site with three attempts, whose two waits leave little to spread.
+//   - The growing pace of a poll. No outage lines such clients up.
 package nojitter

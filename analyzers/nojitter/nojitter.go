@@ -4,7 +4,6 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
-	"net/http"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -50,15 +49,8 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			f.Remedy = "give the library a backoff with jitter"
 			f.Strict = site.Form == retry.ClientSetup && models.UnjitteredByDefault(site.Library)
 		}
-		f.Strict = f.Strict || awaitsChange(p) || p.Attempts.N == 3
+		f.Strict = f.Strict || p.Schedule.Polls || p.Op.Poll
 		findings = append(findings, f)
 	}
 	return findings
-}
-
-// awaitsChange reports whether the path waits for one thing to appear or to be
-// done, and so for nothing that other clients wait for too.
-func awaitsChange(p *retry.Path) bool {
-	f := p.Failure
-	return p.Schedule.Polls || p.Op.Poll || f.Class == retry.NotYet || f.Named && f.Status == http.StatusNotFound
 }

@@ -5,8 +5,8 @@
 //
 // nonidempotent: report a POST or PATCH that is retried with no idempotency key
 //
-// A POST or PATCH is retried with no key, or with a key that is made anew for
-// each attempt. A key is a header such as Idempotency-Key, a body field or
+// A POST or PATCH is retried with no key, an empty one, or one that is made
+// anew for each attempt. A key is a header such as Idempotency-Key, a body field or
 // parameter such as idempotency_key, ClientToken or request_id, or an If-Match
 // or Content-Range header. The setting -idempotency-keys adds names.
 //
@@ -20,7 +20,7 @@
 //
 // # Why it hurts
 //
-// A timeout or a 5xx does not say whether the server acted. If it did, the
+// A timeout, a reset, an EOF or a 5xx does not say whether the server acted. If it did, the
 // retry places a second order or sends a second mail. A key lets the server
 // recognise the repeat, but only if all attempts carry the same one.
 //
@@ -56,11 +56,11 @@
 //   - Looking up whether the thing exists before creating it again.
 //   - Going round only on what the server never processed: a failed dial, a 429
 //     or another 4xx.
-//   - Going round only on one particular error, or on a status with a
-//     particular header or error code: the code has read what the server did.
+//   - Going round only on a status with a particular header or error code:
+//     the code has read what the server did.
 //   - A shared helper that checks the method.
-//   - A URL whose path shows that it creates nothing, by a word such as token,
-//     login, search or query. The setting -harmless-urls adds words.
+//   - A URL whose last constant path segment shows that it creates nothing, by
+//     a word such as token, login, search or query. The setting -harmless-urls adds words.
 //   - A function or call that is marked //retrylint:idempotent, with a reason.
 //
 // # In strict mode
@@ -68,8 +68,6 @@
 // These POSTs, which are mostly harmless, are reported too:
 //
 //   - One that is repeated only on 429.
-//   - One whose function or URL is named for reading, computing or bringing
-//     about a state, such as getUser, /convert or UpdateNode.
 //   - One whose function deals with status 409, by which a server refuses a repeat.
 //   - One that is part of an upload.
 //   - One to a GraphQL or RPC endpoint, or to localhost.

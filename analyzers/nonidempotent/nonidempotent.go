@@ -37,8 +37,8 @@ func check(site *retry.Site, s settings.Settings) (findings []report.Finding) {
 		var onPath []report.Finding
 		var callers []token.Pos
 		for _, r := range p.Op.Requests {
-			if fresh, ok := unprotected(r, s); ok {
-				onPath = append(onPath, describe(site, p, r, fresh))
+			if unprotected(r, s) {
+				onPath = append(onPath, describe(site, p, r, s))
 				callers = append(callers, r.Caller)
 			}
 		}
@@ -52,7 +52,7 @@ func check(site *retry.Site, s settings.Settings) (findings []report.Finding) {
 
 // refused reports whether the failure shows that the server applied nothing.
 func refused(f retry.Failure) bool {
-	if f.Narrowed || f.Singled {
+	if f.Narrowed {
 		return true // the site has read what the server made of it
 	}
 	switch f.Class {
@@ -63,42 +63,32 @@ func refused(f retry.Failure) bool {
 }
 
 // unprotected reports whether repeating the request may repeat its effect.
-// If it has a key, but a new one in each attempt, that is returned.
-func unprotected(r retry.Request, s settings.Settings) (fresh *retry.Field, _ bool) {
-	creates := r.Method == http.MethodPost || r.Method == http.MethodPatch || r.AnyMethod
-	if !creates || r.Idempotent || known.HarmlessURL(r.URL, s.HarmlessURLs) {
-		return nil, false
-	}
-	for _, field := range r.Fields {
-		key := known.IdempotencyKey(field.Name, field.Header, s.IdempotencyKeys)
-		if key && !field.Fresh || field.Header && known.Precondition(field.Name) {
-			return nil, false
-		}
-		if key && fresh == nil {
-			fresh = &field
-		}
-	}
-	// Unknown headers may hold a key, but not for all who use a RoundTripper.
-	return fresh, fresh != nil || !r.OpenHeaders || r.AnyMethod
+func unprotected(r retry.Request, s settings.Settings) bool {
+	protection, _ := known.ProtectionOf(r, s.IdempotencyKeys)
+	return protection >= known.Unkeyed && !known.HarmlessURL(r.URL, s.HarmlessURLs)
 }
 
-func describe(site *retry.Site, p *retry.Path, r retry.Request, fresh *retry.Field) report.Finding {
+func describe(site *retry.Site, p *retry.Path, r retry.Request, s settings.Settings) report.Finding {
+	protection, key := known.ProtectionOf(r, s.IdempotencyKeys)
 	request, failure := evidence.Request(r), evidence.Failure(p.Failure)
 	harm := "so the server may apply it twice"
 	if p.Failure.Status == http.StatusTooManyRequests {
 		harm = "which is safe only if the server refuses before it acts"
 	}
 	f := report.Finding{At: p.Op.Place.At, Cause: p.Op.Place, CauseName: "the send", Mended: report.AtSite}
-	f.Strict = fresh == nil && (r.CreatesNothing || r.ExpectsConflict && !r.AnyMethod || known.DoubtfulURL(r.URL))
+	f.Strict = protection != known.FreshKey && (r.ExpectsConflict && !r.AnyMethod || known.DoubtfulURL(r.URL))
 	switch {
-	case fresh != nil:
-		f.Problem = fmt.Sprintf("retries %s after %s with a new %s in each attempt, %s", request, failure, fresh.Name, harm)
+	case protection == known.FreshKey:
+		f.Problem = fmt.Sprintf("retries %s after %s with a new %s in each attempt, %s", request, failure, key.Name, harm)
 		f.Remedy = "make the key once, before the first attempt"
 		f.Fault = "fresh key"
-		f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.HoistKey(pass, site, *fresh) }
-		if fresh.Made.At.IsValid() {
-			f.At, f.Cause, f.CauseName, f.Mended = fresh.Made.At, fresh.Made, "the making of the key", report.AtEither
+		f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.HoistKey(pass, site, key) }
+		if key.Made.At.IsValid() {
+			f.At, f.Cause, f.CauseName, f.Mended = key.Made.At, key.Made, "the making of the key", report.AtEither
 		}
+	case protection == known.EmptyKey:
+		f.Problem = fmt.Sprintf("retries %s after %s with an empty %s, %s", request, failure, key.Name, harm)
+		f.Remedy = "make a key before the first attempt, and send it with all"
 	case r.AnyMethod || r.Caller.IsValid():
 		if request = evidence.SomeRequest(r); r.AnyMethod {
 			request = "a POST"

@@ -17,6 +17,9 @@
 //   - It is given to time.ParseDuration with no unit.
 //   - The parse error is ignored, so that a date waits zero.
 //   - GitHub's X-RateLimit-Reset, a Unix time, is used as a duration.
+//   - The header is indexed by a name that never matches, as in
+//     resp.Header["retry-after"].
+//   - A library's default cap of a few seconds cuts the wait short.
 //
 // Where the unit is wrong or missing, the suggested fix supplies it.
 //
@@ -61,7 +64,7 @@
 //
 // # Left alone
 //
-//   - A cap on the advised wait.
+//   - A cap of your own on the advised wait.
 //   - A 429 that is narrowed by an error code in the body.
 //   - A broad test, where the site goes on to sort failures by their text.
 //   - A readiness probe: a GET or HEAD of which only the status is used.
@@ -72,8 +75,6 @@
 // These are reported too:
 //
 //   - A broad test in a helper, in a daemon's loop or a poll, or with only two attempts.
-//   - 503 through >= 500, or named in a helper of a poll.
-//   - Waits that are all a minute or longer.
+//   - 503 through >= 500.
 //   - A date that falls back to ordinary backoff.
-//   - A status in an SDK's error that gets jittered backoff.
 package retryafter

@@ -5,9 +5,6 @@ import (
 	_ "embed"
 	"fmt"
 	"net/http"
-	"slices"
-	"strings"
-	"time"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -72,22 +69,10 @@ func disregard(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 		CauseName: "the status test",
 		Strict:    !failure.Named && (!rateLimit || !failure.Own || site.Kind != retry.Retry || p.Op.Poll || p.Attempts.N == 2),
 	}
-	// A poll keeps its own pace whatever its helpers make of a status.
-	f.Strict = f.Strict || site.Kind == retry.Loop && !failure.Own && !rateLimit
-	// An SDK's error seldom has the header, and its vendor asks for just this.
-	f.Strict = f.Strict || !p.Op.HTTP && slices.ContainsFunc(evidence.Waits(p), func(w retry.Wait) bool { return w.Random })
-	f.Strict = f.Strict || outwaits(p)
 	if !failure.Named && site.Form != retry.ClientSetup {
 		f.At = p.Op.Place.At // a broad test is permanentretry's line
 	}
 	return f, !failure.Narrowed && !(failure.Sifted && !failure.Named)
-}
-
-// outwaits reports whether the path always waits as long as servers commonly
-// advise, since most count requests by the minute.
-func outwaits(p *retry.Path) bool {
-	gaps := p.Schedule.Gaps
-	return len(gaps) > 0 && !slices.ContainsFunc(gaps, func(g retry.Gap) bool { return g.Total().Min < time.Minute })
 }
 
 // misreading describes a path that waits for the advice, but gets it wrong.
@@ -119,8 +104,12 @@ func misreading(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 	case retry.EpochAsSeconds:
 		f.Problem = fmt.Sprintf("takes %s for a duration, but GitHub sends a Unix time, so it waits for decades", header(p))
 		f.Remedy = "wait for time.Until(time.Unix(reset, 0))"
-		// Other vendors do send the seconds to go under this name.
-		return f, slices.ContainsFunc(p.Op.Requests, func(r retry.Request) bool { return strings.Contains(r.URL, "github.com") })
+	case retry.Misspelled:
+		f.Problem = fmt.Sprintf("looks up the header %q, which never matches, since net/http keeps it as %s", header(p), http.CanonicalHeaderKey(header(p)))
+		f.Remedy = "use Header.Get"
+	case retry.Clipped:
+		f.Problem = fmt.Sprintf("reads %s, but by default the library cuts the wait to %s, so it may return before the server allows", header(p), evidence.Duration(p.Advice.Cap))
+		f.Remedy = "raise the library's longest wait"
 	default:
 		return f, false
 	}

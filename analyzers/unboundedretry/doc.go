@@ -54,14 +54,10 @@
 //
 // # In strict mode
 //
-// Cancellation alone is no bound, and a constant count above -max-attempts is
-// reported. So is retrying that looks meant to last:
+// These are reported too:
 //
-//   - A readiness probe: a request, read or dial whose answer is not used, or
-//     a helper named for a ping or a health check.
-//   - Going round on one particular error, such as "not found" or an expired
-//     connection.
-//   - A site of your own with a wait, if it stands in main or init, if a setting
-//     turns it on, if it picks out the errors of an outage and gives up on the
-//     rest, or if its backoff grows and has jitter and it names no status.
+//   - A site whose only bound is cancellation.
+//   - A wait for start-up in main or init.
+//   - A site that repeats only after one error of the project's own.
+//   - A constant count above -max-attempts.
 package unboundedretry

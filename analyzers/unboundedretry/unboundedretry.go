@@ -3,7 +3,6 @@ package unboundedretry
 import (
 	_ "embed"
 	"fmt"
-	"net/http"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -43,51 +42,35 @@ func check(site *retry.Site, limit int) (findings []report.Finding) {
 			f.Fault, f.Strict = "count", true
 		case evidence.Limited(p) || p.Bounded(retry.Undecided):
 			continue
+		case slices.ContainsFunc(paths, evidence.Limited):
+			f.At = p.Turn
+			f.Problem = fmt.Sprintf("%s %s, since the limit on other failures does not hold on this path", evidence.Retries(p), howLong(p))
+			f.Remedy = "count this failure too"
+			f.Strict = evidence.OwnError(p.Failure)
 		case p.Bounded(retry.Cancellation):
 			f.Problem = evidence.Retries(p) + " until it is cancelled, which may be never"
 			f.Remedy = "add an attempt limit or a deadline"
 			f.Strict = true
-		case slices.ContainsFunc(paths, evidence.Limited):
-			f.At = p.Turn
-			f.Problem = evidence.Retries(p) + " for ever, since the limit on other failures does not hold on this path"
-			f.Remedy = "count this failure too"
 		default:
 			f.Problem = evidence.Retries(p) + " for ever: no count, deadline or cancellation ends it"
 			f.Remedy = "limit the attempts, or give up when a context is done"
-			f.Strict = meantToLast(site, p)
+			f.Strict = awaitsStartUp(site, p) || evidence.OwnError(p.Failure)
 		}
 		findings = append(findings, f)
 	}
 	return findings
 }
 
-// meantToLast reports whether the code shows that its author has chosen to go
-// on for ever, or expects the failure to pass.
-func meantToLast(site *retry.Site, p *retry.Path) bool {
-	class, waits := p.Failure.Class, evidence.Waits(p)
-	switch {
-	case p.Op.Probe:
-		// Waiting for something to come up is its whole job, unless it has been told to stop.
-		return !slices.ContainsFunc(site.Paths, func(p *retry.Path) bool { return p.Cancelled })
-	case p.Failure.Status == 0 && p.Failure.Code == "" && (class == retry.Particular || class == retry.NotYet || class == retry.Stale):
-		return !p.Corrective
-	case site.Library != "" || len(waits) == 0:
-		return false
+func howLong(p *retry.Path) string {
+	if p.Bounded(retry.Cancellation) {
+		return "until it is cancelled"
 	}
-	startsUp := site.Func == "main" || site.Func == "init"
-	wholeBackoff := p.Schedule.Growth != retry.Constant && slices.ContainsFunc(waits, func(w retry.Wait) bool { return w.Random && w.Timed() })
-	return p.Optional || startsUp || wholeBackoff && !p.Failure.Named || sitsOutOutages(site) && p.Failure.Status != http.StatusTooManyRequests
+	return "for ever"
 }
 
-// sitsOutOutages reports whether the site picks out the errors of a server that
-// is away, and gives up on the others.
-func sitsOutOutages(site *retry.Site) bool {
-	retries := func(classes ...retry.Class) bool {
-		return slices.ContainsFunc(site.Paths, func(p *retry.Path) bool {
-			return p.Failure.Status == 0 && p.Failure.Code == "" && slices.Contains(classes, p.Failure.Class)
-		})
-	}
-	return retries(retry.Unsent, retry.Transient) && !retries(retry.AnyError)
+// awaitsStartUp reports whether the program waits for something that it cannot start without.
+func awaitsStartUp(site *retry.Site, p *retry.Path) bool {
+	return (site.Func == "main" || site.Func == "init") && len(evidence.Waits(p)) > 0
 }
 
 // endsByItself reports whether the failure is no outage that could last, or a

@@ -71,6 +71,9 @@ func Conflict(f retry.Failure) bool {
 	return f.Class == retry.Conflict || f.Status == http.StatusConflict || f.Status == http.StatusPreconditionFailed
 }
 
+// OwnError reports whether a failure is one error of the project's own.
+func OwnError(f retry.Failure) bool { return f.OwnError && f.Status == 0 && f.Code == "" }
+
 // Slip returns the site's first slip of one of these kinds.
 func Slip(site *retry.Site, kinds ...retry.SlipKind) (retry.Slip, bool) {
 	for _, slip := range site.Slips {

@@ -45,7 +45,7 @@ func SomeRequest(r retry.Request) string {
 }
 
 func visibleURL(r retry.Request) string {
-	url := strings.TrimPrefix(r.URL, "…://")
+	url := strings.TrimPrefix(r.URL.String(), "…://")
 	if strings.Trim(url, "…/") == "" {
 		return ""
 	}
@@ -65,6 +65,8 @@ func Failure(f retry.Failure) string {
 		return "a timeout"
 	case f.Class == retry.Unsent:
 		return "a failed dial"
+	case f.Class == retry.Broken:
+		return "a broken connection"
 	}
 	return "an error"
 }

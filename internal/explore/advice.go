@@ -18,6 +18,10 @@ func (q *inquiry) describeAdvice(p *retry.Path, t *trial) {
 	p.Advice = retry.Advice{Header: t.advice, Place: q.place(t.adviceAt)}
 	advised := advisedWaitOf(t)
 	switch {
+	case advised == nil && t.misspelled:
+		p.Advice.Use = retry.Misspelled
+	case advised != nil && advised.at.frame.pkg.Model() && advised.length.known && advised.length.hi == t.defaultCap:
+		p.Advice.Use, p.Advice.Cap = retry.Clipped, duration(t.defaultCap)
 	case advised == nil && t.unparsed != nil:
 		p.Advice.Use, p.Advice.Place = retry.Unparsed, q.place(*t.unparsed)
 	case advised == nil && t.asksError, advised == nil && (t.handedOn || t.advice != "") && slices.ContainsFunc(t.attempts[1].waits, isUnseen):
@@ -52,6 +56,9 @@ func (t *trial) noteScale(x, y *value) {
 	}
 	if t != nil && t.advised == nil && x.from.has(fromAdvice) && x.exact() && isDuration(x) && y.from.has(fromUnit|fromSetting) {
 		t.advised = x
+		if y.from.has(isLibraryDefault) && y.hi < x.lo {
+			t.defaultCap = y.hi
+		}
 	}
 }
 
@@ -59,7 +66,7 @@ func (q *inquiry) useOf(length *value, p *retry.Path, t *trial) retry.AdviceUse 
 	length = cmp.Or(t.advised, length)
 	unit, _ := known.AdviceHeader(t.advice)
 	seconds := float64(advisedWait / time.Second)
-	toGitHub := slices.ContainsFunc(p.Op.Requests, func(r retry.Request) bool { return strings.Contains(r.URL, "api.github.com") })
+	toGitHub := slices.ContainsFunc(p.Op.Requests, func(r retry.Request) bool { return strings.HasPrefix(r.URL.Host(), "api.github.com") })
 	switch {
 	case length.from.has(fromHook):
 		return retry.HandedOn

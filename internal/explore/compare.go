@@ -6,7 +6,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
 
@@ -74,7 +73,7 @@ func (m *machine) undecided(op token.Token, x, y *value) *value {
 		test.from |= fromLength
 	}
 	if isSentinel(x) || isSentinel(y) {
-		test.from &^= fromHook
+		test.from = test.from&^fromHook | (x.from|y.from)&isOwnError
 	}
 	if test.from.has(fromFailure) {
 		labels := []string{label(x), label(y)}
@@ -91,7 +90,7 @@ func label(v *value) string {
 		return v.text
 	}
 	if v.exact() && v.typeName() == "syscall.Errno" {
-		return known.Errno(int64(v.lo))
+		return v.text
 	}
 	return v.name
 }

@@ -37,7 +37,7 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 	t := fr.typeOf(e.Type)
 	switch e.Op {
 	case sketch.Int, sketch.Float, sketch.String:
-		return m.constant(e, t)
+		return m.constant(fr, e, t)
 	case sketch.Bool:
 		return boolOf(e.N != 0)
 	case sketch.Nil:
@@ -104,12 +104,13 @@ func (m *machine) eval(st *state, fr *frame, e *sketch.Expr) *value {
 	return m.derive(t, fr.here(), m.evalAll(st, fr, e.Args)...)
 }
 
-func (m *machine) constant(e *sketch.Expr, t *sketch.Type) *value {
+func (m *machine) constant(fr *frame, e *sketch.Expr, t *sketch.Type) *value {
 	v := m.constants[e]
 	if v == nil {
 		switch e.Op {
 		case sketch.Int:
 			v = numberOf(float64(e.N))
+			v.text = e.S
 		case sketch.Float:
 			v = numberOf(math.Float64frombits(uint64(e.N)))
 		default:
@@ -118,6 +119,9 @@ func (m *machine) constant(e *sketch.Expr, t *sketch.Type) *value {
 		v.typ, v.from = t, isLiteral
 		if t.Shape == sketch.DurationShape && v.lo >= float64(time.Millisecond) {
 			v.from |= fromUnit
+		}
+		if fr.pkg.Model() {
+			v.from |= isLibraryDefault
 		}
 		m.constants[e] = v
 	}
@@ -355,7 +359,7 @@ func (m *machine) isType(x *value, t *sketch.Type) *value {
 	}
 	test := m.derive(boolType, symOf(t.Name).with(sym(len(t.Methods))), x)
 	if test.from.has(fromFailure) {
-		test.from &^= fromHook
+		test.from = test.from&^fromHook | m.ownership(t.Name)
 	}
 	test.name = t.Name[strings.LastIndexByte(t.Name, '/')+1:]
 	if t.Name == "" {

@@ -26,17 +26,16 @@ type explorer struct {
 	prog *sketch.Program
 	own  *sketch.Package
 
-	constants     map[*sketch.Expr]*value
-	callees       map[*sketch.Package][]*callee
-	methods       map[methodKey]*sketch.Func
-	described     map[*sketch.Func][]*description
-	writesThrough map[writeKey]int      // how many calls may hand each function a POST
-	methodOpen    map[*sketch.Func]bool // see leavesMethodOpen
-	costly        map[*sketch.Func]bool // functions that are not worth their steps
-	classes       map[string]retry.Class
-	handOvers     []*handOver
-	unjudged      []*retry.Site
-	watch         *stopwatch
+	constants  map[*sketch.Expr]*value
+	callees    map[*sketch.Package][]*callee
+	methods    map[methodKey]*sketch.Func
+	described  map[*sketch.Func][]*description
+	methodOpen map[*sketch.Func]bool // see leavesMethodOpen
+	costly     map[*sketch.Func]bool // functions that are not worth their steps
+	classes    map[string]retry.Class
+	handOvers  []*handOver
+	unjudged   []*retry.Site
+	watch      *stopwatch
 }
 
 func newExplorer(prog *sketch.Program, own *sketch.Package, watch *stopwatch) *explorer {
@@ -44,8 +43,8 @@ func newExplorer(prog *sketch.Program, own *sketch.Package, watch *stopwatch) *e
 		prog: prog, own: own, watch: watch,
 		constants: map[*sketch.Expr]*value{}, described: map[*sketch.Func][]*description{},
 		callees: map[*sketch.Package][]*callee{}, methods: map[methodKey]*sketch.Func{},
-		classes:       map[string]retry.Class{},
-		writesThrough: map[writeKey]int{}, costly: map[*sketch.Func]bool{}, methodOpen: map[*sketch.Func]bool{},
+		classes: map[string]retry.Class{},
+		costly:  map[*sketch.Func]bool{}, methodOpen: map[*sketch.Func]bool{},
 	}
 }
 

@@ -19,7 +19,7 @@ func (q *inquiry) failureOf(t *trial) retry.Failure {
 	}
 	for _, tr := range t.traits {
 		f.Delegated = f.Delegated || tr.hook
-		f.Singled = f.Singled || f.Class == retry.Particular && tr.code == nil && tr.label != ""
+		f.OwnError = f.OwnError || tr.own
 		if t.status != 0 && tr.exact && int(tr.code.lo) == t.status {
 			// The body repeats the status.
 			f.Named, f.Test, f.Own = true, q.place(tr.at), q.isOwnTest(tr.at)

@@ -122,7 +122,7 @@ func (m *machine) global(st *state, name string, t *sketch.Type) *value {
 	short := name[strings.LastIndexByte(name, '.')+1:]
 	switch {
 	case t.Shape == sketch.ErrorShape:
-		return &value{kind: errorValue, sym: id, name: name[strings.LastIndexByte(name, '/')+1:]}
+		return &value{kind: errorValue, sym: id, name: name[strings.LastIndexByte(name, '/')+1:], from: m.ownership(name)}
 	case name == "net/http.NoBody":
 		return nilValue
 	case name == "crypto/rand.Reader":
@@ -148,6 +148,14 @@ func (m *machine) global(st *state, name string, t *sketch.Type) *value {
 		st.heap.set(c, content{value: v})
 	}
 	return v
+}
+
+// ownership returns the origin of an error variable or type.
+func (m *machine) ownership(name string) origin {
+	if m.hasCode(sketch.PathOf(name)) && !m.isModelled(name) {
+		return isOwnError
+	}
+	return 0
 }
 
 // shareable returns the value of a package variable as others may have left
@@ -276,7 +284,7 @@ func (m *machine) index(st *state, fr *frame, e *sketch.Expr, t *sketch.Type) *v
 func (m *machine) lookUp(st *state, at spot, x, key *value, t *sketch.Type) *value {
 	r := m.recordOf(st, x)
 	if r.rest != nil && r.rest.typ == replyHeaderType {
-		return m.responseHeaders(at, r.rest, key)
+		return m.indexedHeaders(at, r.rest, key)
 	}
 	m.noteStatusLookUp(at, r, key)
 	if v := r.get(keyName(key)); v != nil {
@@ -295,7 +303,7 @@ func (m *machine) lookUp(st *state, at spot, x, key *value, t *sketch.Type) *val
 func (m *machine) hasKey(st *state, at spot, x, key *value) *value {
 	r := m.recordOf(st, x)
 	if r.rest != nil && r.rest.typ == replyHeaderType {
-		return m.compare(at, token.NEQ, m.responseHeaders(at, r.rest, key), nilValue)
+		return m.compare(at, token.NEQ, m.indexedHeaders(at, r.rest, key), nilValue)
 	}
 	m.noteStatusLookUp(at, r, key)
 	vague := func(e entry) bool { return e.key != nil && !e.key.known }

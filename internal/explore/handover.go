@@ -3,9 +3,7 @@ package explore
 import (
 	"net/http"
 	"slices"
-	"strings"
 
-	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
@@ -21,10 +19,10 @@ func (q *inquiry) requestOf(t *trial) (retry.Request, bool) {
 	// A dial that fails closes the body, but reads none of it.
 	unsent := t.status == 0 && classOf(t.traits) == retry.Unsent
 	if q.request == nil {
-		q.request = &retry.Request{Idempotent: q.op.isIdempotent(), CreatesNothing: q.op.isNamedHarmless(), ExpectsConflict: namesConflict(q.fn.Outermost())}
+		q.request = &retry.Request{Idempotent: q.op.isIdempotent(), ExpectsConflict: namesConflict(q.fn.Outermost())}
 	}
 	r := *q.request
-	r.URL, r.AnyMethod, r.OpenHeaders = visible(first.url), first.method == anyMethod, first.openHeaders
+	r.URL, r.AnyMethod, r.OpenHeaders = retry.URLOf(visible(first.url)), first.method == anyMethod, first.openHeaders
 	r.Drained, r.Closed = second.drained && !unsent, second.closed
 	if first.method.known && !r.AnyMethod {
 		r.Method = first.method.text
@@ -32,6 +30,9 @@ func (q *inquiry) requestOf(t *trial) (retry.Request, bool) {
 	fields := func(before, after []part, header bool) {
 		for _, p := range after {
 			field := retry.Field{Name: p.name, Header: header}
+			if v := p.value; v != nil && v.kind == text && v.known {
+				field.Constant, field.Value = true, v.text
+			}
 			i := slices.IndexFunc(before, func(old part) bool { return old.name == p.name })
 			if v := p.value; v != nil && i >= 0 && before[i].value != nil && before[i].value.sym != v.sym && v.from.has(fromRandom|fromClock|fromCounter) {
 				if field.Fresh = true; v.made() != nil {
@@ -49,15 +50,6 @@ func (q *inquiry) requestOf(t *trial) (retry.Request, bool) {
 func (op *operation) isIdempotent() bool {
 	for fr, in := op.frame, op.in; fr != nil; fr, in = fr.caller, fr.call {
 		if fr.fn.Outermost().Idempotent || in != nil && in.Mark&sketch.Idempotent != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-func (op *operation) isNamedHarmless() bool {
-	for fr := op.frame; fr != nil; fr = fr.caller {
-		if name := fr.fn.Name; !fr.pkg.Model() && known.CreatesNothing(name[strings.LastIndexByte(name, '.')+1:]) {
 			return true
 		}
 	}

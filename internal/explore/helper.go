@@ -38,11 +38,7 @@ func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
 	if code := x.prog.Func(callee.Path, callee.Name); code != nil && (x.choosesMethod(code) || !x.leavesMethodOpen(code) || !direct && code.Traits.Has(sketch.Writes) && !namesWrite(code)) {
 		return false
 	}
-	// A client has hundreds of calls of one helper, and a few show its fault.
-	const enough = 8
-	key := writeKey{callee.Name, direct}
-	x.writesThrough[key]++
-	return x.writesThrough[key] <= enough
+	return true
 }
 
 // hasRepeatingNamesake reports whether the package of an interface's method may
@@ -166,11 +162,6 @@ func (m *machine) holdsWrite(st *state, v *value, depth int) bool {
 	holds := func(part *value) bool { return depth > 0 && m.holdsWrite(st, part, depth-1) }
 	return v.from.has(isEither) || slices.ContainsFunc(v.items(), holds) ||
 		slices.ContainsFunc(m.recordOf(st, v).entries, func(e entry) bool { return holds(e.value) })
-}
-
-type writeKey struct {
-	callee string
-	direct bool // the caller names the method itself
 }
 
 func namesWrite(fn *sketch.Func) bool {

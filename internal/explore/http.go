@@ -223,6 +223,18 @@ func (m *machine) responseHeader(at spot, header, key *value) *value {
 	return v
 }
 
+// indexedHeaders indexes the header as a map, whose keys are in canonical form.
+func (m *machine) indexedHeaders(at spot, header, key *value) *value {
+	values := m.responseHeaders(at, header, key)
+	if key.known && key.text != http.CanonicalHeaderKey(key.text) {
+		if values.from.has(fromAdvice) {
+			m.trial.misspelled = true
+		}
+		return nilValue
+	}
+	return values
+}
+
 func (m *machine) responseHeaders(at spot, header, key *value) *value {
 	if v := m.responseHeader(at, header, key); v != emptyText {
 		return m.listOf(v).tagged(v.from)

@@ -365,7 +365,7 @@ func (c change) kind() attemptKind {
 // name returns what the inventory and the messages call an operation.
 func (op *operation) name(sent *sending) string {
 	if sent != nil && sent.method.known {
-		if path := urlPath(visible(sent.url)); path != "" {
+		if path := retry.URLOf(visible(sent.url)).Path(); path != "" {
 			return sent.method.text + " " + path
 		}
 		return sent.method.text + " request"
@@ -381,16 +381,4 @@ func (op *operation) name(sent *sending) string {
 		return op.callee.Short
 	}
 	return pkg + " " + op.callee.Short
-}
-
-// urlPath returns the visible path of a URL, or "".
-func urlPath(url string) string {
-	url, _, _ = strings.Cut(url, "?")
-	if _, rest, ok := strings.Cut(url, "://"); ok {
-		url = rest
-	}
-	if i := strings.IndexByte(url, '/'); i >= 0 && strings.Trim(url[i:], "/"+gap) != "" {
-		return url[i:]
-	}
-	return ""
 }

@@ -303,7 +303,6 @@ func (q *inquiry) pathOf(t *trial) *retry.Path {
 		p.Op.Probe = q.paths[0].Op.Probe // the first attempt is the same on each path
 	}
 	p.Op.Poll = q.isPoll(p.Op.Requests)
-	p.Optional = t.leavesUnasked && !t.hasIdleCount
 	q.describeChanges(p, t)
 	for _, inner := range q.innerSitesOf(t) {
 		if slices.Contains(q.success.polls, inner.loop) || p.Failure.Class == retry.Particular && p.Failure.Code == "" {

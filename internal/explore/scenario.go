@@ -4,7 +4,6 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
@@ -28,6 +27,7 @@ type trait struct {
 	class    retry.Class // of its label, once it is in a scenario
 	at       spot
 	hook     bool // a function that callers can set decides
+	own      bool // the project declares the error
 	inner    bool // only a retry within the operation makes the test
 	retested bool // the test is made elsewhere too
 	late     bool // a later round makes the test where the first does not
@@ -42,7 +42,7 @@ func (t *trial) decide(test *value, at spot) bool {
 	if t.branches[branchKey{at.frame, at.frame.pc}] == bothWays {
 		t.retests = true
 	}
-	t.offer(trait{sym: test.sym, label: test.name, at: at, hook: test.from.has(fromHook)})
+	t.offer(trait{sym: test.sym, label: test.name, at: at, hook: test.from.has(fromHook), own: test.from.has(isOwnError)})
 	return false
 }
 
@@ -108,7 +108,7 @@ func (t *trial) compareCode(at spot, op token.Token, x, y *value) (truth, ok boo
 			tr.code = numberOf(constant.lo + 1)
 		}
 		if constant.typeName() == "syscall.Errno" {
-			tr.label = known.Errno(int64(constant.lo))
+			tr.label = constant.text
 		}
 		t.offer(tr)
 	}

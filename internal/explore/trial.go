@@ -54,6 +54,8 @@ type trial struct {
 	advised     *value // as a duration
 	unparsed    *spot
 	handedOn    bool
+	misspelled  bool
+	defaultCap  float64
 
 	asksError bool // a method of an SDK's error has been asked for a duration
 

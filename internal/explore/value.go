@@ -100,7 +100,9 @@ const (
 	isHeader    // of a request
 	isParameter // of the function that a site is in
 	isIndexOf   // a phrase in a text
-	isSeeded    // a random source with a constant seed
+	isOwnError  // a variable or type that the project declares, or a test for one
+	isLibraryDefault
+	isSeeded // a random source with a constant seed
 
 	inherited = isLiteral - 1
 )

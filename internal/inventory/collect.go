@@ -122,7 +122,7 @@ func excerpt(pkg *load.Package, site *retry.Site) []string {
 	var lines []string
 	var margin string
 	for line := range bytes.Lines(source[start.Offset-(start.Column-1):]) {
-		text := strings.TrimRight(string(line), "\r\n")
+		text := retry.Redact(strings.TrimRight(string(line), "\r\n"))
 		if len(lines) == 0 {
 			margin = text[:len(text)-len(strings.TrimLeft(text, " \t"))]
 		}

@@ -138,7 +138,7 @@ func TestKeyUse(t *testing.T) {
 		{retry.Request{Method: "PATCH", Fields: []retry.Field{{Name: "If-Match", Header: true, Fresh: true}}}, keyed},
 		{retry.Request{}, keyUnknown},
 	} {
-		if got := requestKeyUse(test.request, []string{key.Name}); got != test.want {
+		if got := keyUseOf([]*retry.Path{{Op: retry.Operation{Requests: []retry.Request{test.request}}}}, []string{key.Name}); got != test.want {
 			t.Errorf("%+v: got %v, want %v", test.request, got, test.want)
 		}
 	}

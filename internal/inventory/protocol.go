@@ -2,7 +2,6 @@ package inventory
 
 import (
 	"net/http"
-	"slices"
 
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
@@ -72,26 +71,14 @@ func keyUseOf(paths []*retry.Path, moreKeys []string) keyUse {
 	worst := noKeyNeeded
 	for _, p := range paths {
 		for _, r := range p.Op.Requests {
-			worst = max(worst, requestKeyUse(r, moreKeys))
+			protection, _ := known.ProtectionOf(r, moreKeys)
+			worst = max(worst, keyUses[protection])
 		}
 	}
 	return worst
 }
 
-func requestKeyUse(r retry.Request, moreKeys []string) keyUse {
-	isKey := func(f retry.Field) bool { return known.IdempotencyKey(f.Name, f.Header, moreKeys) }
-	protects := func(f retry.Field) bool { return isKey(f) && !f.Fresh || f.Header && known.Precondition(f.Name) }
-	switch {
-	case r.Method != "" && r.Method != http.MethodPost && r.Method != http.MethodPatch:
-		return noKeyNeeded
-	case slices.ContainsFunc(r.Fields, protects):
-		return keyed
-	case r.Idempotent:
-		return declaredIdempotent
-	case slices.ContainsFunc(r.Fields, isKey):
-		return keyChanges
-	case r.OpenHeaders || r.Method == "":
-		return keyUnknown
-	}
-	return keyMissing
+var keyUses = map[known.Protection]keyUse{
+	known.Harmless: noKeyNeeded, known.Keyed: keyed, known.Declared: declaredIdempotent, known.MaybeKeyed: keyUnknown,
+	known.Unkeyed: keyMissing, known.EmptyKey: keyMissing, known.FreshKey: keyChanges,
 }

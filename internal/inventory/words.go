@@ -95,6 +95,8 @@ func classText(f retry.Failure) string {
 		return "timeouts"
 	case retry.Unsent:
 		return "dial errors"
+	case retry.Broken:
+		return "broken connections"
 	case retry.Conflict:
 		return "conflicts"
 	case retry.NotYet:

@@ -122,18 +122,6 @@ func Yields(short string) bool {
 // Asks reports whether a function's name says that it is called for its answer.
 func Asks(short string) bool { return startsWithWord(short, "Get", "List", "Describe", "Lookup") }
 
-// CreatesNothing reports whether a function's name says that it only asks for
-// something, works something out, or brings about a state.
-func CreatesNothing(short string) bool {
-	return Pings(short) || startsWithWord(short, createsNothing...) || slices.Contains(urlWords(short), "login")
-}
-
-var createsNothing = strings.Fields(`
-	Get List Fetch Query Search Find Lookup Read Load Describe Check Extract Download Count Resolve Poll Validate Verify
-	Login Authenticate Authorize Refresh Renew Select Convert Analyze Translate Transcribe Embed Classify Parse Wait
-	Assign Ensure Upsert Delete Destroy Trash Remove Cancel Stop Close Enable Disable
-	Put Patch Update Edit Replace Rename Complete Finish`)
-
 // StaysLocal reports whether the name of a callback says that it reaches no server.
 func StaysLocal(name string) bool {
 	return startsWithWord(name, "Listen", "Bind", "Accept", "Lock", "Mkdir", "Rename", "Stat", "Syscall", "Validate", "Parse")
@@ -151,16 +139,16 @@ func Tries(short string) bool { return startsWithWord(short, "TryLock", "TryRLoc
 // Pings reports whether a function's name says that it asks if a server is up.
 func Pings(short string) bool {
 	return startsWithWord(short, "IsReady") ||
-		slices.ContainsFunc(urlWords(short), func(word string) bool { return pingWords[word] })
+		slices.ContainsFunc(words(short), func(word string) bool { return pingWords[word] })
 }
 
 var pingWords = set("ping health healthy healthz healthcheck readiness liveness probe heartbeat reachable")
 
 // Limits reports whether a function's name says that it is part of a rate limiter.
-func Limits(short string) bool { return slices.Contains(urlWords(short), "limit") }
+func Limits(short string) bool { return slices.Contains(words(short), "limit") }
 
 // Timeout reports whether a name says that a bare number is a timeout.
-func Timeout(name string) bool { return slices.Contains(urlWords(name), "timeout") }
+func Timeout(name string) bool { return slices.Contains(words(name), "timeout") }
 
 // Expiry reports whether the names and strings in a test say that time has run out.
 func Expiry(test string) bool { return strings.Contains(strings.ToLower(test), "expired") }
@@ -249,11 +237,11 @@ func hasAnyPrefix(path string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
 }
 
-func startsWithWord(name string, words ...string) bool {
+func startsWithWord(name string, starts ...string) bool {
 	if name == "" {
 		return false
 	}
-	for _, word := range words {
+	for _, word := range starts {
 		if len(name) >= len(word) && name[0]&^0x20 == word[0] && name[1:len(word)] == word[1:] &&
 			(len(name) == len(word) || !unicode.IsLower(rune(name[len(word)]))) {
 			return true
@@ -280,15 +268,16 @@ var families = []struct {
 	class retry.Class
 	words []string
 }{
-	{retry.Stale, strings.Fields("badconn stale expired reset brokenpipe epipe idle goaway redirect moved migrate notleader nonce reconnect " +
+	{retry.Broken, strings.Fields("reset brokenpipe epipe idle goaway eof connaborted netname")},
+	{retry.Stale, strings.Fields("badconn stale expired redirect moved migrate notleader nonce reconnect " +
 		"autherr unauthor unauthent credential")},
 	{retry.Stopped, strings.Fields("cancel closed closing shutdown stop terminat interrupt quit")},
 	{retry.Interrupted, strings.Fields("eintr eagain wouldblock shortwrite shortbuffer bufferfull")},
 	{retry.Timeout, strings.Fields("timeout timedout deadline stall")},
 	{retry.Unsent, strings.Fields("dial refused dnserror nosuchhost unreach noresponders")},
 	{retry.Conflict, strings.Fields("conflict serializ deadlock txfailed 40001 40p01 precondition mismatch modified alreadyexist " +
-		"isexist errexist keyexist duplicate unique abort revision version concurren optimistic")},
-	{retry.NotYet, strings.Fields("notfound norows notexist nosuch .nil eof empty nomessage notready pending inprogress noprogress notyet .done")},
+		"isexist errexist eexist keyexist duplicate unique abort revision version concurren optimistic")},
+	{retry.NotYet, strings.Fields("notfound norows notexist nosuch .nil empty nomessage notready pending inprogress noprogress notyet .done")},
 	{retry.Transient, strings.Fields("temporary transient retry retri recoverable url.error net.error net.operror")},
 }
 
@@ -297,9 +286,9 @@ func Joined(name string) string { return separators.Replace(name) }
 
 var separators = strings.NewReplacer(" ", "", "_", "", "-", "")
 
-func set(words string) map[string]bool {
+func set(list string) map[string]bool {
 	members := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
+	for word := range strings.FieldsSeq(list) {
 		members[word] = true
 	}
 	return members

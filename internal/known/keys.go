@@ -1,20 +1,25 @@
 package known
 
 import (
-	"path"
-	"regexp"
+	"net/http"
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/retrylint/retrylint/internal/retry"
 )
 
 // The names below are folded. Besides them, any name that holds "idempoten"
 // is a key: Idempotency-Key, X-Payout-Idempotency, idempotent_token.
 var (
 	keyHeaders = []string{
+		"opcretrytoken", // Oracle Cloud
 		"paypalrequestid",
 		"repeatabilityrequestid", // OASIS, Azure
+		"svixid",
+		"upstashdeduplicationid",
 		"xamznclienttoken",
+		"xgithubdelivery",
+		"xlineretrykey",
 		"xuniquetransactionid",
 	}
 
@@ -30,16 +35,55 @@ var (
 		"uniquetoken", // Shopify
 	}
 
-	preconditions = []string{"ifmatch", "contentrange"}
-
-	harmlessWords = []string{"token", "login", "signin", "search", "query", "completions", "generatecontent", "embeddings"}
-
-	// These tell as much only at the end of a path: /list/members adds one.
-	harmlessEndings = []string{
-		"list", "get", "info", "lookup", "describe", "poll", "check", "validate", "verify",
-		"ping", "heartbeat", "auth", "authenticate", "refresh",
-	}
+	preconditions = []string{"ifmatch", "contentrange", "uploadoffset"}
 )
+
+// A Protection is what keeps a repeated request from taking effect twice.
+type Protection uint8
+
+const (
+	Harmless   Protection = iota // its method is neither POST nor PATCH
+	Keyed                        // one key, or a precondition, goes with all attempts
+	Declared                     // it is marked //retrylint:idempotent
+	MaybeKeyed                   // its method or some of its headers are out of sight
+	Unkeyed
+	EmptyKey
+	FreshKey // each attempt has a key of its own
+)
+
+// ProtectionOf judges a request, and returns the key that is at fault, if one is.
+// The names in more count as keys too.
+func ProtectionOf(r retry.Request, more []string) (Protection, retry.Field) {
+	if r.Method != "" && !Creates(r.Method) {
+		return Harmless, retry.Field{}
+	}
+	worst, faulty := Unkeyed, retry.Field{}
+	for _, f := range r.Fields {
+		switch {
+		case isPrecondition(f):
+			return Keyed, retry.Field{}
+		case !IdempotencyKey(f.Name, f.Header, more):
+		case f.Fresh && worst < FreshKey:
+			worst, faulty = FreshKey, f
+		case f.Constant && f.Value == "" && worst < EmptyKey:
+			worst, faulty = EmptyKey, f
+		case !f.Fresh && !(f.Constant && f.Value == ""):
+			return Keyed, retry.Field{}
+		}
+	}
+	switch {
+	case r.Idempotent:
+		return Declared, retry.Field{}
+	case r.AnyMethod:
+		// Unknown headers may hold a key, but not for all who use a RoundTripper.
+	case r.Method == "", r.OpenHeaders && worst != FreshKey:
+		return MaybeKeyed, retry.Field{}
+	}
+	return worst, faulty
+}
+
+// Creates reports whether repeating a request of this method may repeat its effect.
+func Creates(method string) bool { return method == http.MethodPost || method == http.MethodPatch }
 
 // IdempotencyKey reports whether a header, or else a body field or parameter,
 // of this name lets a server recognise a repeated request. The names in more
@@ -55,81 +99,9 @@ func IdempotencyKey(name string, header bool, more []string) bool {
 		slices.ContainsFunc(more, func(key string) bool { return foldName(key) == name })
 }
 
-// Precondition reports whether the header makes a repeated request harmless
+// isPrecondition reports whether a header makes a repeated request harmless
 // even if its value changes between attempts.
-func Precondition(header string) bool { return slices.Contains(preconditions, foldName(header)) }
-
-// HarmlessURL reports whether the URL shows that a POST to it creates nothing:
-// its path has a word such as "search", or it has one of more anywhere.
-// Only whole words match, so "/research" is not harmless.
-func HarmlessURL(url string, more []string) bool {
-	words := slices.DeleteFunc(urlWords(urlPath(url)), apiVersion.MatchString)
-	ending := len(words) > 0 && !strings.HasSuffix(urlPath(url), "…") && slices.Contains(harmlessEndings, words[len(words)-1])
-	return ending || hasPhrase(words, harmlessWords) || hasPhrase(urlWords(url), more)
+func isPrecondition(f retry.Field) bool {
+	name := foldName(f.Name)
+	return f.Header && (slices.Contains(preconditions, name) || name == "ifnonematch" && f.Value == "*")
 }
-
-var apiVersion = regexp.MustCompile(`^v\d+$`)
-
-// DoubtfulURL reports whether the URL suggests, short of showing, that a repeated
-// POST does no harm: it computes, it fills a slot of an upload, it carries any
-// call at all, or it goes to a companion process on the same machine.
-func DoubtfulURL(url string) bool {
-	_, host, _ := strings.Cut(url, "://")
-	_, query, _ := strings.Cut(url, "?")
-	return hasPhrase(urlWords(urlPath(url)), doubtfulWords) || hasPhrase(urlWords(query), slotWords) || CreatesNothing(path.Base(urlPath(url))) ||
-		slices.ContainsFunc([]string{"localhost", "127.0.0.1", "unix/"}, func(local string) bool { return strings.HasPrefix(host, local) })
-}
-
-var (
-	slotWords     = strings.Fields("chunk partnumber uploadid")
-	doubtfulWords = strings.Fields("analyze convert translate classify rerank ocr parse graphql rpc jsonrpc version health oauth oauth2 config upload uploads chunk")
-)
-
-// HealthURL reports whether a URL is visibly there to say that a server is up.
-func HealthURL(url string) bool {
-	_, last := path.Split(urlPath(url))
-	return slices.Contains([]string{"health", "healthz", "healthcheck", "ready", "readyz", "livez", "ping", "status"}, strings.TrimLeft(last, "…_"))
-}
-
-// urlPath drops the host, which says nothing of one endpoint, and the query,
-// where "token" is a credential.
-func urlPath(url string) string {
-	url, _, _ = strings.Cut(url, "?")
-	if _, rest, ok := strings.Cut(url, "://"); ok {
-		_, url, _ = strings.Cut(rest, "/")
-	}
-	return url
-}
-
-// hasPhrase reports whether a run of adjacent words spells one of the phrases.
-func hasPhrase(words, phrases []string) bool {
-	for _, phrase := range phrases {
-		phrase = foldName(phrase)
-		for start := range words {
-			rest, ok := phrase, true
-			for i := start; ok && i < len(words); i++ {
-				if rest, ok = strings.CutPrefix(rest, words[i]); ok && rest == "" {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-// urlWords splits at punctuation and at the humps of camelCase, and folds.
-func urlWords(s string) []string {
-	var spaced strings.Builder
-	afterLower := false
-	for _, r := range s {
-		if afterLower && unicode.IsUpper(r) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		afterLower = unicode.IsLower(r)
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-// foldName keeps the letters and digits, in lower case.
-func foldName(name string) string { return strings.Join(urlWords(name), "") }

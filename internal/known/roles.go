@@ -266,24 +266,17 @@ func GRPCCode(code int64) string {
 	return names[code]
 }
 
-// Errno names the system errors that tell a family of failures. Their numbers
-// are those of Linux, and where they do not collide, of the BSDs and macOS.
-func Errno(n int64) string {
-	switch n {
-	case 4:
-		return "EINTR"
-	case 11, 35:
-		return "EAGAIN"
-	case 17:
-		return "ErrExist"
-	case 32:
-		return "EPIPE"
-	case 54, 104:
-		return "ECONNRESET"
-	case 60, 110:
-		return "ETIMEDOUT"
-	case 61, 111:
-		return "ECONNREFUSED"
-	}
-	return "errno"
+// Errnos are the constants of package syscall that tell a family of failures.
+// Their numbers depend on the system.
+var Errnos = strings.Fields("EINTR EAGAIN EEXIST EPIPE ECONNRESET ECONNABORTED ETIMEDOUT ECONNREFUSED EHOSTUNREACH ENETUNREACH")
+
+// WindowsErrno returns the counterpart in Errnos of an error number of Windows,
+// or "". No other system has errors with these numbers, so portable code spells
+// them out.
+func WindowsErrno(n int64) string {
+	return map[int64]string{
+		1225: "ECONNREFUSED", 1231: "ENETUNREACH", 1232: "EHOSTUNREACH", 1236: "ECONNABORTED",
+		10004: "EINTR", 10035: "EAGAIN", 10051: "ENETUNREACH", 10053: "ECONNABORTED", 10054: "ECONNRESET",
+		10060: "ETIMEDOUT", 10061: "ECONNREFUSED", 10065: "EHOSTUNREACH",
+	}[n]
 }

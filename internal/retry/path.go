@@ -1,6 +1,9 @@
 package retry
 
-import "go/token"
+import (
+	"go/token"
+	"time"
+)
 
 // A Path is what a site does while one operation keeps failing in one way.
 //
@@ -38,9 +41,6 @@ type Path struct {
 	// Cancelled means that this path is taken once a context has ended. Such
 	// a path tells only whether the site still waits.
 	Cancelled bool
-
-	// Optional means that a switch can make the first failure the last.
-	Optional bool
 
 	// Traced means that the failure is logged, counted or handed to a callback.
 	Traced bool
@@ -83,8 +83,7 @@ type Request struct {
 	// method, and that this path is open to a POST.
 	AnyMethod bool
 
-	// URL is the visible part of the address, with "…" for the rest.
-	URL string
+	URL URL
 
 	// Fields are the headers, body fields and parameters, by their raw names.
 	Fields []Field
@@ -99,9 +98,6 @@ type Request struct {
 	// Caller is the call that hands the request to the site, if the site does
 	// not make it itself.
 	Caller token.Pos
-
-	// CreatesNothing means that the name of a function which makes it says so.
-	CreatesNothing bool
 
 	// ExpectsConflict means that the function which asks for it deals with
 	// status 409, and so with a server that refuses a repeat.
@@ -118,6 +114,10 @@ type Field struct {
 	Header bool
 	Fresh  bool  // it has a new value in each attempt
 	Made   Place // where a fresh value is drawn, if known
+
+	// Constant means that Value is known. It may be a secret.
+	Constant bool
+	Value    string
 }
 
 // A Failure is the way in which an operation fails.
@@ -140,8 +140,9 @@ type Failure struct {
 	// depends on a header, the body or the error's content.
 	Narrowed bool
 
-	// Singled means that the path is for one error variable, type or text.
-	Singled bool
+	// OwnError means that the path is for one error variable or type that the
+	// project declares.
+	OwnError bool
 
 	// Sifted means that only some such failures leave, by the text of the error
 	// or by whether there is a body.
@@ -161,9 +162,10 @@ const (
 	Transient         // whatever a predicate calls temporary or retryable
 	Timeout           // the operation's own timeout
 	Unsent            // a failed dial: the server saw nothing
+	Broken            // a connection that ended midway: the server may have acted
 	Conflict          // a write conflict
 	NotYet            // an empty or negative answer
-	Stale             // a connection or credential that has run out
+	Stale             // a credential or a route that has run out
 	Interrupted       // EINTR and short transfers
 	Stopped           // cancellation or shutdown
 )
@@ -216,6 +218,8 @@ type Advice struct {
 	Use    AdviceUse
 	Header string // the header that is read
 	Place  Place  // where it is read, or for Unparsed where it is parsed
+
+	Cap time.Duration // for Clipped
 }
 
 // An AdviceUse is a way of treating the server's advice.
@@ -232,4 +236,6 @@ const (
 	DateWaitsZero            // seconds are obeyed; the date form waits zero
 	DateBacksOff             // seconds are obeyed; the date form gets ordinary backoff
 	EpochAsSeconds           // a reset time is used as a duration
+	Misspelled               // the name that is looked up can never match
+	Clipped                  // a library's default cap cuts the wait short
 )

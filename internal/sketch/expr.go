@@ -1,12 +1,15 @@
 package sketch
 
 import (
+	"cmp"
 	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
 	"math"
 	"slices"
+
+	"github.com/retrylint/retrylint/internal/known"
 )
 
 // Long strings and lists are documents and data, not policy.
@@ -102,7 +105,11 @@ func (f *funcBuilder) expr(e ast.Expr) *Expr {
 	}
 	switch {
 	case tv.Value != nil:
-		return f.constant(tv.Value, f.typeID(tv.Type))
+		c := f.constant(tv.Value, f.typeID(tv.Type))
+		if c.Op == Int && f.pkg.Types[c.Type].Name == "syscall.Errno" {
+			c.S = errnoName(namedOf(tv.Type).Obj().Pkg(), tv.Value)
+		}
+		return c
 	case tv.IsNil():
 		return &Expr{Op: Nil}
 	case isCall(e):
@@ -162,6 +169,17 @@ func (f *funcBuilder) constant(v constant.Value, t TypeID) *Expr {
 		return &Expr{Op: Int, N: n, Type: t}
 	}
 	return &Expr{Op: Unknown, Type: t}
+}
+
+// errnoName returns the portable name of a system's error number.
+func errnoName(syscall *types.Package, n constant.Value) string {
+	for _, name := range known.Errnos {
+		if c, ok := syscall.Scope().Lookup(name).(*types.Const); ok && constant.Compare(c.Val(), token.EQL, n) {
+			return name
+		}
+	}
+	number, _ := constant.Int64Val(n)
+	return cmp.Or(known.WindowsErrno(number), "errno")
 }
 
 // object lowers a use of a variable or a function, written as e.

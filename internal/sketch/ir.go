@@ -175,7 +175,7 @@ type Op uint8
 
 const (
 	Unknown Op = iota // some function of Args
-	Int               // N
+	Int               // N; S names it if it is an error number
 	Float             // the bits in N
 	String            // S
 	Bool              // N != 0
