@@ -51,12 +51,11 @@ func randomPolicy(r *rand.Rand) policy {
 
 // verdict returns the default rules that the policy breaks, sorted.
 func (p policy) verdict() []string {
-	meantToLast := p.Wait == exponential && p.Jitter && p.Statuses != gateways && p.Statuses != rateLimits
 	var rules []string
 	for rule, broken := range map[string]bool{
 		"immediateretry": p.Wait == noWait,
 		"nojitter":       p.Wait == exponential && !p.Jitter,
-		"unboundedretry": p.Attempts == 0 && !meantToLast,
+		"unboundedretry": p.Attempts == 0,
 		"nonidempotent":  p.Method == "POST" && !p.Key,
 		"retryafter":     p.Statuses == rateLimits || p.Statuses == allButOK,
 		"permanentretry": p.Statuses == allButOK,

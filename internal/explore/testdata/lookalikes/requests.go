@@ -16,6 +16,7 @@ func drain(body io.ReadCloser) {
 	body.Close()
 }
 
+// Finds: unboundedretry
 func WaitUntilUp(url string) {
 	for {
 		if resp, err := http.Get(url); err == nil {
@@ -27,6 +28,7 @@ func WaitUntilUp(url string) {
 	}
 }
 
+// Finds: unboundedretry
 func WaitForNetwork() {
 	for {
 		if _, err := net.LookupHost("example.com"); err == nil {
@@ -46,6 +48,7 @@ func WaitUntilHealthy(base string, state *struct{ Version string }) error {
 	return errors.New("not up")
 }
 
+// Finds: nonidempotent
 func FetchPrices(url string, query []byte) (resp *http.Response, err error) {
 	for range 3 {
 		if resp, err = http.Post(url, "application/json", bytes.NewReader(query)); err == nil {

@@ -110,6 +110,7 @@ func BodyNeverRead(body io.Reader) (err error) {
 	return err
 }
 
+// Finds: nojitter
 func NothingNewYet(ctx context.Context, s Store) error {
 	for wait := time.Second; ctx.Err() == nil; wait = min(2*wait, time.Minute) {
 		if err := s.Put(ctx, "tail"); !errors.Is(err, io.ErrNoProgress) {

@@ -54,7 +54,7 @@ func FetchName(url string) (name string, err error) {
 	return name, err
 }
 
-// Strict: nojitter
+// Finds: nojitter
 func AwaitPage(url string) (resp *http.Response, err error) {
 	for attempt := range 5 {
 		if resp, err = http.Get(url); err != nil || resp.StatusCode != http.StatusNotFound {
@@ -99,7 +99,7 @@ type Cluster interface {
 	ListNodes(ctx context.Context) ([]string, error)
 }
 
-// Strict: unboundedretry
+// Finds: unboundedretry
 func AwaitCluster(c Cluster) {
 	for {
 		if _, err := c.ListNodes(context.Background()); err == nil {

@@ -19,7 +19,7 @@ type Store interface {
 	State(ctx context.Context) (string, error)
 }
 
-// Strict: unboundedretry
+// Finds: unboundedretry
 func WaitForPort(addr string) {
 	for {
 		if conn, err := net.Dial("tcp", addr); err == nil {
@@ -32,14 +32,14 @@ func WaitForPort(addr string) {
 
 func checkHealth(ctx context.Context, s Store) error { return s.Put(ctx, "canary") }
 
-// Strict: unboundedretry
+// Finds: unboundedretry
 func WaitForHealth(ctx context.Context, s Store) {
 	for checkHealth(ctx, s) != nil {
 		time.Sleep(time.Second)
 	}
 }
 
-// Strict: unboundedretry
+// Finds: unboundedretry
 func WaitForRow(db *sql.DB) (id int, err error) {
 	for {
 		if _, err = db.Exec("select 1"); !errors.Is(err, sql.ErrNoRows) {
@@ -62,7 +62,7 @@ func init() {
 	}
 }
 
-// Strict: unboundedretry
+// Finds: unboundedretry
 func InsistIfAsked(ctx context.Context, s Store, insist bool) error {
 	for {
 		if err := s.Put(ctx, "job"); err == nil || !insist {
@@ -72,14 +72,14 @@ func InsistIfAsked(ctx context.Context, s Store, insist bool) error {
 	}
 }
 
-// Strict: unboundedretry
+// Finds: unboundedretry
 func Patiently(ctx context.Context, s Store) {
 	for limit := time.Second; s.Put(ctx, "job") != nil; limit = min(2*limit, time.Minute) {
 		time.Sleep(rand.N(limit))
 	}
 }
 
-// Strict: nonidempotent
+// Finds: nonidempotent
 func EnsureBucket(url string) (err error) {
 	for range 3 {
 		if _, err = http.Post(url, "", nil); err == nil {
@@ -135,7 +135,7 @@ func AwaitExport(ctx context.Context, s Store) error {
 	return ctx.Err()
 }
 
-// Strict: nojitter
+// Finds: nojitter
 func TwoWaits(ctx context.Context, s Store) (err error) {
 	for n := range 3 {
 		if err = s.Put(ctx, "job"); err == nil {
@@ -157,7 +157,7 @@ func SendPart(session, n string, data []byte) (err error) {
 	return err
 }
 
-// Strict: unboundedretry
+// Finds: unboundedretry
 func SitOutOutage(ctx context.Context, s Store) error {
 	for {
 		if err := s.Put(ctx, "job"); !errors.Is(err, syscall.ECONNREFUSED) {
@@ -228,7 +228,7 @@ func NamesAreUnique(base string, project []byte) (taken bool, err error) {
 	return false, err
 }
 
-// Strict: retryafter
+// Finds: retryafter
 func SitsOutTheWindow(url string) ([]byte, error) {
 	for range 5 {
 		resp, err := http.Get(url)

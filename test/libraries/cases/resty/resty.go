@@ -190,3 +190,16 @@ func AwaitStock(url string) (resp *resty.Response, err error) {
 	}
 	return resp, nil
 }
+
+// ListPlans reads the advice, which resty cuts to two seconds.
+//
+// want: retryafter
+func ListPlans(url string) (*resty.Response, error) {
+	c := resty.New().
+		SetRetryCount(3).
+		AddRetryCondition(func(r *resty.Response, _ error) bool { return r.StatusCode() == http.StatusTooManyRequests }).
+		SetRetryAfter(func(_ *resty.Client, r *resty.Response) (time.Duration, error) {
+			return time.ParseDuration(r.Header().Get("Retry-After") + "s")
+		})
+	return c.R().Get(url)
+}
