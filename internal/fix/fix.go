@@ -1,14 +1,14 @@
 // Package fix builds the suggested fixes that the rules attach to their
 // findings.
 //
-// Each function returns one fix, or nil when no single edit is certainly
-// right. A site has one finding per rule, so a fix mends every path of the
-// site that has the fault, or is not offered.
+// Each function lists its preconditions, and returns a fix only where syntax
+// and types prove them all. A site says where to look, and can rule a fix out,
+// but what it assumes proves nothing. A site has one finding per rule, so a fix
+// mends every path of the site that has the fault, or is not offered.
 //
 // Several fixes can touch one wait, and drivers merge them as text, in any
-// order. They keep out of each other's way like this: [ContextSleep] edits
-// only what is outside the duration, [Jitter] inserts at the duration's two
-// ends, and an edit within the duration replaces text and never just inserts.
+// order. So [ContextSleep] edits only what is outside the duration, and of the
+// fixes that edit the duration only one is offered at a time.
 package fix
 
 import (
@@ -19,6 +19,7 @@ import (
 	"go/types"
 	"go/version"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
@@ -33,6 +34,8 @@ type editor struct {
 	token *token.File
 	src   []byte
 	roots map[ast.Decl]inspector.Cursor
+
+	unloaded func() ([][]byte, error) // see readUnloaded
 
 	edits       []analysis.TextEdit
 	lostComment bool
@@ -53,6 +56,7 @@ func suggest(pass *analysis.Pass, pos token.Pos, title string, mend func(*editor
 		token: pass.Fset.File(pos),
 		roots: map[ast.Decl]inspector.Cursor{},
 	}
+	e.unloaded = sync.OnceValues(e.readUnloaded)
 	var err error
 	if e.src, err = pass.ReadFile(e.token.Name()); err != nil || len(e.src) != e.token.Size() {
 		return nil
@@ -60,10 +64,7 @@ func suggest(pass *analysis.Pass, pos token.Pos, title string, mend func(*editor
 	if !mend(e) || e.lostComment || len(e.edits) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(e.edits, func(a, b analysis.TextEdit) int {
-		return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.End, b.End))
-	})
-	return []analysis.SuggestedFix{{Message: title, TextEdits: e.edits}}
+	return []analysis.SuggestedFix{{Message: title, TextEdits: e.sorted()}}
 }
 
 // edit puts text in place of pos to end. Paths share code, so the same edit
@@ -87,12 +88,33 @@ func (e *editor) replace(pos, end token.Pos, text string) {
 	e.edit(pos, end, text)
 }
 
+// move replaces n with text, and returns its source with the edits made so far.
+func (e *editor) move(n ast.Node, text string) string {
+	within := func(edit analysis.TextEdit) bool { return holds(n, edit.Pos) }
+	moved, done := "", n.Pos()
+	for _, edit := range e.sorted() {
+		if within(edit) {
+			moved += e.text(done, edit.Pos) + string(edit.NewText)
+			done = edit.End
+		}
+	}
+	e.edits = slices.DeleteFunc(e.edits, within)
+	e.edit(n.Pos(), n.End(), text)
+	return moved + e.text(done, n.End())
+}
+
+func (e *editor) sorted() []analysis.TextEdit {
+	return slices.SortedStableFunc(slices.Values(e.edits), func(a, b analysis.TextEdit) int {
+		return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.End, b.End))
+	})
+}
+
 // atLeast reports whether the file is known to have this version of Go.
 func (e *editor) atLeast(goVersion string) bool {
 	return version.Compare(cmp.Or(e.info.FileVersions[e.file], e.pass.Pkg.GoVersion()), goVersion) >= 0
 }
 
-// all reports whether f holds for each element of a list that is not empty.
+// all reports whether f holds for each element.
 func all[T any](list []T, f func(T) bool) bool {
-	return len(list) > 0 && !slices.ContainsFunc(list, func(x T) bool { return !f(x) })
+	return !slices.ContainsFunc(list, func(x T) bool { return !f(x) })
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/retrylint/retrylint/analyzers/nonidempotent"
 	"github.com/retrylint/retrylint/analyzers/retryafter"
 	"github.com/retrylint/retrylint/internal/report"
-	"github.com/retrylint/retrylint/internal/site"
 )
 
 // modules are the folders of testdata, one for each version of Go.
@@ -29,7 +28,7 @@ var modules = []string{"current", "old"}
 var fixingRules = &analysis.Analyzer{
 	Name:     "fixes",
 	Doc:      "run the rules that offer fixes",
-	Requires: []*analysis.Analyzer{site.Analyzer},
+	Requires: nojitter.Analyzer.Requires,
 	Run: func(pass *analysis.Pass) (any, error) {
 		for _, rule := range []*analysis.Analyzer{
 			nojitter.Analyzer, retryafter.Analyzer, nonidempotent.Analyzer,

@@ -5,252 +5,167 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/retry"
-	"github.com/retrylint/retrylint/internal/site"
 )
 
-// HoistKey moves the making of a fresh key before the site (nonidempotent).
-func HoistKey(pass *analysis.Pass, s *retry.Site, key retry.Field) []analysis.SuggestedFix {
-	// Where success goes round too, the next request needs a key of its own.
-	if s.Kind != retry.Retry || !key.Fresh {
+// HoistKey moves the making of a fresh key above the loop (nonidempotent). A
+// server drops a request whose key it has seen, so the rounds must be attempts
+// at one and the same request.
+//
+// It is offered where
+//   - the site is a for loop that takes no items, in a function with no goto;
+//   - each round builds a request from values that the loop leaves alone, and
+//     sends it with the loop's only call of http.Client.Do;
+//   - a success leaves the loop;
+//   - the key is made of plain values, and goes into one header and nothing else.
+func HoistKey(pass *analysis.Pass, site *retry.Site, key retry.Field) []analysis.SuggestedFix {
+	if site.Kind != retry.Retry {
 		return nil
 	}
-	for _, f := range freshFields(s) {
-		// Either the key is drawn in a second place, or the value also serves
-		// as something that may have to change, such as a nonce.
-		if strings.EqualFold(f.Name, key.Name) != (f.Made.At == key.Made.At) {
-			return nil
-		}
-	}
-	return suggest(pass, s.Pos, "Make the key once, before the first attempt", func(e *editor) bool {
+	return suggest(pass, site.Pos, "Make the key once, before the first attempt", func(e *editor) bool {
 		draw, ok := e.at(key.Made.At)
-		if !ok || !is[*ast.CallExpr](draw) {
+		if !ok {
 			return false
 		}
-		r, ok := e.roundOf(s, draw)
-		if !ok || !e.canDeclareBefore(r.stmt) {
+		loop, body, ok := loopAround(draw)
+		if !ok || loop.Node().End() != site.End || !e.takesNoItems(loop) || !every(function(loop), isNoGoto) {
 			return false
 		}
-		making, ok := e.making(draw)
-		sends := func(p *retry.Path) bool { return holds(making.Node(), p.Op.Place.At) }
-		return ok && !slices.ContainsFunc(s.Paths, sends) && e.sameEachRound(r, making) && e.hoist(s, r, making)
+		sends := e.sends(body)
+		if len(sends) != 1 || !e.successLeaves(body, sends[0]) {
+			return false
+		}
+		making, ok := e.making(draw, sends[0])
+		if !ok || statement(making).Parent() != body {
+			return false
+		}
+		return e.sameRequest(loop, making, sends[0]) && e.hoist(making, statement(loop))
 	})
 }
 
-func freshFields(s *retry.Site) []retry.Field {
-	var fresh []retry.Field
-	for _, path := range s.Paths {
-		for _, request := range path.Op.Requests {
-			for _, f := range request.Fields {
-				if f.Fresh {
-					fresh = append(fresh, f)
-				}
-			}
-		}
-	}
-	return fresh
+func isNoGoto(c inspector.Cursor) bool {
+	jump, ok := c.Node().(*ast.BranchStmt)
+	return !ok || jump.Tok != token.GOTO
 }
 
-// A round is the code that a site repeats.
-type round struct {
-	stmt inspector.Cursor // the statement with which the site begins
-	end  token.Pos
-	body inspector.Cursor // the block whose statements run in every attempt
+// takesNoItems reports whether the header of a loop does no more than count.
+func (e *editor) takesNoItems(loop inspector.Cursor) bool {
+	if over, ok := loop.Node().(*ast.RangeStmt); ok {
+		return isBasic(e.info.TypeOf(over.X), types.IsInteger)
+	}
+	parts := slices.Collect(loop.Children())
+	return all(parts[:len(parts)-1], e.pure)
 }
 
-// roundOf returns the round of a site, provided that it runs c once at most.
-func (e *editor) roundOf(s *retry.Site, c inspector.Cursor) (round, bool) {
-	repeater, ok := enclosing(c, (*ast.ForStmt)(nil), (*ast.RangeStmt)(nil), (*ast.FuncLit)(nil), (*ast.FuncDecl)(nil))
-	if !ok {
-		return round{}, false
-	}
-	body, _ := repeater.LastChild()
-	if !body.Contains(c) {
-		return round{}, false
-	}
-	switch s.Form {
-	case retry.ForLoop, retry.Iterator:
-		return round{statement(repeater), s.End, body}, repeater.Node().End() == s.End && !is[*ast.FuncLit](repeater)
-	case retry.Callback:
-		call := repeater.Parent()
-		stmt := statement(call)
-		ok := is[*ast.CallExpr](call) && call.Node().End() == s.End && !is[*ast.ForStmt](stmt) && !is[*ast.RangeStmt](stmt)
-		return round{stmt, s.End, body}, ok
-	case retry.Goto:
-		if repeater.Node().End() == s.End {
-			return e.gotoRound(s, c)
-		}
-	}
-	return round{}, false
+// sends returns the calls of http.Client.Do in the code.
+func (e *editor) sends(code inspector.Cursor) []inspector.Cursor {
+	return slices.DeleteFunc(slices.Collect(code.Preorder((*ast.CallExpr)(nil))), func(c inspector.Cursor) bool {
+		return e.callee(c.Node()) != "(*net/http.Client).Do"
+	})
 }
 
-// gotoRound returns the round that begins at the one label to which the site
-// jumps back.
-func (e *editor) gotoRound(s *retry.Site, c inspector.Cursor) (round, bool) {
-	var label types.Object
-	var end token.Pos
-	for jump := range declaration(c).Preorder((*ast.BranchStmt)(nil)) {
-		jump := jump.Node().(*ast.BranchStmt)
-		target := e.info.Uses[jump.Label]
-		if jump.Tok != token.GOTO || target == nil || target.Pos() < s.Pos || target.Pos() > jump.Pos() {
-			continue
-		}
-		if label != nil && label != target {
-			return round{}, false
-		}
-		label, end = target, jump.End()
-	}
-	if label == nil || c.Node().Pos() < label.Pos() {
-		return round{}, false
-	}
-	name, _ := e.at(label.Pos())
-	stmt := statement(name)
-	return round{stmt, end, stmt.Parent()}, true
-}
-
-// making returns the expression that makes a key of a drawn value: in
-// "order-" + uuid.New().String(), all of it.
-func (e *editor) making(draw inspector.Cursor) (key inspector.Cursor, ok bool) {
-	for c := draw; ; c = c.Parent() {
-		if x := c.Node().(ast.Expr); isKey(e.info.TypeOf(x)) {
-			key, ok = c, true
-		}
-		if !e.shapes(c) {
-			return key, ok
-		}
-	}
-}
-
-// isKey reports whether t is text, a number or an array such as a UUID: a
-// value that holds no state and cannot be used up.
-func isKey(t types.Type) bool {
-	if t == nil {
+// successLeaves reports whether the body of a loop assigns the results of the
+// send, and then leaves at its end or under an if err == nil.
+func (e *editor) successLeaves(body, send inspector.Cursor) bool {
+	assign, ok := send.Parent().Node().(*ast.AssignStmt)
+	stmt := statement(send)
+	if !ok || len(assign.Lhs) != 2 || stmt.Parent() != body {
 		return false
 	}
-	_, array := t.Underlying().(*types.Array)
-	return array || isBasic(t, types.IsString|types.IsInteger)
+	err := e.local(assign.Lhs[1])
+	return leaves(body.Node().(*ast.BlockStmt)) || slices.ContainsFunc(append(following(stmt), stmt), func(c inspector.Cursor) bool {
+		branch, ok := c.Node().(*ast.IfStmt)
+		if !ok || !leaves(branch.Body) {
+			return false
+		}
+		cond := branch.Cond
+		if both, ok := cond.(*ast.BinaryExpr); ok && both.Op == token.LAND {
+			cond = both.X
+		}
+		return err != nil && e.testedError(cond, token.EQL) == err
+	})
 }
 
-// shapes reports whether the parent of c only turns it into another value.
-func (e *editor) shapes(c inspector.Cursor) bool {
-	switch c.ParentEdgeKind() {
-	case edge.ParenExpr_X, edge.SelectorExpr_X, edge.CallExpr_Fun, edge.SliceExpr_X, edge.BinaryExpr_X, edge.BinaryExpr_Y:
-		return true
-	case edge.CallExpr_Args:
-		call := c.Parent().Node().(*ast.CallExpr)
-		if _, ok := e.converted(call); ok {
-			return true
-		}
-		// Two results, as in uuid.Must(uuid.NewRandom()), cannot stand alone.
-		if _, ok := e.info.TypeOf(c.Node().(ast.Expr)).(*types.Tuple); ok {
-			return true
-		}
-		if fn := typeutil.StaticCallee(e.info, call); fn != nil && fn.Pkg() != nil {
-			path := fn.Pkg().Path()
-			return isBasic(e.info.TypeOf(call), types.IsString) &&
-				(path == "fmt" || path == "strconv" || path == "strings" || strings.HasPrefix(path, "encoding/"))
-		}
+// making returns the whole expression that makes the key, such as
+// "order-" + uuid.NewString(), if until the send it serves one header alone.
+func (e *editor) making(draw, send inspector.Cursor) (inspector.Cursor, bool) {
+	isHeaderValue := func(c inspector.Cursor) bool {
+		kind, i := c.ParentEdge()
+		return kind == edge.CallExpr_Args && i == 1 && e.calls(c.Parent().Node(), settingHeader)
 	}
-	return false
+	c := draw
+	for !isHeaderValue(c) && is[ast.Expr](c.Parent()) {
+		c = c.Parent()
+	}
+	if isHeaderValue(c) {
+		return c, c.Node().Pos() < send.Node().Pos()
+	}
+	key := e.receiver(c)
+	if value, ok := e.definition(c, key); !ok || value != c || len(c.Parent().Node().(*ast.AssignStmt).Lhs) != 1 {
+		return c, false
+	}
+	uses := slices.DeleteFunc(e.reads(c, key), func(use inspector.Cursor) bool { return e.calls(use.Parent().Node(), logging) })
+	return c, len(uses) == 1 && isHeaderValue(uses[0])
 }
 
-// sameEachRound reports whether making the key before the site gives what the
-// first attempt would have made.
-func (e *editor) sameEachRound(r round, making inspector.Cursor) bool {
-	pos := r.stmt.Node().Pos()
-	if !e.movable(making, pos) || !e.unchanged(making, pos, r.end) {
-		return false
-	}
-	stmt := statement(making)
-	always := stmt.Parent() == r.body
-	for c := range making.Preorder() {
+// sameRequest reports whether each round sends the same request, but for its key.
+func (e *editor) sameRequest(loop, making, send inspector.Cursor) bool {
+	body, _ := loop.LastChild()
+	return every(body, func(c inspector.Cursor) bool {
+		if c.Node().Pos() >= send.Node().End() {
+			return true
+		}
 		switch n := c.Node().(type) {
-		case *ast.FuncLit, *ast.UnaryExpr:
-			return false
 		case *ast.Ident:
-			// A condition may be what keeps this variable from being nil.
-			if v, ok := e.info.Uses[n].(*types.Var); ok && !always && !isKey(v.Type()) {
+			v, ok := e.info.Uses[n].(*types.Var)
+			// What a check in the loop keeps from being nil cannot be used above it.
+			if ok && making.Contains(c) && !isPlain(v) {
 				return false
 			}
+			return !ok || v.IsField() || holds(body.Node(), v.Pos()) || e.settled(c, v, loop, send)
+		case *ast.CallExpr:
+			if c == send || making.Contains(c) || e.calls(n, preparing, logging) {
+				return true
+			}
+			return e.computes(c) && !e.calls(n, drawing)
 		}
-	}
-	// A key that is renewed only on some condition is renewed on purpose.
-	if assign, ok := making.Parent().Node().(*ast.AssignStmt); ok && assign.Tok != token.DEFINE && !always {
-		return false
-	}
-	return e.staysSame(r, making, nil)
+		return e.computes(c)
+	})
 }
 
-// staysSame reports whether the variables that receive the key are not mixed,
-// further on, with something that changes from round to round.
-func (e *editor) staysSame(r round, key inspector.Cursor, holders []*types.Var) bool {
-	holder := e.receiver(key)
-	if holder == nil || slices.Contains(holders, holder) {
+// settled reports whether the use of a variable from outside the loop gives
+// the same in each round.
+func (e *editor) settled(use inspector.Cursor, v *types.Var, loop, send inspector.Cursor) bool {
+	switch {
+	case use.ParentEdgeKind() == edge.AssignStmt_Lhs || isError(v.Type()):
+		return true // results
+	case v.Pkg() != e.pass.Pkg:
+		return v.Pkg().Path() == "net/http"
+	case !e.private(use, v) || len(e.writes(loop, v)) > 0:
+		return false
+	case isPlain(v) || isNamed(v.Type(), "context", "Context"):
 		return true
 	}
-	holders = append(holders, holder)
-	pos := r.stmt.Node().Pos()
-	for _, w := range e.writes(r.body, holder) {
-		if w.node != key.Parent().Node() && w.node.Pos() >= pos {
-			return false
-		}
-	}
-	for _, id := range e.occurrences(r.body, holder) {
-		mixed, ok := e.making(id)
-		if !ok {
-			continue
-		}
-		for c := range mixed.Preorder((*ast.Ident)(nil)) {
-			v, ok := e.info.Uses[c.Node().(*ast.Ident)].(*types.Var)
-			if ok && !slices.Contains(holders, v) && !(e.movable(c, pos) && e.unchanged(c, pos, r.end)) {
-				return false
-			}
-		}
-		if !e.staysSame(r, mixed, holders) {
-			return false
-		}
-	}
-	return true
+	// What it refers to could be changed by any call that gets it.
+	return all(e.occurrences(loop, v), func(c inspector.Cursor) bool { return c.Node().Pos() < send.Node().End() })
 }
 
-// receiver returns the local variable to which c is assigned, or nil.
-func (e *editor) receiver(c inspector.Cursor) *types.Var {
-	switch kind, i := c.ParentEdge(); kind {
-	case edge.AssignStmt_Rhs:
-		return e.local(c.Parent().Node().(*ast.AssignStmt).Lhs[i])
-	case edge.ValueSpec_Values:
-		return e.local(c.Parent().Node().(*ast.ValueSpec).Names[i])
+// hoist moves key := ... as it stands, or else gives the expression a variable.
+func (e *editor) hoist(making, loop inspector.Cursor) bool {
+	if !e.movable(making, loop.Node().Pos()) {
+		return false
 	}
-	return nil
-}
-
-// hoist moves key := ... as it stands, if its name is free further out, and
-// otherwise gives the expression a variable.
-func (e *editor) hoist(s *retry.Site, r round, making inspector.Cursor) bool {
-	assign, ok := making.Parent().Node().(*ast.AssignStmt)
-	if key := e.receiver(making); ok && key != nil && assign.Tok == token.DEFINE && len(assign.Lhs) == 1 &&
-		inList(making.Parent()) && !e.mentions(declaration(making), key.Name(), key) {
-		if lines, ok := e.cut(assign); ok {
-			e.insertBefore(r.stmt.Node(), lines...)
-			return true
-		}
+	if key := e.receiver(making); key != nil {
+		return inList(making.Parent()) && !e.mentions(declaration(making), key.Name(), key) &&
+			e.moveAbove(making.Parent().Node(), loop.Node())
 	}
-
-	earlier := 0
-	for _, other := range e.pass.ResultOf[site.Analyzer].(*site.Result).Sites {
-		if other.Pos < s.Pos && holds(declaration(making).Node(), other.Pos) && len(freshFields(other)) > 0 {
-			earlier++
-		}
-	}
-	name := e.newName(making, "idempotencyKey", earlier)
-	e.insertBefore(r.stmt.Node(), name+" := "+e.source(making.Node()))
-	e.edit(making.Node().Pos(), making.Node().End(), name)
-	return true
+	rival := func(stmt inspector.Cursor) bool { return len(e.sends(stmt)) > 0 }
+	name, ok := e.newName(loop, rival, "idempotencyKey", "requestKey")
+	e.insertBefore(loop.Node(), name+" := "+e.move(making.Node(), name))
+	return ok
 }

@@ -18,9 +18,9 @@ func (e *editor) lookup(name string, pos token.Pos) types.Object {
 	return obj
 }
 
-// predeclared reports whether these names have their usual meaning at pos.
-func (e *editor) predeclared(pos token.Pos, names ...string) bool {
-	return all(names, func(name string) bool { return e.lookup(name, pos) == types.Universe.Lookup(name) })
+// predeclared reports whether a name has its usual meaning at pos, in every build.
+func (e *editor) predeclared(name string, pos token.Pos) bool {
+	return e.lookup(name, pos) == types.Universe.Lookup(name) && !e.declaredElsewhere(name)
 }
 
 // movable reports whether each name in the code would mean the same at pos.
@@ -57,19 +57,28 @@ func (e *editor) qualified(path, member string, pos token.Pos) (string, bool) {
 	return "", false
 }
 
-// addImport imports a standard package, under its own name or else the alias,
-// and returns the name. The edit depends on the file alone, not on where the
-// name is needed, so fixes that add the same import merge.
-func (e *editor) addImport(path, name, alias string) string {
-	spec := strconv.Quote(path)
-	if e.declares(name) {
-		name = alias
-		for n := 2; e.declares(name); n++ {
-			name = alias + strconv.Itoa(n)
-		}
-		spec = name + " " + spec
-	}
+func (e *editor) imports(path string) bool {
+	return slices.ContainsFunc(e.file.Imports, func(s *ast.ImportSpec) bool { return s.Path.Value == strconv.Quote(path) })
+}
 
+// imported is like qualified, but imports a standard package if the file does
+// not, under its own name or else the alias. The edit depends on the file alone,
+// not on where the name is needed, so fixes that add the same import merge.
+func (e *editor) imported(path, name, alias, member string, pos token.Pos) (string, bool) {
+	switch {
+	case e.imports(path):
+		return e.qualified(path, member, pos)
+	case !e.declares(name):
+		e.addImport(path, strconv.Quote(path))
+		return name + "." + member, true
+	case !e.declares(alias):
+		e.addImport(path, alias+" "+strconv.Quote(path))
+		return alias + "." + member, true
+	}
+	return "", false
+}
+
+func (e *editor) addImport(path, spec string) {
 	var last ast.Node = e.file.Name
 	for _, decl := range e.file.Decls {
 		decl, ok := decl.(*ast.GenDecl)
@@ -78,11 +87,10 @@ func (e *editor) addImport(path, name, alias string) string {
 		}
 		last = decl
 		if decl.Lparen.IsValid() && e.insertSpec(decl, path, spec) {
-			return name
+			return
 		}
 	}
 	e.insertAfter(last, "import "+spec)
-	return name
 }
 
 // insertSpec adds a spec in its sorted place among the standard packages of
@@ -110,13 +118,14 @@ func (e *editor) insertSpec(group *ast.GenDecl, path, spec string) bool {
 	return previous != nil
 }
 
-// declares reports whether the package, or any scope of the file, has the name.
+// declares reports whether the package in any build, or any scope of the file,
+// has the name.
 func (e *editor) declares(name string) bool {
 	var within func(*types.Scope) bool
 	within = func(s *types.Scope) bool {
 		return s.Lookup(name) != nil || slices.ContainsFunc(slices.Collect(s.Children()), within)
 	}
-	return e.pass.Pkg.Scope().Lookup(name) != nil || within(e.info.Scopes[e.file])
+	return e.pass.Pkg.Scope().Lookup(name) != nil || within(e.info.Scopes[e.file]) || e.declaredElsewhere(name)
 }
 
 // mentions reports whether the code uses the name for anything but obj.
@@ -130,40 +139,22 @@ func (e *editor) mentions(code inspector.Cursor, name string, obj types.Object) 
 	return false
 }
 
-// newName returns a name that the declaration around c does not use. Fixes in
-// one declaration cannot see each other's names, so each says how many may
-// come before it.
-func (e *editor) newName(c inspector.Cursor, base string, earlier int) string {
-	for n := 1; ; n++ {
-		name := base
-		if n > 1 {
-			name += strconv.Itoa(n)
-		}
-		if e.mentions(declaration(c), name, nil) {
-			continue
-		}
-		if earlier == 0 {
-			return name
-		}
-		earlier--
+// newName chooses a name for a variable to be declared just before stmt. It is
+// one that the declaration does not use. Fixes cannot see each other's names, so
+// one is passed over for each earlier statement of the block that is a rival.
+func (e *editor) newName(stmt inspector.Cursor, rival func(inspector.Cursor) bool, names ...string) (string, bool) {
+	// A goto must not jump over a declaration.
+	if !inList(stmt) || slices.ContainsFunc(following(stmt), is[*ast.LabeledStmt]) {
+		return "", false
 	}
-}
-
-// canDeclareBefore reports whether a variable can be declared just before a
-// statement, which it cannot if a goto would jump over it.
-func (e *editor) canDeclareBefore(stmt inspector.Cursor) bool {
-	if !inList(stmt) {
-		return false
-	}
-	pos, block := stmt.Node().Pos(), stmt.Parent()
-	for c := range block.Preorder((*ast.BranchStmt)(nil)) {
-		jump := c.Node().(*ast.BranchStmt)
-		if jump.Tok != token.GOTO || jump.Pos() >= pos {
-			continue
-		}
-		if label := e.info.Uses[jump.Label]; label == nil || pos <= label.Pos() && label.Pos() < block.Node().End() {
-			return false
+	names = slices.DeleteFunc(names, func(name string) bool { return e.mentions(declaration(stmt), name, nil) })
+	for c, ok := stmt.PrevSibling(); ok && len(names) > 0; c, ok = c.PrevSibling() {
+		if inList(c) && rival(c) {
+			names = names[1:]
 		}
 	}
-	return true
+	if len(names) == 0 {
+		return "", false
+	}
+	return names[0], true
 }

@@ -1,55 +1,41 @@
 package fix
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
-	"go/types"
-	"slices"
+	"time"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/retrylint/retrylint/internal/evidence"
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
-// longestShift overflows neither a unit of an hour, nor a 32-bit int that is
-// also multiplied by a thousand.
-const longestShift = 20
+// longestWait is the most that a shift may make of a wait. A XOR stays small
+// and a power does not, so beyond this the author has to choose a cap.
+const longestWait = 10 * time.Minute
 
-// Shift turns 2 ^ n into a shift, with jitter if the wait has none
-// (backoffmath). It is nil unless slip.Kind is Xor.
+// Shift turns time.Duration(2^n) * unit into a shift, with jitter if the wait
+// has none (backoffmath).
+//
+// It is offered where
+//   - n counts the rounds of the loop, from a constant that is not negative up
+//     to a constant;
+//   - the unit is a constant, and the last product is at most [longestWait];
+//   - the product is only waited for.
 func Shift(pass *analysis.Pass, site *retry.Site, slip retry.Slip) []analysis.SuggestedFix {
-	if slip.Kind != retry.Xor || len(site.Paths) == 0 {
+	if slip.Kind != retry.Xor {
 		return nil
-	}
-	// A XOR stays small, and a real power does not. Where the attempts go on
-	// for long, it needs the author's cap, and must not overflow ahead of it.
-	clamp := false
-	for _, path := range site.Paths {
-		if path.Cancelled || len(evidence.Waits(path)) == 0 || path.Bounded(retry.Counted) && path.Attempts.N <= longestShift {
-			continue
-		}
-		if !path.Schedule.Capped {
-			return nil
-		}
-		clamp = true
 	}
 	return suggest(pass, site.Pos, "Replace the XOR with a shift", func(e *editor) bool {
 		for _, slip := range site.Slips {
-			xor, ok := e.own(site, slip.Place)
-			if !ok || slip.Kind != retry.Xor || !e.shift(xor, clamp) {
+			xor, ok := e.at(slip.Place.At)
+			if !ok || slip.Kind != retry.Xor || !e.shift(xor) {
 				return false
 			}
 		}
-		for _, path := range site.Paths {
-			if needsJitter(path) && !e.jitterPath(site, path) {
-				return false
-			}
-		}
-		return true
+		return e.jitterPaths(site, needsJitter)
 	})
 }
 
@@ -57,118 +43,75 @@ func Shift(pass *analysis.Pass, site *retry.Site, slip retry.Slip) []analysis.Su
 // random value does.
 func needsJitter(path *retry.Path) bool {
 	waits := evidence.Waits(path)
-	return !path.Cancelled && path.Schedule.Growth != retry.Constant &&
+	return path.Schedule.Growth != retry.Constant &&
 		all(waits, func(w retry.Wait) bool { return !w.Random }) &&
 		!all(waits, func(w retry.Wait) bool { return w.Advised })
 }
 
-// shift rewrites a XOR as its author read it, with ^ binding tightest. Go
-// parses unit * 2 ^ n * k as (unit*2) ^ (n*k); it becomes unit << n * k.
-func (e *editor) shift(c inspector.Cursor, clamp bool) bool {
+func (e *editor) shift(c inspector.Cursor) bool {
 	xor, ok := c.Node().(*ast.BinaryExpr)
-	if !ok || xor.Op != token.XOR {
+	if !ok || xor.Op != token.XOR || e.source(xor.X) != "2" {
 		return false
 	}
-	exponent := xor.Y
-	for {
-		product, ok := exponent.(*ast.BinaryExpr)
-		if !ok {
-			break
-		}
-		if product.Op != token.MUL && product.Op != token.QUO {
-			return false
-		}
-		exponent = product.X
+	// A signed count is older Go's compile error.
+	if !e.atLeast("go1.13") {
+		return false
 	}
-	count, ok := e.shiftCount(declaration(c), exponent, clamp)
+	last, ok := e.lastCount(c.Child(xor.Y))
 	if !ok {
 		return false
 	}
-
-	if product, ok := xor.X.(*ast.BinaryExpr); ok && product.Op == token.MUL && e.isTwo(product.Y) {
-		if !e.isDuration(product.X) {
-			return false
-		}
-		e.replace(product.X.End(), exponent.End(), " << "+count)
-		return true
-	}
-	one, ok := e.typedOne(c)
-	if !ok || !e.isTwo(xor.X) || is[*ast.BinaryExpr](c.Child(xor.X)) {
+	conversion, ok := e.asDuration(c)
+	if !ok {
 		return false
 	}
-	e.replace(xor.Pos(), exponent.End(), one+" << "+count)
+	product, unit, ok := factor(conversion)
+	if !ok || !e.onlyWaitedFor(product) {
+		return false
+	}
+	if n, ok := e.fixedValue(unit); !ok || n <= 0 || time.Duration(n) > longestWait>>last {
+		return false
+	}
+	e.replace(xor.Pos(), xor.Y.Pos(), "1<<")
 	return true
 }
 
-func (e *editor) isTwo(x ast.Expr) bool {
-	n, ok := e.intValue(x)
-	return ok && n == 2
-}
-
-// typedOne returns the 1 to be shifted in place of a XOR. An untyped 1 takes
-// its type from the context, which does not compile under float64(...).
-func (e *editor) typedOne(c inspector.Cursor) (string, bool) {
-	xor := c.Node().(*ast.BinaryExpr)
-	t := e.info.TypeOf(xor)
-	around := parenthesized(c).Parent().Node()
-	if _, ok := e.converted(around); ok && e.isDuration(around.(ast.Expr)) {
-		return "1", true
+// lastCount returns a bound on n, if only the header of the loop around it
+// changes it: for n := range 5, or for n := 1; n <= 5; n++.
+func (e *editor) lastCount(n inspector.Cursor) (uint64, bool) {
+	counter := e.local(n.Node().(ast.Expr))
+	loop, body, ok := loopAround(n)
+	if !ok || !e.private(n, counter) || !isPlain(counter) || len(e.writes(body, counter)) > 0 {
+		return 0, false
 	}
-	if e.isDuration(xor) {
-		name, ok := e.qualified("time", "Duration", xor.Pos())
-		return name + "(1)", ok
-	}
-	basic, ok := types.Unalias(t).(*types.Basic)
-	if !ok || e.pass.TypesSizes.Sizeof(basic) < 4 {
-		return "", false
-	}
-	if kind := parenthesized(c).ParentEdgeKind(); basic.Kind() == types.Int &&
-		(kind == edge.AssignStmt_Rhs || kind == edge.ValueSpec_Values || kind == edge.ReturnStmt_Results) {
-		return "1", true
-	}
-	return basic.Name() + "(1)", e.predeclared(xor.Pos(), basic.Name())
-}
-
-// shiftCount writes an exponent as the count of a shift. A negative count
-// panics, and before Go 1.13 a signed one does not compile, so an exponent
-// that is not plainly a counter is made unsigned.
-func (e *editor) shiftCount(decl inspector.Cursor, exponent ast.Expr, clamp bool) (string, bool) {
-	pos := exponent.Pos()
-	n := ast.Unparen(exponent)
-	if inner, ok := e.converted(n); ok && isBasic(e.info.TypeOf(inner), types.IsInteger) {
-		n = inner
-	}
-	count := e.source(n)
-	_, compound := n.(*ast.BinaryExpr)
-	if clamp {
-		if !e.atLeast("go1.21") || !e.predeclared(pos, "min") {
-			return "", false
+	switch header := loop.Node().(type) {
+	case *ast.RangeStmt:
+		limit, ok := e.fixedValue(loop.Child(header.X))
+		return uint64(limit - 1), ok && e.local(header.Key) == counter
+	case *ast.ForStmt:
+		start, _ := header.Init.(*ast.AssignStmt)
+		test, _ := header.Cond.(*ast.BinaryExpr)
+		step, _ := header.Post.(*ast.IncDecStmt)
+		if start == nil || test == nil || step == nil || step.Tok != token.INC {
+			return 0, false
 		}
-		count, compound = fmt.Sprintf("min(%s, %d)", count, longestShift), false
+		if !all([]ast.Expr{start.Lhs[0], test.X, step.X}, func(x ast.Expr) bool { return e.local(x) == counter }) {
+			return 0, false
+		}
+		if first, ok := e.fixedValue(loop.Child(start).Child(start.Rhs[0])); !ok || first < 0 {
+			return 0, false
+		}
+		limit, ok := e.fixedValue(loop.Child(test).Child(test.Y))
+		if test.Op == token.LSS {
+			return uint64(limit - 1), ok
+		}
+		return uint64(limit), ok && test.Op == token.LEQ
 	}
-	switch {
-	case !isBasic(e.info.TypeOf(n), types.IsUnsigned) && !(e.atLeast("go1.13") && e.isCounter(decl, n)):
-		return "uint(" + count + ")", e.predeclared(pos, "uint")
-	case compound:
-		return "(" + count + ")", true
-	}
-	return count, true
+	return 0, false
 }
 
-// isCounter reports whether x is a local variable that only counts up from
-// zero or more.
-func (e *editor) isCounter(decl inspector.Cursor, x ast.Expr) bool {
-	v := e.local(x)
-	return v != nil && v.Kind() == types.LocalVar && !slices.ContainsFunc(e.writes(decl, v), func(w write) bool {
-		switch w.op {
-		case token.INC:
-			return false
-		case token.ASSIGN, token.ADD_ASSIGN:
-			n, ok := e.intValue(w.value)
-			return !ok || n < 0
-		case token.RANGE:
-			return !isBasic(e.info.TypeOf(w.node.(*ast.RangeStmt).X), types.IsInteger)
-		}
-		return true
-	})
+// fixedValue returns the value of a whole constant that every build shares.
+func (e *editor) fixedValue(x inspector.Cursor) (int64, bool) {
+	n, ok := e.intValue(x.Node().(ast.Expr))
+	return n, ok && e.sameInEveryBuild(x)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/retrylint/retrylint/internal/evidence"
@@ -16,120 +15,92 @@ import (
 )
 
 // ContextSleep makes each time.Sleep of the site end with the context (ctxsleep).
+//
+// It is offered where
+//   - the site is a loop at the top level of a function that returns an error;
+//   - the operation is given the context, so that later attempts would fail anyway;
+//   - the new return skips nothing but those attempts: see [exit];
+//   - the function has a return for failure, whose other results can be reused.
 func ContextSleep(pass *analysis.Pass, site *retry.Site) []analysis.SuggestedFix {
-	var sleeps []retry.Place
+	var sleeps, operations []token.Pos
 	for _, path := range evidence.Paths(site) {
+		operations = append(operations, path.Op.Place.At)
 		for _, w := range slices.Concat(evidence.Waits(path), path.Schedule.Final) {
-			if w.Kind == retry.Sleep && !w.Inner && !slices.Contains(sleeps, w.Place) {
-				sleeps = append(sleeps, w.Place)
+			if w.Kind == retry.Sleep && !w.Inner {
+				sleeps = append(sleeps, w.Place.At)
 			}
 		}
 	}
+	if len(slices.Compact(operations)) != 1 {
+		return nil
+	}
 	return suggest(pass, site.Pos, "End the sleep with the context", func(e *editor) bool {
-		return all(sleeps, func(sleep retry.Place) bool {
-			call, ok := e.at(sleep.At)
-			return ok && e.callee(call.Node()) == "time.Sleep" && e.selectOnContext(site, call)
+		operation, _, ok := e.callAt(operations[0])
+		return ok && all(sleeps, func(pos token.Pos) bool {
+			sleep, call, ok := e.callAt(pos)
+			return ok && e.callee(call) == "time.Sleep" && e.selectOnContext(sleep, operation)
 		})
 	})
 }
 
 // selectOnContext builds a select around a call of time.Sleep, and leaves the
 // duration where it is for other fixes to edit.
-func (e *editor) selectOnContext(site *retry.Site, call inspector.Cursor) bool {
-	stmt := call.Parent()
-	if !is[*ast.ExprStmt](stmt) || !inList(stmt) && stmt.ParentEdgeKind() != edge.LabeledStmt_Stmt {
+func (e *editor) selectOnContext(sleep, operation inspector.Cursor) bool {
+	x, ok := e.exitAt(sleep, operation)
+	if !ok || !x.skipsNothing() {
 		return false
 	}
-	// A return from a callback or another closure would not end the retrying.
-	fn, ok := function(call)
-	if !ok || !holds(fn.Node(), site.Pos) || e.cleansUpByHand(site, fn, stmt) {
-		return false
-	}
-	pos := call.Node().Pos()
-	ctx, ok := e.context(site, fn, pos)
+	call := sleep.Node().(*ast.CallExpr)
+	pos := call.Pos()
+	results, ok := x.otherResults()
 	if !ok {
 		return false
 	}
-	results, ok := e.otherResults(fn, pos)
-	if !ok {
+	v, ctx := e.contextOf(operation, x.loop)
+	if v == nil || e.lookup(v.Name(), pos) != v {
 		return false
 	}
 	after, ok := e.qualified("time", "After", pos)
-	if !ok {
-		return false
-	}
-	e.replace(pos, call.Node().(*ast.CallExpr).Lparen, e.lines(pos,
+	e.replace(pos, call.Lparen, e.lines(pos,
 		"select {",
 		"case <-"+ctx+".Done():",
 		"\treturn "+strings.Join(append(results, ctx+".Err()"), ", "),
 		"case <-"+after,
 	))
-	end := e.after(stmt.Node())
-	e.edit(call.Node().End()-1, end, e.lines(pos, "):"+e.text(call.Node().End(), end), "}"))
-	return true
+	end := e.after(call)
+	e.edit(call.Rparen, end, e.lines(pos, "):"+e.text(call.End(), end), "}"))
+	return ok
 }
 
-// context returns the expression for the one context that lasts as long as
-// the site and can be named at pos.
-func (e *editor) context(site *retry.Site, fn inspector.Cursor, pos token.Pos) (string, bool) {
-	decl := declaration(fn)
-	var contexts, requests, used []*types.Var
-	for c := range decl.Preorder((*ast.Ident)(nil)) {
-		id := c.Node().(*ast.Ident)
-		if v := e.local(id); v != nil && id.Pos() >= site.Pos && id.Pos() < site.End && e.info.Uses[id] != nil &&
-			e.callee(parenthesized(c).Parent().Node()) != "context.WithoutCancel" {
-			used = append(used, v)
-		}
-		v, ok := e.info.Defs[id].(*types.Var)
-		if !ok || e.lookup(id.Name, pos) != v || !e.lasts(site, decl, v) {
+// contextOf returns the context that a call is given and that lasts as long as
+// the loop: its variable, or nil, and how to write it. The call may get it
+// through a request, or through a context that is made for one attempt.
+func (e *editor) contextOf(call, loop inspector.Cursor) (*types.Var, string) {
+	for _, arg := range call.Node().(*ast.CallExpr).Args {
+		v := e.local(arg)
+		if v == nil {
 			continue
 		}
-		if isNamed(v.Type(), "context", "Context") {
-			contexts = append(contexts, v)
-		} else if p, ok := v.Type().(*types.Pointer); ok && isNamed(p.Elem(), "net/http", "Request") {
-			requests = append(requests, v)
+		pointer, ok := v.Type().(*types.Pointer)
+		isRequest := ok && isNamed(pointer.Elem(), "net/http", "Request")
+		isContext := isNamed(v.Type(), "context", "Context")
+		switch {
+		case isContext && e.lasts(v, loop):
+			return v, v.Name()
+		case isRequest && e.lasts(v, loop) && v.Kind() == types.ParamVar:
+			return v, v.Name() + ".Context()"
+		case isContext || isRequest:
+			if made, ok := e.definition(call, v); ok && e.calls(made.Node(), preparing) {
+				return e.contextOf(made, loop)
+			}
 		}
 	}
-	candidates, suffix := contexts, ""
-	if len(contexts) == 0 {
-		candidates, suffix = requests, ".Context()"
-	}
-	// The site's own choice settles it, and to detach from a context is not to
-	// choose it. A local that it does not use may have been cancelled long ago.
-	chosen := slices.DeleteFunc(slices.Clone(candidates), func(v *types.Var) bool { return !slices.Contains(used, v) })
-	if len(chosen) == 0 && !e.detaches(decl) {
-		chosen = slices.DeleteFunc(candidates, func(v *types.Var) bool { return v.Kind() != types.ParamVar })
-	}
-	if len(chosen) != 1 || e.mayBeNil(decl, chosen[0]) {
-		return "", false
-	}
-	return chosen[0].Name() + suffix, true
+	return nil, ""
 }
 
-// lasts reports whether v is one value throughout the site. A context that is
-// made for each attempt has often ended by the time of the sleep.
-func (e *editor) lasts(site *retry.Site, decl inspector.Cursor, v *types.Var) bool {
-	return !slices.ContainsFunc(e.writes(decl, v), func(w write) bool {
-		if assign, ok := w.node.(*ast.AssignStmt); ok && !slices.ContainsFunc(assign.Lhs, func(x ast.Expr) bool { return e.local(x) == v }) {
-			return false // it sets a field, such as a request's body
-		}
-		return site.Pos <= w.node.Pos() && w.node.Pos() < site.End
-	})
-}
-
-// detaches reports whether the code takes care to outlive its caller's context.
-func (e *editor) detaches(code inspector.Cursor) bool {
-	for c := range code.Preorder((*ast.CallExpr)(nil)) {
-		if name := e.callee(c.Node()); name == "context.Background" || name == "context.WithoutCancel" {
-			return true
-		}
-	}
-	return false
-}
-
-// mayBeNil reports whether the code compares v, and never gives it a value.
-func (e *editor) mayBeNil(code inspector.Cursor, v *types.Var) bool {
-	return len(e.writes(code, v)) == 0 && slices.ContainsFunc(e.occurrences(code, v), func(id inspector.Cursor) bool {
-		return is[*ast.BinaryExpr](id.Parent())
-	})
+// lasts reports whether v is one value throughout the loop, and is never
+// compared, as one that may be nil would be.
+func (e *editor) lasts(v *types.Var, loop inspector.Cursor) bool {
+	return e.private(loop, v) && len(e.writes(loop, v)) == 0 &&
+		!slices.ContainsFunc(e.reads(loop, v), func(read inspector.Cursor) bool { return is[*ast.BinaryExpr](read.Parent()) })
 }

@@ -10,8 +10,6 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
-
-	"github.com/retrylint/retrylint/internal/retry"
 )
 
 // find returns the innermost node around a range of the file.
@@ -33,30 +31,27 @@ func (e *editor) find(pos, end token.Pos) (inspector.Cursor, bool) {
 	return e.roots[decl].FindByPos(pos, end)
 }
 
-// at returns the node that a position of a [retry.Place] stands for.
+// at returns the node that a position of a retry.Place stands for.
 func (e *editor) at(pos token.Pos) (inspector.Cursor, bool) { return e.find(pos, pos+1) }
 
-// own returns the thing at a place if editing it concerns this site alone: it
-// is in the site's declaration, or in a function that only the site uses.
-func (e *editor) own(site *retry.Site, place retry.Place) (inspector.Cursor, bool) {
-	c, ok := e.at(place.Pos)
-	if !ok || holds(declaration(c).Node(), site.Pos) {
-		return c, ok
+// callAt returns the call that a position of a retry.Place stands for.
+func (e *editor) callAt(pos token.Pos) (inspector.Cursor, *ast.CallExpr, bool) {
+	c, ok := e.at(pos)
+	if !ok {
+		return c, nil, false
 	}
-	helper, ok := declaration(c).Node().(*ast.FuncDecl)
-	if !ok || helper.Name.IsExported() {
-		return c, false
-	}
-	used := false
-	for id, obj := range e.info.Uses {
-		if fn, ok := obj.(*types.Func); ok && fn.Origin() == e.info.Defs[helper.Name] {
-			if id.Pos() < site.Pos || id.Pos() >= site.End {
-				return c, false
-			}
-			used = true
+	call, ok := c.Node().(*ast.CallExpr)
+	return c, call, ok
+}
+
+// every reports whether f holds for each node of the code.
+func every(code inspector.Cursor, f func(inspector.Cursor) bool) bool {
+	for c := range code.Preorder() {
+		if !f(c) {
+			return false
 		}
 	}
-	return c, used
+	return true
 }
 
 func holds(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos < n.End() }
@@ -77,8 +72,59 @@ func enclosing(c inspector.Cursor, types ...ast.Node) (inspector.Cursor, bool) {
 	return inspector.Cursor{}, false
 }
 
-func function(c inspector.Cursor) (inspector.Cursor, bool) {
-	return enclosing(c, (*ast.FuncDecl)(nil), (*ast.FuncLit)(nil))
+// function returns the innermost function around c, or else its declaration.
+func function(c inspector.Cursor) inspector.Cursor {
+	if literal, ok := enclosing(c, (*ast.FuncLit)(nil)); ok {
+		return literal
+	}
+	return declaration(c)
+}
+
+// loopAround returns the innermost loop of c's function whose body holds c.
+func loopAround(c inspector.Cursor) (loop, body inspector.Cursor, ok bool) {
+	loop, ok = enclosing(c, (*ast.ForStmt)(nil), (*ast.RangeStmt)(nil))
+	if !ok || function(loop) != function(c) {
+		return loop, body, false
+	}
+	body, _ = loop.LastChild()
+	return loop, body, body.Contains(c)
+}
+
+// following returns the statements after stmt in its block or case.
+func following(stmt inspector.Cursor) []inspector.Cursor {
+	var rest []inspector.Cursor
+	for c, ok := stmt.NextSibling(); ok; c, ok = c.NextSibling() {
+		rest = append(rest, c)
+	}
+	return rest
+}
+
+// leaves reports whether a block ends with a return or a break.
+func leaves(block *ast.BlockStmt) bool {
+	return endsWith(block, token.RETURN) || endsWith(block, token.BREAK)
+}
+
+// endsWith reports whether the last statement of a block has this keyword, and no label.
+func endsWith(block *ast.BlockStmt, keyword token.Token) bool {
+	if len(block.List) == 0 {
+		return false
+	}
+	switch last := block.List[len(block.List)-1].(type) {
+	case *ast.ReturnStmt:
+		return keyword == token.RETURN
+	case *ast.BranchStmt:
+		return keyword == last.Tok && last.Label == nil
+	}
+	return false
+}
+
+// testedError returns the variable of a condition such as err != nil, or nil.
+func (e *editor) testedError(cond ast.Expr, op token.Token) *types.Var {
+	test, ok := ast.Unparen(cond).(*ast.BinaryExpr)
+	if !ok || test.Op != op || !e.info.Types[test.Y].IsNil() || !isError(e.info.TypeOf(test.X)) {
+		return nil
+	}
+	return e.local(test.X)
 }
 
 // inList reports whether c is one of the statements of a block or a case.
@@ -145,6 +191,8 @@ func (e *editor) intValue(x ast.Expr) (int64, bool) {
 func (e *editor) isConstant(x ast.Expr) bool { return e.info.Types[x].Value != nil }
 
 func (e *editor) isDuration(x ast.Expr) bool { return isNamed(e.info.TypeOf(x), "time", "Duration") }
+
+func isError(t types.Type) bool { return t == types.Universe.Lookup("error").Type() }
 
 func isNamed(t types.Type, path, name string) bool {
 	named, ok := types.Unalias(t).(*types.Named)

@@ -102,13 +102,14 @@ func (e *editor) insertAfter(stmt ast.Node, lines ...string) {
 	e.insert(e.after(stmt), e.lines(stmt.Pos(), append([]string{""}, lines...)...))
 }
 
-// cut removes a statement that has its lines to itself, along with its
-// comments, and returns them for insertion elsewhere.
-func (e *editor) cut(stmt ast.Node) (lines []string, ok bool) {
+// moveAbove puts a statement that has its lines to itself above another, along
+// with its comments.
+func (e *editor) moveAbove(stmt, other ast.Node) bool {
 	pos, end := e.before(stmt), e.after(stmt)
 	if !e.startsLine(pos) || strings.TrimSpace(e.text(end, e.lineEnd(end))) != "" {
-		return nil, false
+		return false
 	}
+	var lines []string
 	for line := range strings.Lines(e.text(pos, stmt.Pos())) {
 		if comment := strings.TrimSpace(line); comment != "" {
 			lines = append(lines, comment)
@@ -119,5 +120,6 @@ func (e *editor) cut(stmt ast.Node) (lines []string, ok bool) {
 
 	lineBreak := bytes.IndexByte(e.src[e.token.Offset(end):], '\n')
 	e.edit(e.lineStart(pos), end+token.Pos(lineBreak+1), "")
-	return lines, true
+	e.insertBefore(other, lines...)
+	return true
 }

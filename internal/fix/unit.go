@@ -1,11 +1,12 @@
 package fix
 
 import (
+	"fmt"
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"strings"
-	"time"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
@@ -14,25 +15,21 @@ import (
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
-// Unit makes the site read Retry-After as seconds (retryafter). It is nil
-// unless advice.Use is AsNanoseconds, AsMilliseconds or Unparsed.
+// Unit makes the site read Retry-After as seconds (retryafter).
 //
-// The fix also reads the header's date form, where the code does not.
-// Otherwise that fault would take the place of the mended one.
+// It is offered where the site's function
+//   - parses the header's own text, and nothing in its place, into a new variable;
+//   - gives that variable no other number;
+//   - makes a duration of it that is only waited for.
+//
+// Where the error of the parsing is ignored, a date would wait zero, so the fix
+// reads that form too.
 func Unit(pass *analysis.Pass, site *retry.Site, advice retry.Advice) []analysis.SuggestedFix {
 	if !misreads(advice) {
 		return nil
 	}
-	return suggest(pass, site.Pos, "Read Retry-After as seconds or a date", func(e *editor) bool {
-		for _, path := range site.Paths {
-			if path.Advice.Place == advice.Place && path.Advice.Use != advice.Use {
-				return false // some other use of the value supplies the unit
-			}
-			if misreads(path.Advice) && !e.unit(site, path.Advice) {
-				return false
-			}
-		}
-		return true
+	return suggest(pass, site.Pos, "Read Retry-After as seconds", func(e *editor) bool {
+		return all(site.Paths, func(path *retry.Path) bool { return !misreads(path.Advice) || e.unit(path.Advice.Place.At) })
 	})
 }
 
@@ -42,139 +39,107 @@ func misreads(a retry.Advice) bool {
 		(a.Use == retry.AsNanoseconds || a.Use == retry.AsMilliseconds || a.Use == retry.Unparsed)
 }
 
-// A parsing is a statement such as n, err := strconv.Atoi(text).
-type parsing struct {
-	stmt       inspector.Cursor
-	text       ast.Expr
-	value, err *types.Var // err is nil if it is ignored
-}
-
-func (e *editor) unit(site *retry.Site, advice retry.Advice) bool {
-	read, ok := e.own(site, advice.Place)
+// unit mends the parsing at pos, or that of the header which is read at pos.
+func (e *editor) unit(pos token.Pos) bool {
+	c, ok := e.at(pos)
 	if !ok {
 		return false
 	}
-	p, ok := e.parsingOf(read)
-	if !ok {
-		return false
-	}
-	suffix := ""
-	if advice.Use == retry.Unparsed {
-		suffix = ` + "s"`
-	} else if !e.scale(p, advice.Use) {
-		return false
-	}
-	return e.reparse(p, suffix)
-}
-
-// parsingOf returns the only statement that parses the header read at c.
-func (e *editor) parsingOf(c inspector.Cursor) (parsing, bool) {
-	if assign, ok := enclosing(c, (*ast.AssignStmt)(nil)); ok {
-		if p, ok := e.asParsing(assign); ok {
-			return p, true
-		}
-		c = assign
-	}
-	// The text waits in a variable.
-	assign, ok := c.Node().(*ast.AssignStmt)
-	if !ok || len(assign.Rhs) != 1 {
-		return parsing{}, false
-	}
-	text := e.local(assign.Lhs[0])
-	if text == nil {
-		return parsing{}, false
-	}
-	var found []parsing
-	for _, id := range e.occurrences(declaration(c), text) {
-		if assign, ok := enclosing(id, (*ast.AssignStmt)(nil)); ok {
-			if p, ok := e.asParsing(assign); ok {
-				found = append(found, p)
+	var parsings []inspector.Cursor
+	for call := range function(c).Preorder((*ast.CallExpr)(nil)) {
+		switch e.callee(call.Node()) {
+		case "strconv.Atoi", "strconv.ParseInt", "time.ParseDuration":
+			if read, ok := e.retryAfter(call.ChildAt(edge.CallExpr_Args, 0)); ok && (c == call || c == read) {
+				parsings = append(parsings, call)
 			}
 		}
 	}
-	if len(found) != 1 {
-		return parsing{}, false
-	}
-	return found[0], true
+	return len(parsings) == 1 && e.reparse(parsings[0])
 }
 
-func (e *editor) asParsing(c inspector.Cursor) (parsing, bool) {
-	assign := c.Node().(*ast.AssignStmt)
-	if len(assign.Lhs) != 2 || len(assign.Rhs) != 1 {
-		return parsing{}, false
+// retryAfter returns the call h.Get("Retry-After") whose result the text is.
+func (e *editor) retryAfter(text inspector.Cursor) (inspector.Cursor, bool) {
+	if value, ok := e.definition(text, e.local(text.Node().(ast.Expr))); ok {
+		text = value
 	}
-	switch e.callee(assign.Rhs[0]) {
-	case "strconv.Atoi", "strconv.ParseInt", "strconv.ParseFloat", "time.ParseDuration":
-	default:
-		return parsing{}, false
+	if e.callee(text.Node()) != "(net/http.Header).Get" || !e.pure(text) {
+		return text, false
 	}
-	args := assign.Rhs[0].(*ast.CallExpr).Args
-	p := parsing{stmt: c, value: e.local(assign.Lhs[0])}
-	if id, ok := assign.Lhs[1].(*ast.Ident); !ok || id.Name != "_" {
-		if p.err = e.local(assign.Lhs[1]); p.err == nil {
-			return parsing{}, false
-		}
-	}
-	if p.value == nil || p.value.Name() == "_" || len(args) == 0 {
-		return parsing{}, false
-	}
-	p.text = args[0]
-	return p, true
+	name := e.info.Types[text.Node().(*ast.CallExpr).Args[0]].Value
+	return text, name != nil && strings.EqualFold(constant.StringVal(name), "Retry-After")
 }
 
-// scale makes seconds of the parsed number wherever it becomes a duration.
-func (e *editor) scale(p parsing, use retry.AdviceUse) bool {
-	decl := declaration(p.stmt)
-	for _, w := range e.writes(decl, p.value) {
-		if w.node == p.stmt.Node() {
-			continue
-		}
-		// A fallback changes its unit along with the header. Nobody means 5
-		// nanoseconds, but 500 milliseconds are meant.
-		n, ok := e.intValue(w.value)
-		if !ok || w.op != token.ASSIGN || n != 0 && (use == retry.AsMilliseconds || n > int64(time.Hour/time.Second)) {
+func (e *editor) reparse(parsing inspector.Cursor) bool {
+	stmt, text := parsing.Parent(), parsing.ChildAt(edge.CallExpr_Args, 0)
+	assign, ok := stmt.Node().(*ast.AssignStmt)
+	if !ok || assign.Tok != token.DEFINE || len(assign.Lhs) != 2 {
+		return false
+	}
+	value := e.local(assign.Lhs[0])
+	if !e.private(parsing, value) || value.Pos() != assign.Pos() {
+		return false
+	}
+	if isNamed(value.Type(), "time", "Duration") {
+		if !e.onlyWaitedFor(parsing) {
 			return false
 		}
+		e.insert(text.Node().End(), ` + "s"`)
+	} else if _, ok := e.definition(parsing, value); !ok || !all(e.reads(parsing, value), e.inSeconds) {
+		return false
 	}
-	var conversions []inspector.Cursor
-	for _, id := range e.occurrences(decl, p.value) {
-		use := parenthesized(id).Parent()
-		if _, ok := e.converted(use.Node()); ok && e.isDuration(use.Node().(ast.Expr)) {
-			conversions = append(conversions, use)
-		}
-	}
-	if use == retry.AsMilliseconds {
-		return all(conversions, e.replaceMillisecond)
-	}
-	return all(conversions, e.multiplyBySecond)
+	return e.source(assign.Lhs[1]) != "_" || e.readDate(stmt, text, value)
 }
 
-func (e *editor) multiplyBySecond(conversion inspector.Cursor) bool {
-	around := parenthesized(conversion)
-	if op, ok := around.Parent().Node().(*ast.BinaryExpr); ok && op.Op.Precedence() == token.MUL.Precedence() ||
-		around.ParentEdgeKind() == edge.SelectorExpr_X {
-		return false
+// inSeconds makes one use of the parsed number take it for seconds.
+func (e *editor) inSeconds(number inspector.Cursor) bool {
+	// Zero is the same in every unit.
+	if test, ok := number.Parent().Node().(*ast.BinaryExpr); ok {
+		return isComparison(test) && e.source(test.Y) == "0"
+	}
+	conversion, ok := e.asDuration(number)
+	if !ok {
+		return e.calls(number.Parent().Node(), logging)
 	}
 	end := conversion.Node().End()
 	second, ok := e.qualified("time", "Second", end-1)
-	e.replace(end-1, end, ") * "+second)
-	return ok
+	if !ok {
+		return false
+	}
+	product, unit, scaled := factor(conversion)
+	if !scaled {
+		e.insert(end, " * "+second)
+		return e.onlyWaitedFor(conversion)
+	}
+	e.replace(unit.Node().Pos(), unit.Node().End(), second)
+	millisecond, _ := e.qualified("time", "Millisecond", end-1)
+	return e.source(unit.Node()) == millisecond && e.onlyWaitedFor(product)
 }
 
-func (e *editor) replaceMillisecond(conversion inspector.Cursor) bool {
-	operand := parenthesized(conversion)
-	product, ok := operand.Parent().Node().(*ast.BinaryExpr)
-	if !ok || product.Op != token.MUL {
+// readDate lets a date that is still to come stand in for the seconds. One that
+// has passed leaves the value at zero, as it was.
+func (e *editor) readDate(parsing, text inspector.Cursor, value *types.Var) bool {
+	pos := parsing.Node().End()
+	if !inList(parsing) || !e.movable(text, pos) || value.Name() == "err" {
 		return false
 	}
-	unit := product.X
-	if unit == operand.Node() {
-		unit = product.Y
-	}
-	if n, ok := e.intValue(unit); !ok || time.Duration(n) != time.Millisecond {
+	until, ok := e.qualified("time", "Until", pos)
+	if !ok || e.mentions(declaration(parsing), "date", nil) {
 		return false
 	}
-	second, ok := e.qualified("time", "Second", unit.Pos())
-	e.replace(unit.Pos(), unit.End(), second)
-	return ok
+	parseTime, ok := e.imported("net/http", "http", "nethttp", "ParseTime", pos)
+	if !ok {
+		return false
+	}
+	wait := until + "(date)"
+	if number, ok := value.Type().(*types.Basic); ok {
+		if !e.predeclared(number.Name(), pos) {
+			return false
+		}
+		wait = fmt.Sprintf("%s(%s.Seconds()) + 1", number, wait) // rounded up, so as not to be early
+	}
+	e.insertAfter(parsing.Node(),
+		fmt.Sprintf("if date, err := %s(%s); err == nil && %s(date) > 0 {", parseTime, e.source(text.Node()), until),
+		fmt.Sprintf("\t%s = %s", value.Name(), wait),
+		"}")
+	return true
 }

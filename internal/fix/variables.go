@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -29,83 +30,84 @@ func (e *editor) occurrences(code inspector.Cursor, obj types.Object) []inspecto
 	return found
 }
 
-// A write gives a value to a variable or a part of it, or takes its address.
-type write struct {
-	node  ast.Node    // the statement, the spec or the & expression
-	op    token.Token // ASSIGN for any plain assignment or declaration, or ADD_ASSIGN, INC, RANGE, AND, ...
-	value ast.Expr    // nil unless the whole variable is given one expression
+// reads returns the identifiers that use the value of a local variable.
+func (e *editor) reads(near inspector.Cursor, v *types.Var) []inspector.Cursor {
+	return slices.DeleteFunc(e.occurrences(declaration(near), v), func(id inspector.Cursor) bool {
+		if assign, ok := id.Parent().Node().(*ast.AssignStmt); ok && id.ParentEdgeKind() == edge.AssignStmt_Lhs {
+			return assign.Tok == token.ASSIGN || assign.Tok == token.DEFINE
+		}
+		return e.info.Uses[id.Node().(*ast.Ident)] == nil
+	})
 }
 
-// writes returns the writes to v in the code.
-func (e *editor) writes(code inspector.Cursor, v types.Object) []write {
-	var found []write
-	for _, id := range e.occurrences(code, v) {
-		target := id
-		for isPartOf(target) {
-			target = target.Parent()
+// writes returns the identifiers in the code through which v, or a part of it,
+// gets a value or has its address taken.
+func (e *editor) writes(code inspector.Cursor, v *types.Var) []inspector.Cursor {
+	return slices.DeleteFunc(e.occurrences(code, v), func(id inspector.Cursor) bool {
+		switch target := outermostPart(id); target.ParentEdgeKind() {
+		case edge.AssignStmt_Lhs, edge.IncDecStmt_X, edge.RangeStmt_Key, edge.RangeStmt_Value:
+			return false
+		case edge.ValueSpec_Names:
+			return len(target.Parent().Node().(*ast.ValueSpec).Values) == 0
 		}
-		w := write{node: target.Parent().Node(), op: token.ASSIGN}
-		kind, i := target.ParentEdge()
-		switch n := w.node.(type) {
-		case *ast.AssignStmt:
-			if kind != edge.AssignStmt_Lhs {
-				continue
-			}
-			if n.Tok != token.DEFINE {
-				w.op = n.Tok
-			}
-			if target == id && len(n.Lhs) == len(n.Rhs) {
-				w.value = n.Rhs[i]
-			}
-		case *ast.ValueSpec:
-			if kind != edge.ValueSpec_Names || len(n.Values) == 0 {
-				continue
-			}
-			if len(n.Names) == len(n.Values) {
-				w.value = n.Values[i]
-			}
-		case *ast.IncDecStmt:
-			w.op = n.Tok
-		case *ast.RangeStmt:
-			if kind == edge.RangeStmt_X {
-				continue
-			}
-			w.op = token.RANGE
-		case *ast.UnaryExpr:
-			if n.Op != token.AND {
-				continue
-			}
-			w.op = token.AND
+		return !isAddressed(id)
+	})
+}
+
+// outermostPart returns a.b[i].c for its a.
+func outermostPart(c inspector.Cursor) inspector.Cursor {
+	for {
+		switch c.ParentEdgeKind() {
+		case edge.ParenExpr_X, edge.SelectorExpr_X, edge.IndexExpr_X, edge.SliceExpr_X, edge.StarExpr_X:
+			c = c.Parent()
 		default:
-			continue
+			return c
 		}
-		found = append(found, w)
 	}
-	return found
 }
 
-// isPartOf reports whether the parent of c denotes c itself or a part of it.
-func isPartOf(c inspector.Cursor) bool {
-	switch c.ParentEdgeKind() {
-	case edge.ParenExpr_X, edge.SelectorExpr_X, edge.SelectorExpr_Sel, edge.IndexExpr_X, edge.SliceExpr_X, edge.StarExpr_X:
-		return true
-	}
-	return false
+func isAddressed(id inspector.Cursor) bool {
+	unary, ok := outermostPart(id).Parent().Node().(*ast.UnaryExpr)
+	return ok && unary.Op == token.AND
 }
 
-// unchanged reports whether no variable that the code reads is written
-// between pos and end.
-func (e *editor) unchanged(code inspector.Cursor, pos, end token.Pos) bool {
-	for c := range code.Preorder((*ast.Ident)(nil)) {
-		v, ok := e.info.Uses[c.Node().(*ast.Ident)].(*types.Var)
-		if !ok {
-			continue
-		}
-		for _, w := range e.writes(declaration(code), v) {
-			if pos <= w.node.Pos() && w.node.Pos() < end {
-				return false
-			}
+// private reports whether v is a variable of the function around c that neither
+// a closure nor a pointer can reach.
+func (e *editor) private(c inspector.Cursor, v *types.Var) bool {
+	fn := function(c)
+	return v != nil && holds(fn.Node(), v.Pos()) && all(e.occurrences(fn, v), func(id inspector.Cursor) bool {
+		return function(id) == fn && !isAddressed(id)
+	})
+}
+
+// isPlain reports whether v is a number, a string or a boolean, with no methods
+// that could change it.
+func isPlain(v *types.Var) bool {
+	_, ok := types.Unalias(v.Type()).(*types.Basic)
+	return ok
+}
+
+// definition returns the expression that gives a local variable its only value.
+func (e *editor) definition(near inspector.Cursor, v *types.Var) (inspector.Cursor, bool) {
+	if v == nil {
+		return near, false
+	}
+	writes := e.writes(declaration(near), v)
+	if len(writes) != 1 || writes[0].Node().Pos() != v.Pos() || writes[0].ParentEdgeKind() != edge.AssignStmt_Lhs {
+		return near, false
+	}
+	assign := writes[0].Parent()
+	value, _ := assign.LastChild()
+	return value, len(assign.Node().(*ast.AssignStmt).Rhs) == 1
+}
+
+// receiver returns the local variable to which c is assigned, or nil.
+func (e *editor) receiver(c inspector.Cursor) *types.Var {
+	if kind, i := c.ParentEdge(); kind == edge.AssignStmt_Rhs {
+		assign := c.Parent().Node().(*ast.AssignStmt)
+		if assign.Tok == token.ASSIGN || assign.Tok == token.DEFINE {
+			return e.local(assign.Lhs[i])
 		}
 	}
-	return true
+	return nil
 }

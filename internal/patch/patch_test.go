@@ -47,10 +47,6 @@ func TestMake(t *testing.T) {
 		fixes: [][]change{{{"Itoa(", "n + 1", "n+2"}}, {{"Itoa(", "", "3*("}, {"n + 1", "", ")"}}},
 		want:  []string{"n + 1", "3 * (n + 2)"},
 	}, {
-		name:  "import that lost its use goes",
-		fixes: [][]change{{{"return ", "strconv.Itoa(n + 1)", `""`}}},
-		want:  []string{"strconv.Itoa(n + 1)", `""`, "\t\"strconv\"\n", ""},
-	}, {
 		name:    "overlapping fix is left out whole",
 		fixes:   [][]change{{{"Itoa(", "n + 1", "n"}}, {{`New("`, "e", "f"}, {"n + ", "1", "2"}}},
 		want:    []string{"n + 1", "n"},

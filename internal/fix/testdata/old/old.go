@@ -18,26 +18,12 @@ func Jitter(addr string) (c net.Conn, err error) { // want "nojitter, fix"
 	return c, err
 }
 
-func Shift(addr string) (c net.Conn, err error) { // want "backoffmath, fix"
+func Shift(addr string) (c net.Conn, err error) { // want "backoffmath, no fix"
 	for i := 0; i < 5; i++ {
 		if c, err = net.Dial("tcp", addr); err == nil {
 			break
 		}
 		time.Sleep(time.Duration(2^i) * time.Second)
-	}
-	return c, err
-}
-
-func NeedsMin(addr string) (c net.Conn, err error) { // want "backoffmath, no fix"
-	for i := 0; i < 100; i++ {
-		if c, err = net.Dial("tcp", addr); err == nil {
-			break
-		}
-		d := time.Duration(2^i) * time.Second
-		if d > time.Minute {
-			d = time.Minute
-		}
-		time.Sleep(d)
 	}
 	return c, err
 }

@@ -24,7 +24,7 @@ func AfterBody(w http.ResponseWriter, seconds int) { // want "bare429, fix"
 	}
 }
 
-func WorkedOutBetween(w http.ResponseWriter, reset time.Time) { // want "bare429, fix"
+func WorkedOutBetween(w http.ResponseWriter, reset time.Time) { // want "bare429, no fix"
 	w.WriteHeader(http.StatusTooManyRequests)
 	seconds := int(time.Until(reset).Seconds())
 	seconds++
@@ -32,7 +32,7 @@ func WorkedOutBetween(w http.ResponseWriter, reset time.Time) { // want "bare429
 	io.WriteString(w, "slow down")
 }
 
-func Conditional(w http.ResponseWriter, seconds int) { // want "bare429, fix"
+func Conditional(w http.ResponseWriter, seconds int) { // want "bare429, no fix"
 	h := w.Header()
 	w.WriteHeader(http.StatusTooManyRequests)
 	if seconds > 0 {
@@ -68,4 +68,10 @@ func InHelper(w http.ResponseWriter) { // want "bare429, no fix"
 
 func NeverSet(w http.ResponseWriter) { // want "bare429, no fix"
 	w.WriteHeader(http.StatusTooManyRequests)
+}
+
+func HeaderBetween(w http.ResponseWriter, wait time.Duration) { // want "bare429, fix"
+	w.WriteHeader(http.StatusTooManyRequests)
+	w.Header().Set("Content-Type", "text/plain")
+	w.Header().Set("Retry-After", strconv.Itoa(int(wait.Seconds())))
 }

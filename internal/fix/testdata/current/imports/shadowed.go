@@ -18,7 +18,7 @@ func Imported(db *sql.DB) (err error) { // want "nojitter, fix"
 	return err
 }
 
-func Shadowed(db *sql.DB, rand, mathrand int) (err error) { // want "nojitter, fix"
+func Shadowed(db *sql.DB, rand, mathrand int) (err error) { // want "nojitter, no fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break

@@ -81,7 +81,7 @@ func TwoPaths(db *sql.DB) error { // want "nojitter, fix"
 	return sql.ErrConnDone
 }
 
-func Untyped(db *sql.DB) (err error) { // want "nojitter, fix"
+func Untyped(db *sql.DB) (err error) { // want "nojitter, no fix"
 	const tenth = 100_000_000
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
@@ -127,7 +127,7 @@ func Argument(ctx context.Context, db *sql.DB) (err error) { // want "nojitter, 
 
 func rest(n int) { time.Sleep(time.Second << n) }
 
-func OwnHelper(db *sql.DB) (err error) { // want "nojitter, fix"
+func InHelper(db *sql.DB) (err error) { // want "nojitter, no fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -137,26 +137,62 @@ func OwnHelper(db *sql.DB) (err error) { // want "nojitter, fix"
 	return err
 }
 
-func idle(n int) { time.Sleep(time.Second << n) }
-
-func Tick() { idle(0) }
-
-func SharedHelper(db *sql.DB) (err error) { // want "nojitter, no fix"
+func NamesTaken(db *sql.DB, delay, max time.Duration) (err error) { // want "nojitter, fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
 		}
-		idle(n)
+		time.Sleep(min(delay<<n, max))
 	}
 	return err
 }
 
-func NoFloat(db *sql.DB, float64 bool) (err error) { // want "nojitter, no fix"
+func Goto(db *sql.DB) error { // want "nojitter, fix"
+	n := 0
+again:
+	err := db.Ping()
+	if n++; err != nil && n < 5 {
+		time.Sleep(time.Second << n)
+		goto again
+	}
+	return err
+}
+
+func JumpedOver(db *sql.DB) (err error) { // want "nojitter, no fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
 		}
+		if n == 4 {
+			goto next
+		}
 		time.Sleep(time.Second << n)
+	next:
+		log.Print(err)
 	}
 	return err
+}
+
+func OnlySometimes(ctx context.Context, db *sql.DB) (err error) { // want "nojitter, no fix"
+	for n := range 5 {
+		if n > 0 && Pause(ctx, time.Second<<(n-1)) != nil {
+			break
+		}
+		if err = db.PingContext(ctx); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+func Daemon(db *sql.DB) { // want "nojitter, fix"
+	for d := time.Second; ; {
+		if err := db.Ping(); err != nil {
+			time.Sleep(d)
+			d = min(2*d, time.Minute)
+			continue
+		}
+		d = time.Second
+		time.Sleep(time.Hour)
+	}
 }

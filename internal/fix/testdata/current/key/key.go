@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net/http"
-	"strconv"
 	"time"
 )
 
@@ -41,8 +40,12 @@ tries:
 	for range 3 {
 		// The server remembers this.
 		key := fmt.Sprintf("%s-%d", shop, time.Now().UnixNano()) // for a day
-		switch err = post(url, key); err {
-		case nil:
+		req, _ := http.NewRequest(http.MethodPost, url, nil)
+		req.Header.Set("Idempotency-Key", key)
+		if _, err = http.DefaultClient.Do(req); err == nil {
+			break
+		}
+		if err == http.ErrAbortHandler {
 			break tries
 		}
 		time.Sleep(time.Second)
@@ -52,15 +55,17 @@ tries:
 
 func TwoLoops(url string) (err error) { // want "nonidempotent, fix" "nonidempotent, fix"
 	for range 3 {
-		key := newKey("reserve")
-		if err = post(url, key); err == nil {
+		req, _ := http.NewRequest(http.MethodPost, url, nil)
+		req.Header.Set("Idempotency-Key", newKey("reserve"))
+		if _, err = http.DefaultClient.Do(req); err == nil {
 			break
 		}
 		time.Sleep(time.Second)
 	}
 	for range 3 {
-		key := newKey("pay")
-		if err = post(url, key); err == nil {
+		req, _ := http.NewRequest(http.MethodPost, url, nil)
+		req.Header.Set("Idempotency-Key", newKey("pay"))
+		if _, err = http.DefaultClient.Do(req); err == nil {
 			break
 		}
 		time.Sleep(time.Second)
@@ -68,7 +73,7 @@ func TwoLoops(url string) (err error) { // want "nonidempotent, fix" "nonidempot
 	return err
 }
 
-func Goto(url string) error { // want "nonidempotent, fix"
+func Goto(url string) error { // want "nonidempotent, no fix"
 	tries := 0
 again:
 	err := post(url, rand.Text())
@@ -89,7 +94,7 @@ func thrice(op func() error) (err error) {
 	return err
 }
 
-func Callback(urls []string) error { // want "nonidempotent, fix"
+func Callback(urls []string) error { // want "nonidempotent, no fix"
 	for _, url := range urls {
 		if err := thrice(func() error { return post(url, rand.Text()) }); err != nil {
 			return err
@@ -100,36 +105,13 @@ func Callback(urls []string) error { // want "nonidempotent, fix"
 
 func WithAttempt(url string) (err error) { // want "nonidempotent, no fix"
 	for n := range 3 {
-		if err = post(url, fmt.Sprint(rand.Text(), n)); err == nil {
+		req, _ := http.NewRequest(http.MethodPost, url, nil)
+		req.Header.Set("Idempotency-Key", fmt.Sprint(rand.Text(), n))
+		if _, err = http.DefaultClient.Do(req); err == nil {
 			break
 		}
 		time.Sleep(time.Second)
 	}
-	return err
-}
-
-func WithAttemptLater(url string) (err error) { // want "nonidempotent, no fix"
-	for n := range 3 {
-		id := rand.Text()
-		if err = post(url, id+strconv.Itoa(n)); err == nil {
-			break
-		}
-		time.Sleep(time.Second)
-	}
-	return err
-}
-
-func JumpedOver(url string, skip bool) (err error) { // want "nonidempotent, no fix"
-	if skip {
-		goto done
-	}
-	for range 3 {
-		if err = post(url, rand.Text()); err == nil {
-			break
-		}
-		time.Sleep(time.Second)
-	}
-done:
 	return err
 }
 
@@ -162,4 +144,29 @@ func NoKey(url string) (resp *http.Response, err error) { // want "nonidempotent
 		time.Sleep(time.Second)
 	}
 	return resp, err
+}
+
+func AlsoInBody(url string) (err error) { // want "nonidempotent, no fix"
+	for range 3 {
+		key := rand.Text()
+		req, _ := http.NewRequest(http.MethodPost, url+"?nonce="+key, nil)
+		req.Header.Set("Idempotency-Key", key)
+		if _, err = http.DefaultClient.Do(req); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func ChangingRequest(url string) (err error) { // want "nonidempotent, no fix"
+	for range 3 {
+		req, _ := http.NewRequest(http.MethodPost, url+"?at="+time.Now().Format(time.RFC3339), nil)
+		req.Header.Set("Idempotency-Key", rand.Text())
+		if _, err = http.DefaultClient.Do(req); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
 }

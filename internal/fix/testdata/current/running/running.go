@@ -11,7 +11,8 @@ import (
 
 func Doubling(ctx context.Context, c *http.Client, url string, d time.Duration) (*http.Response, error) { // want "nojitter, fix" "ctxsleep, fix"
 	for range 4 {
-		if resp, err := c.Get(url); err == nil {
+		req, _ := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+		if resp, err := c.Do(req); err == nil {
 			return resp, nil
 		}
 		time.Sleep(d)
@@ -51,7 +52,8 @@ func Milliseconds(c *http.Client, url string) (*http.Response, error) { // want 
 		}
 		resp.Body.Close()
 		d := time.Second
-		if s, err := strconv.Atoi(resp.Header.Get("Retry-After")); err == nil {
+		s, _ := strconv.Atoi(resp.Header.Get("Retry-After"))
+		if s > 0 {
 			d = time.Duration(s) * time.Millisecond
 		}
 		time.Sleep(d)
@@ -66,8 +68,8 @@ func Unparsed(c *http.Client, url string) (*http.Response, error) { // want "ret
 			return resp, err
 		}
 		resp.Body.Close()
-		d, err := time.ParseDuration(resp.Header.Get("Retry-After"))
-		if err != nil {
+		d, _ := time.ParseDuration(resp.Header.Get("Retry-After"))
+		if d == 0 {
 			d = time.Second
 		}
 		time.Sleep(d)

@@ -26,7 +26,7 @@ func Jittered(db *sql.DB) (err error) { // want "backoffmath, fix"
 	return err
 }
 
-func UnitAfter(db *sql.DB) (err error) { // want "backoffmath, fix"
+func UnitAfter(db *sql.DB) (err error) { // want "backoffmath, no fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -36,17 +36,7 @@ func UnitAfter(db *sql.DB) (err error) { // want "backoffmath, fix"
 	return err
 }
 
-func UnitBefore(db *sql.DB) (err error) { // want "backoffmath, fix"
-	for n := range 5 {
-		if err = db.Ping(); err == nil {
-			break
-		}
-		time.Sleep(time.Second*2 ^ time.Duration(n))
-	}
-	return err
-}
-
-func Float(db *sql.DB) (err error) { // want "backoffmath, fix"
+func Float(db *sql.DB) (err error) { // want "backoffmath, no fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -56,7 +46,7 @@ func Float(db *sql.DB) (err error) { // want "backoffmath, fix"
 	return err
 }
 
-func Variable(db *sql.DB) (err error) { // want "backoffmath, fix"
+func Variable(db *sql.DB) (err error) { // want "backoffmath, no fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -67,18 +57,7 @@ func Variable(db *sql.DB) (err error) { // want "backoffmath, fix"
 	return err
 }
 
-func Wide(db *sql.DB) (err error) { // want "backoffmath, fix"
-	for n := range int64(5) {
-		if err = db.Ping(); err == nil {
-			break
-		}
-		var seconds int64 = 2 ^ n
-		time.Sleep(time.Duration(seconds) * time.Second)
-	}
-	return err
-}
-
-func MayBeNegative(db *sql.DB) (err error) { // want "backoffmath, fix"
+func MayBeNegative(db *sql.DB) (err error) { // want "backoffmath, no fix"
 	for n := range 5 {
 		if err = db.Ping(); err == nil {
 			break
@@ -88,7 +67,7 @@ func MayBeNegative(db *sql.DB) (err error) { // want "backoffmath, fix"
 	return err
 }
 
-func Setting(db *sql.DB, tries int) (err error) { // want "backoffmath, fix"
+func Setting(db *sql.DB, tries int) (err error) { // want "backoffmath, no fix"
 	for n := 0; n < tries; n++ {
 		if err = db.Ping(); err == nil {
 			break
@@ -98,7 +77,7 @@ func Setting(db *sql.DB, tries int) (err error) { // want "backoffmath, fix"
 	return err
 }
 
-func Capped(db *sql.DB) (err error) { // want "backoffmath, fix"
+func Capped(db *sql.DB) (err error) { // want "backoffmath, no fix"
 	for n := range 100 {
 		if err = db.Ping(); err == nil {
 			break
@@ -124,6 +103,42 @@ func Comment(db *sql.DB) (err error) { // want "backoffmath, no fix"
 			break
 		}
 		time.Sleep(time.Duration(2 /* the base */ ^n) * time.Second)
+	}
+	return err
+}
+
+func Counted(db *sql.DB) (err error) { // want "backoffmath, fix"
+	const tries = 4
+	for n := 1; n <= tries; n++ {
+		if err = db.Ping(); err == nil {
+			break
+		}
+		d := 100 * time.Millisecond * time.Duration(2^n)
+		time.Sleep(d)
+	}
+	return err
+}
+
+func Skipping(db *sql.DB) (err error) { // want "backoffmath, no fix"
+	for n := 0; n < 5; n++ {
+		if err = db.Ping(); err == nil {
+			break
+		}
+		if err == sql.ErrConnDone {
+			n -= 2
+		}
+		time.Sleep(time.Duration(2^n) * time.Second)
+	}
+	return err
+}
+
+func ScaledLater(db *sql.DB) (err error) { // want "backoffmath, no fix"
+	for n := range 18 {
+		if err = db.Ping(); err == nil {
+			break
+		}
+		d := time.Duration(2^n) * time.Millisecond
+		time.Sleep(d * 1000)
 	}
 	return err
 }

@@ -3,6 +3,8 @@ package sleep
 import (
 	"context"
 	"database/sql"
+	"io"
+	"log"
 	"net/http"
 	"sync"
 	"time"
@@ -19,17 +21,17 @@ func Plain(ctx context.Context, db *sql.DB) (err error) { // want "ctxsleep, fix
 	return err
 }
 
-func Zeros[T any](ctx context.Context, db *sql.DB, v T) (T, time.Time, [2]int, []int, string, time.Duration, bool, error) { // want "ctxsleep, fix"
+func OtherResults[T any](ctx context.Context, db *sql.DB, v T) (T, time.Time, []int, string, error) { // want "ctxsleep, fix"
 	for range 5 {
 		if db.PingContext(ctx) == nil {
-			break
+			return v, time.Now(), []int{1}, "up", nil
 		}
 		time.Sleep(time.Second)
 	}
-	return v, time.Now(), [2]int{}, nil, "", 0, true, nil
+	return v, time.Time{}, nil, "down", sql.ErrConnDone
 }
 
-func Named(ctx context.Context, db *sql.DB) (tries int, _ string, err error) { // want "ctxsleep, fix"
+func Named(ctx context.Context, db *sql.DB) (tries int, err error) { // want "ctxsleep, fix"
 	for ; tries < 5; tries++ {
 		if err := db.PingContext(ctx); err == sql.ErrConnDone {
 			time.Sleep(time.Minute)
@@ -43,14 +45,47 @@ func Named(ctx context.Context, db *sql.DB) (tries int, _ string, err error) { /
 	return
 }
 
-func Request(r *http.Request, db *sql.DB) (err error) { // want "ctxsleep, fix"
+func Request(r *http.Request) (*http.Response, error) { // want "ctxsleep, fix"
 	for range 5 {
-		if err = db.Ping(); err == nil {
+		if resp, err := http.DefaultClient.Do(r); err == nil {
+			return resp, nil
+		}
+		time.Sleep(time.Second)
+	}
+	return nil, http.ErrAbortHandler
+}
+
+func Fetch(ctx context.Context, url string) ([]byte, error) { // want "ctxsleep, fix"
+	for range 5 {
+		req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+		if err != nil {
+			return nil, err
+		}
+		resp, err := http.DefaultClient.Do(req)
+		if err != nil {
+			log.Print(err)
+			time.Sleep(time.Second)
+			continue
+		}
+		defer resp.Body.Close()
+		body, err := io.ReadAll(resp.Body)
+		return body, err
+	}
+	return nil, http.ErrAbortHandler
+}
+
+func WorkAfterSuccess(ctx context.Context, db *sql.DB, ready chan bool) (err error) { // want "ctxsleep, fix"
+	for range 5 {
+		if err = db.PingContext(ctx); err == nil {
 			break
 		}
 		time.Sleep(time.Second)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	close(ready)
+	return nil
 }
 
 func PerAttempt(parent context.Context, db *sql.DB) (err error) { // want "ctxsleep, fix"
@@ -66,7 +101,7 @@ func PerAttempt(parent context.Context, db *sql.DB) (err error) { // want "ctxsl
 	return err
 }
 
-func Recursion(ctx context.Context, db *sql.DB, left int) error { // want "ctxsleep, fix"
+func Recursion(ctx context.Context, db *sql.DB, left int) error { // want "ctxsleep, no fix"
 	err := db.PingContext(ctx)
 	if err == nil || left == 0 {
 		return err
@@ -112,7 +147,8 @@ func ClosedByHand(ctx context.Context, db *sql.DB) (err error) { // want "ctxsle
 
 func ClosedAfterSleep(ctx context.Context, url string) error { // want "ctxsleep, no fix"
 	for range 5 {
-		resp, err := http.Get(url)
+		req, _ := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+		resp, err := http.DefaultClient.Do(req)
 		if err != nil {
 			return err
 		}
@@ -141,7 +177,7 @@ func MayBeNil(ctx context.Context, db *sql.DB) (err error) { // want "ctxsleep, 
 		if ctx != nil && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err = db.Ping(); err == nil {
+		if err = db.PingContext(ctx); err == nil {
 			break
 		}
 		time.Sleep(time.Second)

@@ -25,7 +25,7 @@ func Shift(ctx context.Context, db *sql.DB) (err error) { // want "backoffmath, 
 		if err = db.PingContext(ctx); err == nil {
 			break
 		}
-		time.Sleep(time.Second*2 ^ time.Duration(n))
+		time.Sleep(time.Duration(2^n) * time.Second)
 	}
 	return err
 }
@@ -41,12 +41,13 @@ func Everything(ctx context.Context, url string) (*http.Response, error) { // wa
 			time.Sleep(time.Second << n)
 			continue
 		}
-		if resp.StatusCode != http.StatusTooManyRequests {
-			return resp, nil
+		if resp.StatusCode == http.StatusTooManyRequests {
+			resp.Body.Close()
+			s, _ := strconv.Atoi(resp.Header.Get("Retry-After"))
+			time.Sleep(time.Duration(s))
+			continue
 		}
-		resp.Body.Close()
-		s, _ := strconv.Atoi(resp.Header.Get("Retry-After"))
-		time.Sleep(time.Second<<n + time.Duration(s))
+		return resp, nil
 	}
 	return nil, http.ErrAbortHandler
 }

@@ -15,7 +15,7 @@ func Nanoseconds(url string) (*http.Response, error) { // want "retryafter, fix"
 		resp.Body.Close()
 		s, err := strconv.Atoi(resp.Header.Get("Retry-After")) // the advice
 		if err != nil {
-			s = 5
+			return nil, err
 		}
 		time.Sleep(time.Duration(s))
 	}
@@ -114,7 +114,7 @@ func advice(h http.Header) time.Duration {
 	return time.Duration(s)
 }
 
-func OwnHelper(url string) (*http.Response, error) { // want "retryafter, fix"
+func InHelper(url string) (*http.Response, error) { // want "retryafter, no fix"
 	for range 5 {
 		resp, err := http.Get(url)
 		if err != nil || resp.StatusCode != http.StatusTooManyRequests {
@@ -122,24 +122,6 @@ func OwnHelper(url string) (*http.Response, error) { // want "retryafter, fix"
 		}
 		resp.Body.Close()
 		time.Sleep(advice(resp.Header))
-	}
-	return nil, http.ErrAbortHandler
-}
-
-// Advice may have callers that supply the unit themselves.
-func Advice(h http.Header) time.Duration {
-	s, _ := strconv.Atoi(h.Get("Retry-After"))
-	return time.Duration(s)
-}
-
-func SharedHelper(url string) (*http.Response, error) { // want "retryafter, no fix"
-	for range 5 {
-		resp, err := http.Get(url)
-		if err != nil || resp.StatusCode != http.StatusTooManyRequests {
-			return resp, err
-		}
-		resp.Body.Close()
-		time.Sleep(Advice(resp.Header))
 	}
 	return nil, http.ErrAbortHandler
 }
