@@ -1,156 +1,123 @@
-// Package baseline records the findings that a codebase has today, so that
+// Package baseline records the faults that a codebase has today, so that
 // later runs can report only the new ones.
+//
+// It deals in faults, and not in the findings that are printed: one finding
+// can stand for many calls, and which it stands for changes as code comes and
+// goes. Nothing here depends on the wording of a message.
 package baseline
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
+	"go/token"
 	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/report"
 )
 
-// version is the version of the file format.
-const version = 1
-
-// A Baseline is a set of accepted findings.
+// A Baseline lists accepted faults. The zero value accepts none.
 type Baseline struct {
-	// code holds the source line of each accepted finding of a kind.
-	code map[kind][]string
+	entries map[scope][]entry
+
+	// modules are those that the entries came from, sorted.
+	modules []string
 }
 
-// A kind identifies findings whatever their file and line, and the wording of
-// their message.
-type kind struct {
+// A scope is the faults of one rule in one package.
+type scope struct{ pkg, rule string }
+
+// An entry accepts one fault, whatever its file and line number.
+type entry struct {
 	Package string `json:"package"`
 	Func    string `json:"function"`
 	Rule    string `json:"rule"`
+	Code    string `json:"code"` // its line, which tells it from others in Func
+
+	// Caller means that the line hands a request to a helper, and that the
+	// finding stands in that helper.
+	Caller bool `json:"caller,omitempty"`
+
+	// Strict means that only -strict reports the fault.
+	Strict bool `json:"strict,omitempty"`
+
+	// Group means that the entry comes from version 1, which listed only the
+	// first of the faults that are mended together. It accepts them all.
+	Group bool `json:"group,omitempty"`
 }
 
-type entry struct {
-	kind
-	Code string `json:"code"`
+func (b *Baseline) add(e entry) {
+	if b.entries == nil {
+		b.entries = make(map[scope][]entry)
+	}
+	s := scope{e.Package, e.Rule}
+	b.entries[s] = append(b.entries[s], e)
 }
 
-func entryOf(f finding.Finding) entry {
-	before, after := f.Line(f.Start)
-	return entry{kind{f.Package, f.Func, f.Rule}, strings.Join(strings.Fields(before+after), " ")}
+// Len returns the number of entries.
+func (b *Baseline) Len() (n int) {
+	for _, entries := range b.entries {
+		n += len(entries)
+	}
+	return n
 }
 
-// Format returns a baseline file that accepts the findings: JSON, sorted,
-// with a line for each.
-func Format(findings []finding.Finding) []byte {
-	entries := make([]entry, len(findings))
-	for i, f := range findings {
-		entries[i] = entryOf(f)
-	}
-	return format(entries)
-}
-
-func format(entries []entry) []byte {
-	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Func, b.Func), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Code, b.Code))
-	})
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false) // code is full of < and &
-	fmt.Fprintf(&buf, "{\n  \"version\": %d,\n  \"findings\": [", version)
-	for i, e := range entries {
-		if i > 0 {
-			buf.WriteByte(',')
-		}
-		buf.WriteString("\n    ")
-		enc.Encode(e)               // strings always encode
-		buf.Truncate(buf.Len() - 1) // its newline
-	}
-	buf.WriteString("\n  ]\n}\n")
-	return buf.Bytes()
-}
-
-// Parse reads a baseline file, and rejects anything but a whole one.
-func Parse(data []byte) (*Baseline, error) {
-	data = bytes.TrimPrefix(data, []byte(finding.BOM))
-
-	// The version comes first, since another one may have other fields.
-	var header struct{ Version int }
-	if err := json.Unmarshal(data, &header); err != nil {
-		return nil, locate(data, err)
-	}
-	switch header.Version {
-	case version:
-	case 0:
-		return nil, errors.New(`it has no "version"`)
-	default:
-		return nil, fmt.Errorf("it is of version %d, and this retrylint reads version %d", header.Version, version)
-	}
-
-	var file struct {
-		Version  int
-		Findings []entry
-	}
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.DisallowUnknownFields()
-	if err := dec.Decode(&file); err != nil {
-		return nil, locate(data, err)
-	}
-	if file.Findings == nil {
-		return nil, errors.New(`it has no "findings"`)
-	}
-	b := &Baseline{code: make(map[kind][]string)}
-	for i, e := range file.Findings {
-		if e.Package == "" || e.Rule == "" {
-			return nil, fmt.Errorf(`finding %d lacks its "package" or its "rule"`, i+1)
-		}
-		b.code[e.kind] = append(b.code[e.kind], e.Code)
-	}
-	return b, nil
-}
-
-// locate words a JSON error for someone who has the file open.
-func locate(data []byte, err error) error {
-	line := func(offset int64) int { return 1 + bytes.Count(data[:max(offset-1, 0)], []byte("\n")) }
-	switch err := err.(type) {
-	case *json.SyntaxError:
-		return fmt.Errorf("line %d: %w", line(err.Offset), err)
-	case *json.UnmarshalTypeError:
-		return fmt.Errorf("line %d: unexpected %s", line(err.Offset), err.Value)
-	}
-	return err
-}
-
-// Filter returns the findings that the baseline does not accept. It must be
-// given all the findings of a package at once.
-//
-// A function may have as many findings of a rule as the baseline lists for it.
-// If it has more, those on lines that read as they did are taken for the old.
-func (b *Baseline) Filter(findings []finding.Finding) []finding.Finding {
-	unused := make(map[kind][]string)
-	var changed []finding.Finding
-	for _, f := range findings {
-		e := entryOf(f)
-		code, ok := unused[e.kind]
-		if !ok {
-			code = slices.Clone(b.code[e.kind])
-		}
-		if i := slices.Index(code, e.Code); i >= 0 {
-			code = slices.Delete(code, i, i+1)
-		} else {
-			changed = append(changed, f)
-		}
-		unused[e.kind] = code
-	}
-
-	var fresh []finding.Finding
-	for _, f := range changed {
-		if k := entryOf(f).kind; len(unused[k]) > 0 {
-			unused[k] = unused[k][1:]
-		} else {
-			fresh = append(fresh, f)
-		}
+// Filter returns the faults of a package that the baseline does not accept.
+// Of a fault's callers, only the new ones are left.
+func (b *Baseline) Filter(pkg *load.Package, faults finding.Faults) finding.Faults {
+	src := sourceOf(pkg)
+	fresh := make(finding.Faults)
+	for rule, faults := range faults {
+		claims := src.claims(rule, faults)
+		settle(claims, b.entriesFor(src, rule))
+		fresh[rule] = unaccepted(claims)
 	}
 	return fresh
 }
+
+func (b *Baseline) entriesFor(src source, rule string) []entry {
+	entries := b.entries[scope{src.home.ImportPath, rule}]
+	// Version 1 listed file arguments under the go command's name for them.
+	if src.partial() {
+		return slices.Concat(entries, b.entries[scope{src.pkg.Types.Path(), rule}])
+	}
+	return entries
+}
+
+// A source is an analyzed package, whose faults are to be put as entries.
+type source struct {
+	pkg   *load.Package
+	home  load.Home
+	decls finding.Declarations
+}
+
+func sourceOf(pkg *load.Package) source {
+	return source{pkg, pkg.Home(), finding.DeclarationsOf(pkg.Files...)}
+}
+
+// partial reports whether it is made of file arguments, and so may be only a
+// part of the package at its home.
+func (src source) partial() bool { return src.pkg.Types.Path() != src.home.ImportPath }
+
+// claims returns those of a rule's faults: for each its own, and then its callers'.
+func (src source) claims(rule string, faults []report.Fault) (claims []claim) {
+	for i := range faults {
+		f := &faults[i]
+		at := func(pos token.Pos, caller bool) entry {
+			span := finding.SpanOf(src.pkg, pos, pos)
+			before, after := span.Line(span.Start)
+			return entry{
+				Package: src.home.ImportPath, Func: src.decls.At(pos), Rule: rule, Code: code(before + after),
+				Caller: caller, Strict: f.Strict,
+			}
+		}
+		claims = append(claims, claim{entry: at(f.Pos, false), fault: f})
+		for _, call := range f.Callers {
+			claims = append(claims, claim{entry: at(call.Pos, true), fault: f, call: call})
+		}
+	}
+	return claims
+}
+
+// code returns a line of source in a form that gofmt's alignment does not change.
+func code(line string) string { return strings.Join(strings.Fields(line), " ") }

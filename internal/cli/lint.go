@@ -2,9 +2,7 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 
 	"golang.org/x/tools/go/analysis"
@@ -24,7 +22,8 @@ type run struct {
 	*options
 	dir      string // the current directory
 	rules    []*analysis.Analyzer
-	accepted *baseline.Baseline
+	accepted *baseline.Baseline // with -baseline
+	survey   *baseline.Survey   // with -write-baseline
 
 	findings []finding.Finding
 	unjudged []unjudged
@@ -93,10 +92,14 @@ func (r *run) analyze() error {
 }
 
 func (r *run) visit(pkg *load.Package) {
-	findings := finding.In(pkg)
+	faults := finding.FaultsIn(pkg)
 	if r.accepted != nil {
-		findings = r.accepted.Filter(findings)
+		faults = r.accepted.Filter(pkg, faults)
 	}
+	if r.survey != nil {
+		r.survey.Add(pkg, faults)
+	}
+	findings := faults.Findings(pkg)
 	r.findings = append(r.findings, findings...)
 	r.unjudged = append(r.unjudged, unjudgedIn(pkg.Fset, pkg.Sites)...)
 	if r.fix {
@@ -128,32 +131,4 @@ func (r *run) print() error {
 		style.Context = max(style.Context, 0)
 	}
 	return output.Text(r.stdout, r.findings, style)
-}
-
-func (r *run) readBaseline() error {
-	if r.baseline == "" {
-		return nil
-	}
-	data, err := os.ReadFile(r.baseline)
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("baseline %s does not exist; make it with -write-baseline", r.baseline)
-	}
-	if err == nil {
-		r.accepted, err = baseline.Parse(data)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot use baseline %s: %w", r.baseline, err)
-	}
-	return nil
-}
-
-func (r *run) saveBaseline() error {
-	if len(r.errors) > 0 {
-		return fmt.Errorf("baseline %s not written: the errors above may hide findings", r.writeBaseline)
-	}
-	if err := replaceFile(r.writeBaseline, baseline.Format(r.findings)); err != nil {
-		return err
-	}
-	r.warnf("wrote %s to %s", output.Count(len(r.findings), "finding"), r.writeBaseline)
-	return nil
 }

@@ -123,7 +123,12 @@ func (o *options) validate() error {
 	}
 	maps.DeleteFunc(outcomes, func(_ string, chosen bool) bool { return !chosen })
 	misplaced := slices.IndexFunc(o.patterns, func(p string) bool { return strings.HasPrefix(p, "-") })
+	// A flag whose file was forgotten takes the first of the arguments.
+	profiles := []string{o.cpuProfile, o.memProfile, o.trace}
+	source := slices.IndexFunc(profiles, func(path string) bool { return strings.HasSuffix(path, ".go") })
 	switch {
+	case source >= 0:
+		return fmt.Errorf("will not write to %s, which is named as Go source; give the flag a file of its own", profiles[source])
 	case len(o.patterns) == 0:
 		return errors.New("no packages given; ./... stands for all below this directory")
 	case misplaced >= 0:

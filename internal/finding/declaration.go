@@ -14,8 +14,28 @@ type Declaration struct {
 	Pos, End token.Pos // with a function's doc comment, where directives stand
 }
 
-// Declarations returns those of a file, in source order.
-func Declarations(file *ast.File) (all []Declaration) {
+// Declarations are sorted by position.
+type Declarations []Declaration
+
+// DeclarationsOf returns the declarations of some files.
+func DeclarationsOf(files ...*ast.File) (all Declarations) {
+	for _, file := range files {
+		all = append(all, declaredIn(file)...)
+	}
+	slices.SortFunc(all, func(a, b Declaration) int { return cmp.Compare(a.Pos, b.Pos) })
+	return all
+}
+
+// At names the declaration that holds pos, if there is one.
+func (all Declarations) At(pos token.Pos) string {
+	i := sort.Search(len(all), func(i int) bool { return all[i].Pos > pos }) - 1
+	if i < 0 || all[i].End <= pos {
+		return ""
+	}
+	return all[i].Name
+}
+
+func declaredIn(file *ast.File) (all []Declaration) {
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
@@ -46,24 +66,4 @@ func funcName(decl *ast.FuncDecl) string {
 		}
 	}
 	return decl.Name.Name
-}
-
-// declarations are those of a package, sorted by position.
-type declarations []Declaration
-
-func declarationsOf(files []*ast.File) (all declarations) {
-	for _, file := range files {
-		all = append(all, Declarations(file)...)
-	}
-	slices.SortFunc(all, func(a, b Declaration) int { return cmp.Compare(a.Pos, b.Pos) })
-	return all
-}
-
-// at names the declaration that holds pos, if there is one.
-func (all declarations) at(pos token.Pos) string {
-	i := sort.Search(len(all), func(i int) bool { return all[i].Pos > pos }) - 1
-	if i < 0 || all[i].End <= pos {
-		return ""
-	}
-	return all[i].Name
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/report"
 )
 
 // A Finding is one diagnostic of one rule.
@@ -71,26 +72,48 @@ func (s Span) Line(pos token.Position) (before, after string) {
 }
 
 // In returns the findings of a package, sorted.
-func In(pkg *load.Package) []Finding {
-	var findings []Finding
-	decls := declarationsOf(pkg.Files)
+func In(pkg *load.Package) []Finding { return FaultsIn(pkg).Findings(pkg) }
+
+// Faults holds what each rule found in a package, before it is grouped.
+type Faults map[string][]report.Fault
+
+// FaultsIn returns the faults of a package. An analyzer that groups nothing
+// has one for each of its diagnostics.
+func FaultsIn(pkg *load.Package) Faults {
+	all := make(Faults)
 	for _, d := range pkg.Diagnostics {
-		f := Finding{
-			Span:      span(pkg, d.Pos, d.End),
-			Rule:      d.Analyzer.Name,
-			Category:  d.Category,
-			Message:   d.Message,
-			PackageID: pkg.ID,
-			Package:   pkg.Types.Path(),
-			Func:      decls.at(d.Pos),
+		all[d.Analyzer.Name] = append(all[d.Analyzer.Name], report.Fault{Diagnostic: d.Diagnostic})
+	}
+	for analyzer, result := range pkg.Results {
+		if faults, ok := result.([]report.Fault); ok && len(faults) > 0 {
+			all[analyzer.Name] = faults
 		}
-		for _, r := range d.Related {
-			f.Related = append(f.Related, Note{span(pkg, r.Pos, r.End), r.Message})
+	}
+	return all
+}
+
+// Findings groups the faults of a package as its rules would, and sorts them.
+func (all Faults) Findings(pkg *load.Package) (findings []Finding) {
+	decls := DeclarationsOf(pkg.Files...)
+	for rule, faults := range all {
+		for _, d := range report.Group(faults) {
+			f := Finding{
+				Span:      SpanOf(pkg, d.Pos, d.End),
+				Rule:      rule,
+				Category:  d.Category,
+				Message:   d.Message,
+				PackageID: pkg.ID,
+				Package:   pkg.Types.Path(),
+				Func:      decls.At(d.Pos),
+			}
+			for _, r := range d.Related {
+				f.Related = append(f.Related, Note{SpanOf(pkg, r.Pos, r.End), r.Message})
+			}
+			for _, fix := range d.SuggestedFixes {
+				f.Fixes = append(f.Fixes, convertFix(pkg, fix))
+			}
+			findings = append(findings, f)
 		}
-		for _, fix := range d.SuggestedFixes {
-			f.Fixes = append(f.Fixes, convertFix(pkg, fix))
-		}
-		findings = append(findings, f)
 	}
 	Sort(findings)
 	return findings
@@ -116,12 +139,13 @@ func ComparePositions(a, b token.Position) int {
 func convertFix(pkg *load.Package, fix analysis.SuggestedFix) Fix {
 	converted := Fix{Message: fix.Message}
 	for _, e := range fix.TextEdits {
-		converted.Edits = append(converted.Edits, Edit{span(pkg, e.Pos, e.End), string(e.NewText)})
+		converted.Edits = append(converted.Edits, Edit{SpanOf(pkg, e.Pos, e.End), string(e.NewText)})
 	}
 	return converted
 }
 
-func span(pkg *load.Package, pos, end token.Pos) Span {
+// SpanOf returns the span from pos to end, which may be zero.
+func SpanOf(pkg *load.Package, pos, end token.Pos) Span {
 	end = cmp.Or(end, pos)
 	s := Span{
 		Start:    pkg.Fset.PositionFor(pos, false),

@@ -1,7 +1,6 @@
 package finding
 
 import (
-	"go/ast"
 	"go/parser"
 	"go/token"
 	"strings"
@@ -34,7 +33,7 @@ var (
 	}
 	for _, comment := range file.Comments {
 		want := strings.Split(comment.Text(), `"`)[1]
-		if got := declarationsOf([]*ast.File{file}).at(comment.Pos()); got != want {
+		if got := DeclarationsOf(file).At(comment.Pos()); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

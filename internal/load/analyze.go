@@ -16,6 +16,7 @@ import (
 // An analyzer that fails costs its own findings and those of its dependents.
 func (p *Package) analyze(rules []*analysis.Analyzer) (errs []Error) {
 	results := make(map[*analysis.Analyzer]any)
+	p.Results = results
 	succeeded := make(map[*analysis.Analyzer]bool)
 	var run func(*analysis.Analyzer) bool
 	run = func(a *analysis.Analyzer) bool {

@@ -59,7 +59,7 @@ func (u *unit) trustsChecker() bool {
 
 // patterns returns what to ask go list for, to get the package of that path.
 func (u *unit) patterns(path string) []string {
-	if path == "command-line-arguments" {
+	if path == FileArguments {
 		return u.ownFiles()
 	}
 	return []string{path}

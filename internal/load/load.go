@@ -51,6 +51,7 @@ type Package struct {
 
 	Sites       *site.Result
 	Diagnostics []Diagnostic
+	Results     map[*analysis.Analyzer]any // of the analyzers that succeeded
 
 	unit   *unit
 	faults []types.Error
@@ -90,8 +91,8 @@ type Timing struct {
 }
 
 // Analyze calls visit for each package that matches the patterns, one at a
-// time and in no fixed order. A package's Files, Types and Info are valid only
-// during its visit.
+// time and in no fixed order. A package's Files, Types, Info and Results are
+// valid only during its visit.
 //
 // A package with errors is still analyzed as far as possible, and its errors
 // are in the summary. Analyze itself fails, with a message of one line, only

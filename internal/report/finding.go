@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"go/token"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -53,31 +54,32 @@ const (
 	AtSite                  // in each site, as a request's key or body is
 )
 
-// render makes faults of the findings that are to be reported.
-func render(pass *analysis.Pass, findings []Finding) (faults []Fault) {
+// render makes faults of the findings. Unless strict, it withholds the strict ones.
+func render(pass *analysis.Pass, findings []Finding, strict bool) (faults []Fault) {
 	if len(findings) == 0 {
 		return nil
 	}
 	exprs, inPackage := expressionsOf(pass), regionOf(pass.Files)
-	for _, f := range findings {
-		fault := Fault{problem: f.Problem, remedy: f.Remedy}
-		fault.Repair, fault.quorum = f.repair()
-		fault.Pos, fault.End = exprs.extent(pass.Fset, f.At)
-		relate := func(at token.Pos, message string) {
+	relate := func(message string, places ...token.Pos) (related []analysis.RelatedInformation) {
+		for _, at := range slices.Compact(slices.Sorted(slices.Values(places))) {
 			if inPackage.contains(at) {
 				pos, end := exprs.extent(pass.Fset, at)
-				fault.Related = append(fault.Related, analysis.RelatedInformation{Pos: pos, End: end, Message: message})
+				related = append(related, analysis.RelatedInformation{Pos: pos, End: end, Message: message})
 			}
 		}
+		return related
+	}
+	for _, f := range findings {
+		fault := Fault{Strict: f.Strict, Withheld: f.Strict && !strict, problem: f.Problem, remedy: f.Remedy}
+		fault.Pos, fault.End = exprs.extent(pass.Fset, f.At)
+		fault.Repair, fault.quorum = f.repair()
+		fault.Callers = relate("such a request comes from here", f.Callers...)
 		if f.Cause.InHelper() {
 			fault.note = fmt.Sprintf("%s is at %s", f.CauseName, f.Cause)
-			relate(f.Cause.Pos, f.CauseName+" is here")
-		}
-		for _, at := range f.Callers {
-			relate(at, "such a request comes from here")
+			fault.Related = relate(f.CauseName+" is here", f.Cause.Pos)
 		}
 		fault.Message = fault.message(fault.note)
-		if f.Fix != nil {
+		if f.Fix != nil && !fault.Withheld {
 			fault.SuggestedFixes = f.Fix(pass)
 		}
 		faults = append(faults, fault)

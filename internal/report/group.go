@@ -16,8 +16,15 @@ import (
 // A rule's result is its []Fault, so that a driver with a baseline can take
 // out the accepted ones before it calls [Group].
 type Fault struct {
-	// Diagnostic reports the fault alone.
+	// Diagnostic reports the fault alone, and without its callers.
 	analysis.Diagnostic
+
+	// Callers are the calls of the package that hand over a request with the fault.
+	Callers []analysis.RelatedInformation
+
+	// Strict means that only -strict reports the fault, and Withheld that this
+	// run does not.
+	Strict, Withheld bool
 
 	// Repair is equal for the faults of a rule that one change can mend.
 	// It is zero for a fault that needs a change of its own.
@@ -60,6 +67,7 @@ func (f *Finding) repair() (_ Repair, quorum int) {
 // Group returns the diagnostics for a rule's faults in one package. Of the
 // faults that are mended together, the first stands for the rest.
 func Group(faults []Fault) (diagnostics []analysis.Diagnostic) {
+	faults = slices.DeleteFunc(slices.Clone(faults), func(f Fault) bool { return f.Withheld })
 	groups := make(map[Repair][]*Fault)
 	for i, f := range faults {
 		groups[f.Repair] = append(groups[f.Repair], &faults[i])
@@ -67,7 +75,7 @@ func Group(faults []Fault) (diagnostics []analysis.Diagnostic) {
 	for i, f := range faults {
 		switch group := groups[f.Repair]; {
 		case f.Repair == Repair{}, len(group) < group[0].quorum:
-			diagnostics = append(diagnostics, f.Diagnostic)
+			diagnostics = append(diagnostics, f.alone())
 		case group[0] == &faults[i]:
 			diagnostics = append(diagnostics, f.standingFor(group[1:]))
 		}
@@ -75,9 +83,14 @@ func Group(faults []Fault) (diagnostics []analysis.Diagnostic) {
 	return diagnostics
 }
 
-func (f *Fault) standingFor(others []*Fault) analysis.Diagnostic {
+func (f *Fault) alone() analysis.Diagnostic {
 	d := f.Diagnostic
-	d.Related = slices.Clone(d.Related)
+	d.Related = slices.Concat(d.Related, f.Callers)
+	return d
+}
+
+func (f *Fault) standingFor(others []*Fault) analysis.Diagnostic {
+	d := f.alone()
 	for _, other := range others {
 		d.Related = append(d.Related, analysis.RelatedInformation{Pos: other.Pos, End: other.End, Message: "this call has the same fault"})
 	}

@@ -53,7 +53,7 @@ func faultsIn(pass *analysis.Pass, s settings.Settings, find Finder) []Fault {
 
 	wanted, ignored := regionOf(files), coveredBy(ignores)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool {
-		return !wanted.contains(f.At) || ignored.contains(f.At) || f.Strict && !s.Strict
+		return !wanted.contains(f.At) || ignored.contains(f.At)
 	})
-	return append(faults, render(pass, findings)...)
+	return append(faults, render(pass, findings, s.Strict)...)
 }
