@@ -32,6 +32,12 @@ var (
 		`bytes\.New\w+|encoding/json\.Marshal|\(net/url\.Values\)\.Encode|context\.With(Cancel|Deadline|Timeout)` +
 		`)$`)
 
+	// decoding reads an answer.
+	decoding = regexp.MustCompile(`^(io\.ReadAll|encoding/json\.(NewDecoder|Unmarshal)|\(\*encoding/json\.Decoder\)\.Decode)$`)
+
+	settingHeader = regexp.MustCompile(`^\(net/http\.Header\)\.(Add|Set)$`)
+	answering     = regexp.MustCompile(`^(net/http\.Error|\(net/http\.ResponseWriter\)\.Write(Header)?)$`)
+
 	// waiting only lets its duration pass.
 	waiting = regexp.MustCompile(`^(time\.(After|NewTimer|Sleep)|\(\*time\.Timer\)\.Reset)$`)
 

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -66,9 +65,6 @@ func (x exit) dispensable(c inspector.Cursor) bool {
 	}
 	return x.computes(c) && isNoGoto(c)
 }
-
-// decoding reads an answer.
-var decoding = regexp.MustCompile(`^(io\.ReadAll|encoding/json\.(NewDecoder|Unmarshal)|\(\*encoding/json\.Decoder\)\.Decode)$`)
 
 // advises reports whether a call says how long to sleep, or whether an error is
 // worth another attempt.

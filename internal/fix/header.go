@@ -12,11 +12,6 @@ import (
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
-var (
-	settingHeader = regexp.MustCompile(`^\(net/http\.Header\)\.(Add|Set)$`)
-	answering     = regexp.MustCompile(`^(net/http\.Error|\(net/http\.ResponseWriter\)\.Write(Header)?)$`)
-)
-
 // HeaderFirst moves a late Retry-After above the status (bare429).
 //
 // It is offered where the status, the header and all that stands between them

@@ -108,6 +108,9 @@ func (e *editor) stretchable(c inspector.Cursor) bool {
 	if n, ok := e.intValue(x); ok {
 		return time.Duration(n) < century
 	}
+	if difference, ok := x.(*ast.BinaryExpr); ok {
+		return difference.Op != token.SUB
+	}
 	name := e.callee(x)
 	return name != "time.Until" && name != "(time.Time).Sub"
 }

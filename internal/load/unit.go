@@ -195,13 +195,13 @@ func (u *unit) Import(path string) (*types.Package, error) {
 		return dep.types, nil
 	}
 	// The checker lets all uses of this stand-in pass.
-	return types.NewPackage(path, AssumedName(path)), errors.New(notLoaded)
+	return types.NewPackage(path, assumedName(path)), errors.New(notLoaded)
 }
 
 const notLoaded = "package not loaded"
 
-// AssumedName returns the name that custom gives the package of an import path.
-func AssumedName(importPath string) string {
+// assumedName returns the name that custom gives the package of an import path.
+func assumedName(importPath string) string {
 	return path.Base(majorVersion.ReplaceAllString(importPath, ""))
 }
 

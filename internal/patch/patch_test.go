@@ -67,6 +67,11 @@ func TestMake(t *testing.T) {
 		fixes: [][]change{{addImport, {"n + ", "1", "rand.N(1)"}}},
 		want:  []string{"n + 1", "n + rand.N(1)", `"errors"`, "\"errors\"\n\t\"math/rand/v2\""},
 	}, {
+		name:  "a file that was not formatted keeps its other lines",
+		form:  func(s string) string { return s + "var  x  int\n" },
+		fixes: [][]change{{{"n + ", "1", "2"}}},
+		want:  []string{"n + 1", "n + 2"},
+	}, {
 		name:  "an old type error is no obstacle",
 		form:  func(s string) string { return s + "\nvar _ int = \"\"\n" },
 		fixes: [][]change{{{"n + ", "1", "2"}}},

@@ -196,3 +196,15 @@ func Daemon(db *sql.DB) { // want "nojitter, fix"
 		time.Sleep(time.Hour)
 	}
 }
+
+func Budget(db *sql.DB, budget time.Duration) (err error) { // want "nojitter, no fix"
+	start := time.Now()
+	for n := range 5 {
+		d := time.Second << n
+		if err = db.Ping(); err == nil || budget-time.Since(start) < d {
+			break
+		}
+		time.Sleep(d)
+	}
+	return err
+}
