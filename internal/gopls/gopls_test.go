@@ -63,6 +63,22 @@ func TestMainFailures(t *testing.T) {
 	}
 }
 
+func TestNewestFor(t *testing.T) {
+	for goVersion, want := range map[string]string{
+		"go1.25.4":             "v0.23.0",
+		"go1.26.8":             "v0.23.0",
+		"go1.27rc2":            "v0.23.0",
+		"go1.27.0":             "v0.25.0",
+		"go1.27.3 X:nodwarf5":  "v0.25.0",
+		"go1.28-devel_0123abc": "v0.25.0",
+		"go1.28rc1":            "v0.25.0",
+	} {
+		if got := newestFor(goVersion); got != want {
+			t.Errorf("%s gets gopls %s, want %s", goVersion, got, want)
+		}
+	}
+}
+
 // wantOnlyFile checks the content of a file, and that it is alone in its folder.
 func wantOnlyFile(t *testing.T, path, want string) {
 	t.Helper()

@@ -17,9 +17,6 @@ import (
 	"github.com/retrylint/retrylint"
 )
 
-// defaultVersion is the gopls release that test/drivers tests.
-const defaultVersion = "v0.23.0"
-
 const usage = `usage: retrylint gopls -o FILE [flags]
 
 Builds gopls with retrylint's rules in it. gopls cannot pass settings to
@@ -68,7 +65,7 @@ func (o *options) flagSet(stderr io.Writer) *flag.FlagSet {
 		flags.PrintDefaults()
 	}
 	flags.StringVar(&o.output, "o", "", "write the binary to `file`")
-	flags.StringVar(&o.version, "version", defaultVersion, "the gopls `release` to build, or latest")
+	flags.StringVar(&o.version, "version", "", "the gopls `release` to build, or latest (default: the newest tested one that your Go can build)")
 	flags.BoolVar(&o.force, "force", false, "replace the -o file even if this command did not build it")
 	o.settings.Register(flags)
 	return flags
@@ -88,6 +85,11 @@ func run(ctx context.Context, opts options, stdout, progress io.Writer) error {
 	path, err := filepath.Abs(opts.output)
 	if err != nil {
 		return err
+	}
+	if opts.version == "" {
+		if opts.version, err = defaultVersion(ctx); err != nil {
+			return err
+		}
 	}
 	err = install(path, opts.force, func(binary string) error {
 		return build(ctx, binary, opts.version, opts.settings, progress)

@@ -124,7 +124,6 @@ func TestNeovim(t *testing.T) {
 func TestGoplsCommandLine(t *testing.T) {
 	shop := goplsShop(t)
 	wantText(t, run(t, 0, shop, recipe(editorsPage, "Check without an editor", "sh")).stdout, "stock/reach.go:")
-	wantText(t, run(t, 0, shop, ourGopls+" version").stdout, "gopls v0.23.0")
 }
 
 func TestGoplsRebuild(t *testing.T) {
@@ -154,7 +153,7 @@ func TestGoplsForce(t *testing.T) {
 	writeFile(t, shop, "gopls", "mine")
 
 	r := run(t, 1, shop, force, "GOFLAGS=-gcflags=-nosuchflag")
-	wantText(t, r.stderr, "cannot compile gopls v0.23.0")
+	wantText(t, r.stderr, "cannot compile gopls v0.")
 	wantText(t, r.stderr, "flag provided but not defined: -nosuchflag")
 	wantText(t, readFile(t, shop, "gopls"), "mine")
 
