@@ -46,10 +46,11 @@ func TestWorkflowRecipes(t *testing.T) {
 	url, err := origin()
 	check(t, err)
 	shop, bin := newShop(t), t.TempDir()
-	env := []string{"URL=" + url, "GOBIN=" + bin, "GITHUB_WORKSPACE=" + shop}
+	env := []string{"URL=" + url, "GOBIN=" + bin, "GITHUB_WORKSPACE=" + shop, "GOWORK="}
 	const path = "PATH=$GOBIN:$PATH\n"
 
-	run(t, 0, shop, `git clone -q "$URL" .retrylint`, env...)
+	// The project's workspace does not hold the clone.
+	run(t, 0, shop, `go work init . && git clone -q "$URL" .retrylint`, env...)
 	wantText(t, run(t, 3, shop, path+steps("GitHub Actions"), env...).stdout, "::error file=stock/reach.go,")
 
 	run(t, 0, shop, path+steps("SARIF"), env...)
@@ -58,6 +59,20 @@ func TestWorkflowRecipes(t *testing.T) {
 	if len(log.Runs) != 1 || len(log.Runs[0].Results) == 0 {
 		t.Errorf("the log has the runs %v", log.Runs)
 	}
+}
+
+func TestWorkflowsAreValid(t *testing.T) {
+	if _, err := exec.LookPath("actionlint"); err != nil {
+		t.Skip(err)
+	}
+	annotating := recipe(ciPage, "GitHub Actions", "yaml")
+	allButLastStep := annotating[:strings.LastIndex(annotating, "      - ")]
+	scanning := replace(t, allButLastStep, "permissions:\n", "permissions:\n  security-events: write\n  actions: read\n")
+
+	dir := t.TempDir()
+	writeFile(t, dir, "annotating.yml", annotating)
+	writeFile(t, dir, "scanning.yml", scanning+recipe(ciPage, "SARIF", "yaml"))
+	run(t, 0, dir, "actionlint annotating.yml scanning.yml")
 }
 
 func TestPreCommitRecipe(t *testing.T) {
