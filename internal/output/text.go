@@ -3,6 +3,7 @@ package output
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"go/token"
 	"io"
@@ -57,15 +58,19 @@ func Text(w io.Writer, findings []finding.Finding, style Style) error {
 
 // quote prints the lines around the start of a span, and points at it.
 func (s Style) quote(w io.Writer, span finding.Span) {
-	number := 0
-	for line := range strings.Lines(strings.TrimPrefix(string(span.Source), finding.BOM)) {
-		if number++; number < span.Start.Line-s.Context {
-			continue
-		}
-		if number-s.Context > span.Start.Line {
+	if span.Source == nil {
+		return
+	}
+	// Walk back from the span, as a long file may have many findings.
+	number, start := span.Start.Line, span.Start.Offset
+	for ; number > 0 && span.Start.Line-number <= s.Context; number-- {
+		start = bytes.LastIndexByte(span.Source[:start], '\n')
+	}
+	for line := range bytes.Lines(bytes.TrimPrefix(span.Source[start+1:], []byte(finding.BOM))) {
+		if number++; number-s.Context > span.Start.Line {
 			return
 		}
-		fmt.Fprintf(w, "%s %s\n", s.paint(faint, fmt.Sprintf("%5d |", number)), printable(strings.TrimRight(line, "\r\n")))
+		fmt.Fprintf(w, "%s %s\n", s.paint(faint, fmt.Sprintf("%5d |", number)), printable(strings.TrimRight(string(line), "\r\n")))
 		if number == span.Start.Line {
 			before, _ := span.Line(span.Start)
 			fmt.Fprintf(w, "%s %s%s\n", s.paint(faint, "      |"), strings.Map(blank, before), s.paint(yellow, "^"))

@@ -97,11 +97,6 @@ type Place struct {
 // InHelper reports whether the thing is in project code outside the site.
 func (p Place) InHelper() bool { return p.Line != 0 && p.Pos != p.At }
 
-// SameLine reports whether two places name one line of the project.
-func (p Place) SameLine(q Place) bool {
-	return p.Line == q.Line && p.File == q.File && p.Package == q.Package
-}
-
 func (p Place) String() string { return fmt.Sprintf("%s:%d", path.Join(p.Package, p.File), p.Line) }
 
 // A Refusal is a server's answer with status 429.
