@@ -4,9 +4,11 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/inspect"
+	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -14,14 +16,24 @@ import (
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
-// contextAt returns an expression for a context that is at hand at pos and
+// contexts finds the contexts of a package.
+type contexts struct {
+	pass      *analysis.Pass
+	neverDone func() map[types.Object]bool // few packages need it
+}
+
+func contextsOf(pass *analysis.Pass) contexts {
+	return contexts{pass, sync.OnceValue(func() map[types.Object]bool { return neverDone(pass) })}
+}
+
+// at returns an expression for a context that is at hand at pos and
 // spans all attempts of the site, or "" if there is none.
-func contextAt(pass *analysis.Pass, site *retry.Site, pos token.Pos) string {
-	file := report.FileOf(pass, pos)
+func (c contexts) at(site *retry.Site, pos token.Pos) string {
+	file := report.FileOf(c.pass, pos)
 	if file == nil {
 		return ""
 	}
-	fileScope := pass.TypesInfo.Scopes[file]
+	fileScope := c.pass.TypesInfo.Scopes[file]
 	innermost := fileScope.Innermost(pos)
 
 	var ofRequest string
@@ -36,7 +48,7 @@ func contextAt(pass *analysis.Pass, site *retry.Site, pos token.Pos) string {
 			switch types.Unalias(v.Type()).String() {
 			case "context.Context":
 				// One that is made inside the site belongs to a single attempt.
-				if param || v.Pos() < site.Pos && !background(pass, v) {
+				if param || v.Pos() < site.Pos && !c.neverDone()[v] {
 					return name
 				}
 			case "*net/http.Request":
@@ -49,27 +61,28 @@ func contextAt(pass *analysis.Pass, site *retry.Site, pos token.Pos) string {
 	return ofRequest
 }
 
-// background reports whether v is declared as a context that is never done.
-func background(pass *analysis.Pass, v *types.Var) bool {
-	root := pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root()
-	name, ok := root.FindByPos(v.Pos(), v.Pos()+1)
-	if !ok {
-		return false
+// neverDone returns the variables that are declared as a context that is never done.
+func neverDone(pass *analysis.Pass) map[types.Object]bool {
+	vars := make(map[types.Object]bool)
+	for c := range pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root().Preorder((*ast.CallExpr)(nil)) {
+		fn := typeutil.StaticCallee(pass.TypesInfo, c.Node().(*ast.CallExpr))
+		if fn == nil || fn.FullName() != "context.Background" && fn.FullName() != "context.TODO" {
+			continue
+		}
+		var name *ast.Ident
+		switch kind, i := c.ParentEdge(); kind {
+		case edge.AssignStmt_Rhs:
+			if lhs := c.Parent().Node().(*ast.AssignStmt).Lhs; i < len(lhs) {
+				name, _ = lhs[i].(*ast.Ident)
+			}
+		case edge.ValueSpec_Values:
+			if names := c.Parent().Node().(*ast.ValueSpec).Names; i < len(names) {
+				name = names[i]
+			}
+		}
+		if v := pass.TypesInfo.Defs[name]; v != nil {
+			vars[v] = true
+		}
 	}
-	var values []ast.Expr
-	switch decl := name.Parent().Node().(type) {
-	case *ast.AssignStmt:
-		values = decl.Rhs
-	case *ast.ValueSpec:
-		values = decl.Values
-	}
-	if len(values) != 1 {
-		return false
-	}
-	call, ok := values[0].(*ast.CallExpr)
-	if !ok {
-		return false
-	}
-	fn := typeutil.StaticCallee(pass.TypesInfo, call)
-	return fn != nil && (fn.FullName() == "context.Background" || fn.FullName() == "context.TODO")
+	return vars
 }

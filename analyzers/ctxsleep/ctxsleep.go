@@ -11,6 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
 //go:embed doc.go
@@ -21,17 +22,19 @@ var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry), check))
+	return report.Rule(doc, s, func(pass *analysis.Pass, result *site.Result) []report.Finding {
+		return report.EachSite(report.Policies(retry.Retry), contextsOf(pass).check)(pass, result)
+	})
 }
 
-func check(pass *analysis.Pass, site *retry.Site) []report.Finding {
+func (c contexts) check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 	for _, p := range evidence.Paths(site) {
 		for _, w := range evidence.Waits(p) {
 			// How a library or a retry helper sleeps is not up to its caller.
 			if w.Kind != retry.Sleep || w.Place.Line == 0 || site.Helper != nil && w.Place.InHelper() {
 				continue
 			}
-			if ctx := contextAt(pass, site, w.Place.At); ctx != "" {
+			if ctx := c.at(site, w.Place.At); ctx != "" {
 				return []report.Finding{{
 					At:        w.Place.At,
 					Problem:   fmt.Sprintf("waits with time.Sleep, which goes on after %s is done", ctx),

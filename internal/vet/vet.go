@@ -20,6 +20,7 @@ import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/retrylint/retrylint/internal/goversion"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
 // PrintID answers -V=full with a hash of the executable, which keys the cache.
@@ -84,6 +85,11 @@ func Run(configFile string, analyzers []*analysis.Analyzer, mode Mode) error {
 		if err := os.WriteFile(configFile, data, 0o666); err != nil {
 			return err
 		}
+	}
+
+	if cfg.VetxOnly {
+		// unitchecker would also run the rules, and index the syntax for them.
+		analyzers = []*analysis.Analyzer{site.Analyzer}
 	}
 
 	// unitchecker takes its options from the command line alone.
