@@ -14,6 +14,7 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 //go:embed doc.go
@@ -24,7 +25,7 @@ var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Paging, retry.Other), check))
+	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Poll, retry.Paging, retry.Other), check))
 }
 
 func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
@@ -33,8 +34,8 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 		paths = evidence.Paths(site)
 	}
 	for _, slip := range site.Slips {
-		nojitters := slip.Kind == retry.Truncated && slices.ContainsFunc(paths, evidence.Unjittered)
-		if slip.Kind == retry.Xor || len(paths) > 0 && !nojitters {
+		nojitters := slip.Kind == trace.Truncated && slices.ContainsFunc(paths, evidence.Unjittered)
+		if slip.Kind == trace.Xor || len(paths) > 0 && !nojitters {
 			findings = append(findings, describe(site, slip))
 		}
 	}
@@ -59,11 +60,11 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 func describe(site *retry.Site, slip retry.Slip) report.Finding {
 	f := report.Finding{At: slip.Place.At, Cause: slip.Place, CauseName: "the expression", Fault: fmt.Sprint("slip ", slip.Kind)}
 	switch slip.Kind {
-	case retry.Xor:
+	case trace.Xor:
 		f.Problem = "the ^ in this backoff is XOR and not a power: 2 ^ n gives 2, 3, 0, 1"
 		f.Remedy = "use a shift, as in 1 << n"
 		f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.Shift(pass, site, slip) }
-	case retry.Overflow:
+	case trace.Overflow:
 		f.Problem = fmt.Sprintf("the wait overflows before it is capped, and is %s after attempt %d", overflowed(slip), slip.Attempt)
 		f.Remedy = "cap the exponent, or stop growing at the cap"
 		f.CauseName = "the wait"
@@ -71,24 +72,24 @@ func describe(site *retry.Site, slip retry.Slip) report.Finding {
 			f.Problem = "the wait has no cap, and there are enough attempts for it to grow to years"
 			f.Remedy = "cap the wait"
 		}
-	case retry.Reset:
+	case trace.Reset:
 		f.Problem = "the delay is set back in each round, so the wait never grows"
 		f.Remedy = "set its first value before the first attempt"
 		f.CauseName = "the wait"
-	case retry.StuckAtZero:
+	case trace.StuckAtZero:
 		f.Problem = "the delay starts at zero and is only multiplied, so it stays zero"
 		f.Remedy = "start from a positive delay"
 		f.CauseName = "the wait"
-	case retry.EmptyRange:
+	case trace.EmptyRange:
 		f.Problem = "the range of the jitter is zero in the first round, which makes rand panic"
 		f.Remedy = "add 1 to the bound"
-	case retry.TwoUnits:
+	case trace.TwoUnits:
 		f.Problem = "multiplies two durations that both have a unit"
 		if slip.Value > 0 {
 			f.Problem += ", so the wait is " + evidence.Duration(slip.Value)
 		}
 		f.Remedy = "drop one of the units"
-	case retry.Truncated:
+	case trace.Truncated:
 		f.Problem = "the jitter truncates to a constant, so every client waits the same"
 		f.Remedy = "scale the random number before converting it to an integer"
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 //go:embed doc.go
@@ -34,7 +35,7 @@ func find(_ *analysis.Pass, result *site.Result) (findings []report.Finding) {
 	return findings
 }
 
-func describe(r retry.Refusal) report.Finding {
+func describe(r trace.Refusal) report.Finding {
 	f := report.Finding{
 		At:      r.Pos,
 		Problem: "answers 429 with no Retry-After, so clients must guess when to return",
@@ -45,10 +46,10 @@ func describe(r retry.Refusal) report.Finding {
 		f.Strict = true
 	}
 	for _, late := range r.Late {
-		if isRetryAfter(late.Name) || isAdvice(late.Name) && !f.Strict {
-			f.Problem = fmt.Sprintf("sets %s after writing status 429, so the header is never sent", late.Name)
+		if isRetryAfter(late.Text) || isAdvice(late.Text) && !f.Strict {
+			f.Problem = fmt.Sprintf("sets %s after writing status 429, so the header is never sent", late.Text)
 			f.Remedy = "set it first"
-			f.Cause, f.CauseName = late.Place, "the header"
+			f.Cause, f.CauseName = retry.PlaceIn(r.Pos, r.End, late.At), "the header"
 			f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.HeaderFirst(pass, r) }
 			return f
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 //go:embed doc.go
@@ -24,7 +25,7 @@ func New(s settings.Settings) *analysis.Analyzer {
 }
 
 func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
-	if _, ok := evidence.Slip(site, retry.Reset, retry.StuckAtZero); ok {
+	if _, ok := evidence.Slip(site, trace.Reset, trace.StuckAtZero); ok {
 		return nil // meant to grow, and so backoffmath's
 	}
 	for _, p := range evidence.Paths(site) {

@@ -12,6 +12,7 @@ import (
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 //go:embed doc.go
@@ -31,7 +32,7 @@ func (c contexts) check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 	for _, p := range evidence.Paths(site) {
 		for _, w := range evidence.Waits(p) {
 			// How a library or a retry helper sleeps is not up to its caller.
-			if w.Kind != retry.Sleep || w.Place.Line == 0 || site.Helper != nil && w.Place.InHelper() {
+			if w.Kind != trace.Sleep || w.Place.Line == 0 || site.Helper != nil && w.Place.InHelper() {
 				continue
 			}
 			if ctx := c.at(site, w.Place.At); ctx != "" {

@@ -11,6 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 //go:embed doc.go
@@ -21,7 +22,7 @@ var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Paging), check))
+	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Poll, retry.Paging), check))
 }
 
 func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
@@ -58,7 +59,7 @@ func immediateGap(p *retry.Path) (retry.Gap, bool) {
 // that has had no time to recover.
 func needsWait(p *retry.Path) bool {
 	switch p.Failure.Class {
-	case retry.Timeout, retry.Interrupted:
+	case trace.Timeout, trace.Interrupted:
 		return false
 	}
 	// A hook that decides may also wait.

@@ -13,6 +13,7 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 //go:embed doc.go
@@ -23,7 +24,7 @@ var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Paging), check))
+	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Poll, retry.Paging), check))
 }
 
 func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
@@ -41,13 +42,13 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			CauseName: "the wait",
 			Fix:       func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.Jitter(pass, site) },
 		}
-		if slip, ok := evidence.Slip(site, retry.Truncated); ok {
+		if slip, ok := evidence.Slip(site, trace.Truncated); ok {
 			f.Problem = fmt.Sprintf("waits %s with jitter that truncates to a constant, so clients that fail together return together", waits)
 			f.Remedy = "scale the random number before converting it to an integer"
 			f.Cause, f.CauseName = slip.Place, "the conversion"
 		} else if wait.Place.Line == 0 {
 			f.Remedy = "give the library a backoff with jitter"
-			f.Strict = site.Form == retry.ClientSetup && models.UnjitteredByDefault(site.Library)
+			f.Strict = site.Form == trace.ClientSetup && models.UnjitteredByDefault(site.Library)
 		}
 		f.Strict = f.Strict || p.Schedule.Polls || p.Op.Poll
 		findings = append(findings, f)

@@ -14,6 +14,7 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 //go:embed doc.go
@@ -56,7 +57,7 @@ func refused(f retry.Failure) bool {
 		return true // the site has read what the server made of it
 	}
 	switch f.Class {
-	case retry.Unsent, retry.Conflict, retry.NotYet, retry.Stale:
+	case trace.Unsent, trace.Conflict, trace.NotYet, trace.Stale:
 		return true
 	}
 	return f.Status >= http.StatusMultipleChoices && f.Status < http.StatusInternalServerError

@@ -13,6 +13,7 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 //go:embed doc.go
@@ -54,7 +55,7 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 		Remedy:    remedy,
 		Cause:     first.Failure.Test,
 		CauseName: "the " + noun + " test",
-		Strict:    deliberate(first) || first.Attempts.N == 2 || first.Op.Poll || site.Form == retry.Recursion && first.Failure.Named || awaitsGrant(site),
+		Strict:    deliberate(first) || first.Attempts.N == 2 || first.Op.Poll || site.Form == trace.Recursion && first.Failure.Named || awaitsGrant(site),
 	}}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 //go:embed doc.go
@@ -23,7 +24,7 @@ var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Paging), check))
+	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Poll, retry.Paging), check))
 }
 
 func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
@@ -69,7 +70,7 @@ func disregard(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 		CauseName: "the status test",
 		Strict:    !failure.Named && (!rateLimit || !failure.Own || site.Kind != retry.Retry || p.Op.Poll || p.Attempts.N == 2),
 	}
-	if !failure.Named && site.Form != retry.ClientSetup {
+	if !failure.Named && site.Form != trace.ClientSetup {
 		f.At = p.Op.Place.At // a broad test is permanentretry's line
 	}
 	return f, !failure.Narrowed && !(failure.Sifted && !failure.Named)

@@ -11,6 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 //go:embed doc.go
@@ -32,7 +33,7 @@ func check(site *retry.Site, limit int) (findings []report.Finding) {
 			continue
 		}
 		f := report.Finding{Cause: site.Loop, CauseName: "the loop", Mended: report.AtCause}
-		if site.Form == retry.Goto || site.Form == retry.Recursion {
+		if site.Form == trace.Goto || site.Form == trace.Recursion {
 			f.At = p.Turn // the function's first line would show nothing
 		}
 		switch {
@@ -77,6 +78,6 @@ func awaitsStartUp(site *retry.Site, p *retry.Path) bool {
 // function that callers set may put an end to it.
 func endsByItself(p *retry.Path) bool {
 	lostRace := evidence.Conflict(p.Failure) && (p.Rereads || p.Corrective) ||
-		p.Failure.Class == retry.Particular && p.Rereads // the project's own conflict error
-	return lostRace || p.Failure.Class == retry.Interrupted || p.Failure.Delegated
+		p.Failure.Class == trace.Particular && p.Rereads // the project's own conflict error
+	return lostRace || p.Failure.Class == trace.Interrupted || p.Failure.Delegated
 }

@@ -60,9 +60,4 @@ func (r *run) printTiming(t load.Timing) {
 	ms := func(d time.Duration) time.Duration { return d.Round(time.Millisecond) }
 	fmt.Fprintf(r.stderr, "%s: list %v, parse %v, type-check %v, analyze %v\n",
 		output.Count(t.Packages, "package"), ms(t.List), ms(t.Parse), ms(t.Check), ms(t.Analyze))
-	fmt.Fprintf(r.stderr, "analysis against loading and type-checking: %.1f%%\n",
-		100*t.Analyze.Seconds()/(t.List+t.Parse+t.Check).Seconds())
-	if t.Slowest.Func != "" {
-		fmt.Fprintf(r.stderr, "slowest function: %v, %s\n", ms(t.Slowest.Time), t.Slowest.Func)
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // Paths returns the paths that the rules judge: a local operation has no
@@ -68,14 +69,14 @@ func Limited(p *retry.Path) bool { return p.Attempts.N > 0 || p.Bounded(retry.Co
 
 // Conflict reports whether the server refused a write that lost a race.
 func Conflict(f retry.Failure) bool {
-	return f.Class == retry.Conflict || f.Status == http.StatusConflict || f.Status == http.StatusPreconditionFailed
+	return f.Class == trace.Conflict || f.Status == http.StatusConflict || f.Status == http.StatusPreconditionFailed
 }
 
 // OwnError reports whether a failure is one error of the project's own.
 func OwnError(f retry.Failure) bool { return f.OwnError && f.Status == 0 && f.Code == "" }
 
 // Slip returns the site's first slip of one of these kinds.
-func Slip(site *retry.Site, kinds ...retry.SlipKind) (retry.Slip, bool) {
+func Slip(site *retry.Site, kinds ...trace.SlipKind) (retry.Slip, bool) {
 	for _, slip := range site.Slips {
 		if slices.Contains(kinds, slip.Kind) {
 			return slip, true

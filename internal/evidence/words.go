@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // Retries says what the path does: "retries GET /prices after status 503".
@@ -61,11 +62,11 @@ func Failure(f retry.Failure) string {
 		return fmt.Sprintf("status %d", f.Status)
 	case f.Code != "":
 		return "code " + f.Code
-	case f.Class == retry.Timeout:
+	case f.Class == trace.Timeout:
 		return "a timeout"
-	case f.Class == retry.Unsent:
+	case f.Class == trace.Unsent:
 		return "a failed dial"
-	case f.Class == retry.Broken:
+	case f.Class == trace.Broken:
 		return "a broken connection"
 	}
 	return "an error"

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/known/models"
+	"github.com/retrylint/retrylint/internal/effect"
 	"github.com/retrylint/retrylint/internal/sketch"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // A candidate is code that may be a retry site.
@@ -23,40 +24,131 @@ type candidate struct {
 	client *value // for the making of a retrying client
 }
 
-// candidatesIn appends the candidates of a function and its closures.
+func (c *candidate) isCall() bool { return c.in != nil && c.in.Kind == sketch.Call }
+
+func (c *candidate) size() int {
+	if c.in != nil && c.in.Kind == sketch.Loop {
+		return int(c.in.Target - c.pc)
+	}
+	return len(c.fn.Code)
+}
+
+// blank returns the candidate as a site with no traces.
+func (c *candidate) blank() *site {
+	s := &trace.Site{Func: declName(c.fn), Form: trace.Recursion, Exported: c.fn.Outermost().Exported}
+	s.Claimed, s.Yields = slices.Contains(c.fn.Package().Claimed, s.Func), isIterator(c.fn)
+	extent := c.fn.Extent()
+	switch {
+	case c.in == nil:
+	case c.client != nil:
+		s.Form, extent.Pos = trace.ClientSetup, c.in.Extent().Pos
+	case c.in.Kind == sketch.Call:
+		s.Form, extent = trace.Callback, c.in.Extent()
+	case c.in.Mark&sketch.Label != 0:
+		s.Form = trace.Goto
+	case c.in.X != nil:
+		s.Form, extent = trace.Iterator, c.in.Extent()
+	default:
+		s.Form, extent = trace.ForLoop, c.in.Extent()
+	}
+	s.Pos, s.End = extent.Pos, extent.End
+	return &site{s, c.fn, c.in}
+}
+
+func isIterator(fn *sketch.Func) bool {
+	return fn.Parent() != nil && fn.Params == 1 && fn.Package().Types[fn.Vars[0].Type].Shape == sketch.FuncShape &&
+		!slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool { return in.Kind == sketch.Return && len(in.Src) > 0 })
+}
+
+// candidatesIn appends the candidates of a function and its closures. Loops come
+// first, since a call may be of a closure that holds one.
 func (x *explorer) candidatesIn(fn *sketch.Func, found []*candidate) []*candidate {
-	if fn.Recursive && mayGoRound(fn, 0, lastRecursion(fn)) {
+	if fn.Recursive && mayGoOn(fn, 0, lastRecursion(fn)) {
 		found = append(found, &candidate{fn: fn})
 	}
-	for pc := range fn.Code {
+	for pc := range int32(len(fn.Code)) {
 		in := &fn.Code[pc]
-		if in.Kind == sketch.Loop && in.Mark&sketch.OverItems == 0 && (mayGoRound(fn, int32(pc), in.Target) || hasXor(fn.Code[pc:in.Target])) ||
-			in.Kind == sketch.Call && x.mayRepeat(fn, in) {
-			found = append(found, &candidate{fn: fn, in: in, pc: int32(pc)})
+		if in.Kind == sketch.Loop && whyNoCandidate(fn, pc) == "" || in.Kind == sketch.Call && x.mayLeadToLoop(fn, in) {
+			found = append(found, &candidate{fn: fn, in: in, pc: pc})
 		}
 	}
 	for _, closure := range fn.Closures {
 		found = x.candidatesIn(closure, found)
 	}
+	if fn.Parent() == nil {
+		rank := map[bool]int{true: 1}
+		slices.SortStableFunc(found, func(a, b *candidate) int { return rank[a.isCall()] - rank[b.isCall()] })
+	}
 	return found
 }
 
-// mayGoRound reports whether the code from one instruction to another has a
-// call whose failure may keep it going. Most loops have none, and are never run.
-func mayGoRound(fn *sketch.Func, from, to int32) bool {
-	pkg := fn.Package()
-	for pc := from; pc < to; pc++ {
-		in := &fn.Code[pc]
-		if in.Kind != sketch.Call {
-			continue
+// whyNoCandidate tells why a loop need not be run. Most loops need not.
+func whyNoCandidate(fn *sketch.Func, pc int32) string {
+	in := &fn.Code[pc]
+	code := fn.Code[pc:in.Target]
+	switch {
+	case in.Mark&sketch.OverItems != 0 && !mayRequeue(fn, code):
+		return "each round takes a new item"
+	case mayGoOn(fn, pc, in.Target), hasXor(code), isPacedCount(fn, code):
+		return ""
+	}
+	return "it has no call that can fail, or each failure plainly leaves it"
+}
+
+// appendPassedOver adds the loops of a function that are no candidates.
+func appendPassedOver(sites []*trace.Site, fn *sketch.Func) []*trace.Site {
+	for pc := range int32(len(fn.Code)) {
+		if in := &fn.Code[pc]; in.Kind == sketch.Loop {
+			if reason := whyNoCandidate(fn, pc); reason != "" {
+				s := (&candidate{fn: fn, in: in}).blank().Site
+				s.Skipped, sites = reason, append(sites, s)
+			}
 		}
-		switch callee := &pkg.Callees[in.Callee]; {
-		case mayFailByStatus(pkg, callee):
-			return true
-		case canFail(pkg, callee) && (callee.Traits.Has(sketch.Remote|sketch.Hooks) || len(in.Dst) > 0),
-			in.X != nil && in.X.Op == sketch.Local && in.X.Up == 0 && fn.Vars[in.X.N].First >= 0,
-			callee.Traits.Has(sketch.Hooks) && len(callee.Results) > 0 && passesFunc(fn, in):
-			if !failureLeaves(fn, pc, to) {
+	}
+	for _, closure := range fn.Closures {
+		sites = appendPassedOver(sites, closure)
+	}
+	return sites
+}
+
+// mayRequeue reports whether a loop over a channel may send to a channel too.
+func mayRequeue(fn *sketch.Func, loop []sketch.Instr) bool {
+	isChan := func(e *sketch.Expr) bool { return fn.Package().Types[e.Type].Shape == sketch.ChanShape }
+	return loop[1].Kind == sketch.Select && slices.ContainsFunc(loop[2:], func(in sketch.Instr) bool {
+		for e := range in.Exprs() {
+			if isChan(e) || e.Op == sketch.Closure && has(fn.Closures[e.N], sketch.Send) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// isPacedCount reports whether a loop counts, waits and reaches a server, as a retry
+// does that has its test the wrong way round.
+func isPacedCount(fn *sketch.Func, loop []sketch.Instr) bool {
+	var traits sketch.Traits
+	for _, in := range loop {
+		if in.Kind == sketch.Call {
+			traits |= fn.Package().Callees[in.Callee].Traits
+		}
+	}
+	return traits.Has(sketch.Remote) && traits.Has(sketch.Waits) && loop[1].Kind == sketch.Unless && isOrdering(loop[1].X)
+}
+
+func isOrdering(e *sketch.Expr) bool {
+	for e.Op == sketch.Unary {
+		e = e.X
+	}
+	op := e.Operator()
+	return e.Op == sketch.Binary && (op == token.LSS || op == token.GTR || op == token.LEQ || op == token.GEQ)
+}
+
+// hasXor reports whether the code has a ^ that may be meant for a power.
+func hasXor(code []sketch.Instr) bool {
+	for i := range code {
+		for e := range code[i].Exprs() {
+			if e.Op == sketch.Binary && e.Operator() == token.XOR && (e.X.Op == sketch.Int || e.Y.Op == sketch.Int) {
 				return true
 			}
 		}
@@ -64,35 +156,43 @@ func mayGoRound(fn *sketch.Func, from, to int32) bool {
 	return false
 }
 
-func mayFailByStatus(pkg *sketch.Package, callee *sketch.Callee) bool {
-	return callee.Traits.Has(sketch.Remote) && callee.Traits.Has(sketch.HTTP|sketch.Library) && len(callee.Results) > 1 && mayHoldStatus(&pkg.Types[callee.Results[0]])
+// mayGoOn reports whether the code from one instruction to another has a call
+// whose failure may keep it going.
+func mayGoOn(fn *sketch.Func, from, to int32) bool {
+	for pc := from; pc < to; pc++ {
+		in := &fn.Code[pc]
+		if in.Kind == sketch.Call && (mayFailByStatus(fn.Package(), in) || mayFail(fn, in) && !failureLeaves(fn, pc, to)) {
+			return true
+		}
+	}
+	return false
 }
 
-// plainlyLeaves reports whether the site's own call on the way to op is one for
-// which alone the site would not have been run.
-func (s *study) plainlyLeaves(op *operation) bool {
-	in := op.callIn(s.frame)
-	if s.isCall() || s.loop.frame != s.frame || in == nil || in.Kind != sketch.Call {
+func mayFail(fn *sketch.Func, in *sketch.Instr) bool {
+	pkg := fn.Package()
+	callee := &pkg.Callees[in.Callee]
+	switch {
+	case effect.CanFail(pkg, callee):
+		return callee.Traits.Has(sketch.Remote|sketch.Hooks) || len(in.Dst) > 0
+	case isLocalFunc(fn, in):
+		return true
+	}
+	return len(callee.Results) > 0 && callee.Traits.Has(sketch.Hooks) && passesFunc(fn, in)
+}
+
+// isLocalFunc reports whether a call is of a variable that is no parameter.
+func isLocalFunc(fn *sketch.Func, in *sketch.Instr) bool {
+	return in.X != nil && in.X.Op == sketch.Local && in.X.Up == 0 && fn.Vars[in.X.N].First >= 0
+}
+
+func mayFailByStatus(pkg *sketch.Package, in *sketch.Instr) bool {
+	callee := &pkg.Callees[in.Callee]
+	if !callee.Traits.Has(sketch.Remote) || !callee.Traits.Has(sketch.HTTP|sketch.Library) || len(callee.Results) < 2 {
 		return false
 	}
-	pkg, end := s.frame.pkg, lastRecursion(s.fn)
-	if s.in != nil {
-		end = s.in.Target
-	}
-	yieldsError := len(in.Dst) > 0 && pkg.Types[in.Dst[len(in.Dst)-1].Type].Shape == sketch.ErrorShape
-	return yieldsError && !mayRecurse(s.fn, in) && !mayFailByStatus(pkg, &pkg.Callees[in.Callee]) && failureLeaves(s.fn, pcOf(s.fn, in), end)
-}
-
-// pcOf returns where in fn one of its instructions is.
-func pcOf(fn *sketch.Func, in *sketch.Instr) (pc int32) {
-	for &fn.Code[pc] != in {
-		pc++
-	}
-	return pc
-}
-
-func mayHoldStatus(t *sketch.Type) bool {
-	return t.Shape == sketch.IntShape || t.Shape == sketch.BoolShape || strings.HasSuffix(t.Name, ".Response")
+	t := &pkg.Types[callee.Results[0]]
+	return t.Shape == sketch.IntShape || t.Shape == sketch.BoolShape || t.Shape == sketch.StringShape ||
+		t.Shape == sketch.PointerShape && t.Name != "" || strings.HasSuffix(t.Name, ".Response")
 }
 
 // failureLeaves reports whether the call at pc is plainly followed by a return,
@@ -107,15 +207,15 @@ func failureLeaves(fn *sketch.Func, pc, end int32) bool {
 	if test.Kind != sketch.Unless {
 		return test.Kind == sketch.Return
 	}
-	if !testsError(fn.Package(), test) || tokenOf(test.X) != token.NEQ {
+	if !testsError(fn.Package(), test) || test.X.Operator() != token.NEQ {
 		return false
 	}
 	block := code[pc+1 : test.Target]
 	stays := func(in sketch.Instr) bool {
-		if in.Kind == sketch.Call {
-			return fn.Recursive && mayRecurse(fn, &in)
+		if in.Kind == sketch.Jump || in.Kind == sketch.Unless {
+			return in.Target <= pc || test.Target <= in.Target && in.Target < end
 		}
-		return in.Kind == sketch.Select || (in.Kind == sketch.Jump || in.Kind == sketch.Unless) && (in.Target <= pc || test.Target <= in.Target && in.Target < end)
+		return in.Kind == sketch.Select || fn.Recursive && mayRecurse(fn, &in)
 	}
 	if len(block) == 0 || slices.ContainsFunc(block, stays) {
 		return false
@@ -124,9 +224,9 @@ func failureLeaves(fn *sketch.Func, pc, end int32) bool {
 	return last.Kind == sketch.Return || last.Kind == sketch.Exit || last.Kind == sketch.Jump && !fn.Recursive
 }
 
-// testsError reports whether an Unless compares an error with nil.
+// testsError reports whether an instruction compares an error with nil.
 func testsError(pkg *sketch.Package, in *sketch.Instr) bool {
-	return in.X.Op == sketch.Binary && in.X.Y.Op == sketch.Nil && pkg.Types[in.X.X.Type].Shape == sketch.ErrorShape
+	return in.Kind == sketch.Unless && in.X.Op == sketch.Binary && in.X.Y.Op == sketch.Nil && pkg.Types[in.X.X.Type].Shape == sketch.ErrorShape
 }
 
 // lastRecursion returns where the last call is by which fn may start over.
@@ -138,7 +238,7 @@ func lastRecursion(fn *sketch.Func) (last int32) {
 		switch in := &fn.Code[pc]; {
 		case in.Kind == sketch.Loop && in.Mark&sketch.OverItems != 0:
 			endOfItems = max(endOfItems, in.Target)
-		case in.Kind == sketch.Call && mayRecurse(fn, in) && (pc >= endOfItems || fn.Code[afterAssignments(fn, pc)].Kind == sketch.Return):
+		case mayRecurse(fn, in) && (pc >= endOfItems || fn.Code[afterAssignments(fn, pc)].Kind == sketch.Return):
 			last = pc
 		}
 	}
@@ -154,57 +254,45 @@ func afterAssignments(fn *sketch.Func, pc int32) int32 {
 	return pc
 }
 
+// mayRecurse reports whether an instruction may call fn again, now or later.
 func mayRecurse(fn *sketch.Func, in *sketch.Instr) bool {
+	if in.Kind != sketch.Call && in.Kind != sketch.Go {
+		return false
+	}
 	callee := fn.Package().Func(fn.Package().Callees[in.Callee].Name)
-	return in.X != nil || callee != nil && callee.Recursive
+	return in.X != nil || callee != nil && callee.Recursive || startsLater(fn, in)
 }
 
-func passesFunc(fn *sketch.Func, in *sketch.Instr) bool {
-	return slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return carriesFunc(fn, e) })
+// pcOf returns where in fn one of its instructions is.
+func pcOf(fn *sketch.Func, in *sketch.Instr) (pc int32) {
+	for &fn.Code[pc] != in {
+		pc++
+	}
+	return pc
 }
 
-func carriesFunc(fn *sketch.Func, e *sketch.Expr) bool {
-	return fn.Package().Types[e.Type].Shape == sketch.FuncShape || holdsClosure(fn, e)
+func has(fn *sketch.Func, kind sketch.Kind) bool {
+	return slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool { return in.Kind == kind })
 }
 
-// passesOnlyInfallible reports whether the functions that a call is handed are
-// all declared ones that only yield a text, and reach no server.
-func passesOnlyInfallible(fn *sketch.Func, in *sketch.Instr) bool {
-	pkg := fn.Package()
-	return !slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool {
-		if e.Op != sketch.FuncRef {
-			return carriesFunc(fn, e)
+// anyInstr reports whether fn or a closure in it has an instruction that passes the test.
+func anyInstr(fn *sketch.Func, test func(*sketch.Func, *sketch.Instr) bool) bool {
+	for i := range fn.Code {
+		if test(fn, &fn.Code[i]) {
+			return true
 		}
-		callee := &pkg.Callees[e.N]
-		return callee.Traits.Has(sketch.Remote) || len(callee.Results) != 1 || pkg.Types[callee.Results[0]].Shape != sketch.StringShape
+	}
+	return slices.ContainsFunc(fn.Closures, func(closure *sketch.Func) bool { return anyInstr(closure, test) })
+}
+
+// anyExpr is anyInstr for expressions.
+func anyExpr(fn *sketch.Func, test func(*sketch.Expr) bool) bool {
+	return anyInstr(fn, func(_ *sketch.Func, in *sketch.Instr) bool {
+		for e := range in.Exprs() {
+			if test(e) {
+				return true
+			}
+		}
+		return false
 	})
-}
-
-// holdsClosure reports whether e is a struct of options, written out with a
-// function literal among them, or a variable of fn that starts as one.
-func holdsClosure(fn *sketch.Func, e *sketch.Expr) bool {
-	if e = bare(e); e.Op == sketch.Local && e.Up == 0 && fn.Vars[e.N].First >= 0 {
-		if first := &fn.Code[fn.Vars[e.N].First]; first.Kind == sketch.Assign && len(first.Src) == 1 {
-			e = bare(first.Src[0])
-		}
-	}
-	return e.Op == sketch.Struct && slices.ContainsFunc(e.Args, func(field *sketch.Expr) bool { return field.X.Op == sketch.Closure })
-}
-
-// bare returns what e is a copy or a conversion of. Taking the address of a
-// struct is one.
-func bare(e *sketch.Expr) *sketch.Expr {
-	for e.Op == sketch.Copy || e.Op == sketch.Convert {
-		e = e.X
-	}
-	return e
-}
-
-func (c *candidate) isCall() bool { return c.in != nil && c.in.Kind == sketch.Call }
-
-// onlyWrites reports whether the candidate is a call that can at most hand a
-// request to a helper of the project.
-func (c *candidate) onlyWrites() bool {
-	pkg := c.fn.Package()
-	return c.isCall() && c.in.X == nil && !passesFunc(c.fn, c.in) && !models.Has(pkg.Callees[c.in.Callee].Path)
 }

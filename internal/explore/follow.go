@@ -3,11 +3,17 @@ package explore
 import (
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/effect"
+	"github.com/retrylint/retrylint/internal/interp"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/known/models"
 	"github.com/retrylint/retrylint/internal/sketch"
+	"github.com/retrylint/retrylint/internal/trace"
+	"github.com/retrylint/retrylint/internal/trace/origin"
 )
 
-// This file decides which calls are worth running the code of.
+// This file decides which code a call runs, and whether to run it or to go by its
+// traits, which sum up all that it may do.
 
 // How deep calls are followed: at most, for a helper that only passes a remote
 // call on, for one that does nothing of note, and as a last resort.
@@ -18,157 +24,328 @@ const (
 	shallowest     = 1
 )
 
-// follows decides between running a function's code and going by its traits.
-func (m *machine) follows(c *call) bool {
-	const (
-		essential = sketch.HTTP | sketch.Waits | sketch.Library | sketch.Random | sketch.Stoppable | sketch.Repeats
-		short     = 120 // instructions
-	)
-	fn, depth := c.code, c.frame.depth+1
-	if m.isRunning(c) {
-		return false
+const (
+	shortRoutine = 120 // instructions
+	tinyRoutine  = 16
+
+	// mostTargets is how many implementations a call of an interface is run with.
+	mostTargets = 4
+)
+
+// resolve finds the code of a call whose operands alone do not tell.
+func (r *runner) resolve(c *call) (others []interp.Target) {
+	switch callee := c.Callee; {
+	case c.Hook != nil:
+		r.passThrough(c)
+	case c.Code != nil:
+	case effect.Sends(callee.Role):
+		r.resolveTransport(c)
+	case callee.Abstract && callee.Method && len(c.Args) > 0:
+		return r.resolveInterface(c)
+	case callee.Traits.Has(sketch.Retries):
+		r.resolveUnlisted(c)
 	}
-	givenCode := c.operand(func(v *value) bool { return v.kind == callable }) != nil
-	if m.trial == nil && m.reply == nil {
-		// On the way to a site only the making of values matters.
-		acts := (fn.Traits | c.callee.Traits).Has(sketch.Remote) || givenCode && fn.Traits.Has(sketch.Repeats)
-		return !c.onlyRewritesText() && !(acts && (c.returnsError() || len(c.resultTypes()) == 0)) &&
-			(fn.Package().Model() || depth <= min(m.depth, deepestRoutine) && len(fn.Code) <= short)
-	}
-	switch {
-	case fn.Package().Model(), m.trial.leadsTo(c):
-		return true
-	case m.trial.isOperation(c), m.trial.takesForVerdict(c), m.trial.isSubject(c.frame) && tries(c.frame.pkg, &c.frame.pkg.Callees[c.in.Callee]):
-		return false
-	case c.env != nil:
-		return fn.Traits&^sketch.Logs != 0 || c.frame == c.env || !c.returnsError() || c.isGiven(fromFailure) || c.operand(isNil) != nil || callsFallible(fn)
-	case depth > deepest, depth > m.depth && !givenCode, m.costly[fn] && !c.isGivenAnswer(), c.resultType(0).Shape == sketch.ChanShape && has(fn, sketch.Escape):
-		return false
-	case fn.Traits.Has(sketch.Remote) && c.yieldsLogText():
-		return false
-	case m.reply != nil:
-		return fn.Traits.Has(sketch.Answers|sketch.HTTP) && !fn.Traits.Has(sketch.Remote)
-	case fn.Traits.Has(sketch.Hooks) && len(c.args) == 1 && c.args[0].from.has(fromFailure) && c.resultType(0).Shape == sketch.BoolShape:
-		return false // it walks the error, and its name tells as much
-	case fn.Traits.Has(sketch.Remote) && !givenCode && m.trial.hasEnough() && !c.mayPace() && !c.judgesError() && !c.isGiven(fromFailure) && (c.resultType(0).Name != requestType.Name || m.depth < deepest):
-		return false
-	case fn.Traits.Has(essential), givenCode && fn.Traits.Has(sketch.Hooks):
-		return true
-	case c.isGiven(fromFailure | fromStatus | fromAdvice), c.operand(isMessage) != nil,
-		c.resultType(0).Shape == sketch.BoolShape && c.operand(isNil) != nil:
-		return true
-	case fn.Traits.Has(sketch.Remote):
-		return depth <= deepestRelay
-	}
-	return depth <= deepestRoutine && len(fn.Code) <= short && c.mayDecide() && !c.onlyRewritesText() && !(c.returnsError() && callsFallible(fn))
+	return nil
 }
 
-// isRunning reports whether a call is of a function that has led to it. A wrapper
-// may be applied a few times, but a closure that is made anew at each level of a
-// tree would never end.
-func (m *machine) isRunning(c *call) bool {
+// resolveInterface takes an interface for its implementations in sight.
+func (r *runner) resolveInterface(c *call) (targets []interp.Target) {
+	recv := c.Args[0]
+	if recv.Type != nil || recv.From.Has(origin.Failure|origin.Answer) || c.In.X != nil && c.Callee.Path != c.Frame.Pkg.Path || int(c.Callee.Interface) >= len(c.Frame.Pkg.Types) {
+		return nil
+	}
+	for _, t := range r.sight.Implementations(c.Frame.TypeOf(c.Callee.Interface)) {
+		fn := r.Method(t, c.Callee.Short)
+		if fn == nil || isWrapperOf(c.Frame, t) {
+			continue
+		}
+		if len(targets) == mostTargets {
+			return nil
+		}
+		typed := recv.Edit()
+		typed.Type, typed.Sym = t, recv.Sym.With(interp.SymOf(t.Name))
+		targets = append(targets, interp.Target{Code: fn, Recv: typed})
+	}
+	if len(targets) == 0 {
+		return nil
+	}
+	// The trial of an operation is about the implementation that leads to it.
+	if i := slices.IndexFunc(targets, func(t interp.Target) bool { return r.trial.runs(c, t.Code) }); i >= 0 {
+		targets = targets[i : i+1]
+	}
+	if r.Trying {
+		c.Record(interp.Event{Kind: trace.Assume, At: c.At(), Text: effect.NameOf(c) + " runs an implementation in sight"})
+	}
+	c.Code, c.Args[0] = targets[0].Code, targets[0].Recv
+	return targets[1:]
+}
+
+// isWrapperOf reports whether a method of t is running. What it calls through
+// the interface is then something that it wraps.
+func isWrapperOf(fr *frame, t *sketch.Type) bool {
+	for ; fr != nil; fr = fr.Caller {
+		if fn := fr.Fn.Outermost(); fn.Params > 0 && fn.Package().Types[fn.Vars[0].Type].Name == t.Name {
+			return true
+		}
+	}
+	return false
+}
+
+// resolveTransport makes a send on a client a call of the client's own
+// RoundTripper, if it has one that can be seen.
+func (r *runner) resolveTransport(c *call) {
+	if !c.Callee.Method || !r.Trying || c.Args[0].Kind != interp.Object {
+		return
+	}
+	transport := r.Peek(c.State, c.Args[0], "Transport")
+	if transport == nil {
+		return
+	}
+	if fn, recv := r.Dispatch(c.State, transport, "RoundTrip", 1); fn != nil && !r.isRunning(&call{Frame: c.Frame, In: c.In, Code: fn}) {
+		if req := r.RequestOf(c); req != nil {
+			c.Code, c.Args = fn, []*value{recv, req}
+		}
+	}
+}
+
+// passThrough takes a hook in a field that is handed one function, and fails as
+// that does, for a wrapper that calls it.
+func (r *runner) passThrough(c *call) {
+	if c.In.Kind != sketch.Call || c.In.X == nil || c.In.X.Op != sketch.FieldOf || len(c.Args) != len(c.In.Src) {
+		return
+	}
+	isFunc := func(e *sketch.Expr) bool { return c.Frame.TypeOf(e.Type).Shape == sketch.FuncShape }
+	i := slices.IndexFunc(c.In.Src, isFunc)
+	if i < 0 || slices.ContainsFunc(c.In.Src[i+1:], isFunc) || !c.ReturnsError() || c.Callee.Traits.Has(sketch.Remote) {
+		return
+	}
+	f := c.Args[i]
+	c.Args = nil
+	r.Through(c, f)
+	r.Resolve(c)
+}
+
+// resolveUnlisted lets a model stand in for a function that is known only to
+// retry its callback.
+func (r *runner) resolveUnlisted(c *call) {
+	for i, arg := range c.Args {
+		if arg.Kind == interp.Func || i < len(c.In.Src) && c.Frame.TypeOf(c.In.Src[i].Type).Shape == sketch.FuncShape {
+			hook := &value{Sym: c.Frame.Here(), From: origin.Unseen}
+			c.Code, c.Args = r.Code.Func(models.Unlisted, models.Unlisted+".Retry"), []*value{arg, hook, hook}
+			return
+		}
+	}
+}
+
+func (r *runner) follows(c *call) bool {
+	fn, t := c.Code, r.trial
+	switch {
+	case r.isRunning(c):
+		return false
+	case c.In.Kind == sketch.Go:
+		return r.AfterFailure(c.State) && requeues(fn)
+	case c.In.Kind == sketch.Defer && fn.Traits.Has(sketch.Remote):
+		return false // it cleans up, whatever comes of that
+	case t == nil && r.reply == nil:
+		return r.followsOnTheWay(c)
+	case fn.Package().Provenance == sketch.Model, t.leadsTo(c):
+		return true
+	case t.isOperation(c), t.takesForVerdict(c):
+		return false
+	case c.Env != nil:
+		return closureMatters(c)
+	case c.Frame.Depth >= deepest, c.Frame.Depth >= r.depth && !isGivenCode(c):
+		return false
+	case c.ResultType(0).Shape == sketch.ChanShape && has(fn, sketch.Go):
+		return false
+	case r.reply != nil:
+		return fn.Traits.Has(sketch.Answers|sketch.HTTP) && !fn.Traits.Has(sketch.Remote)
+	case onlyLogs(c):
+		return false
+	case fn.Traits.Has(sketch.Remote|sketch.Delegates) && t.hasOperations() && !bearsOnRetry(c):
+		return false
+	}
+	return r.helperMatters(c)
+}
+
+// followsOnTheWay is follows on the way to a site, where only the making of values matters.
+func (r *runner) followsOnTheWay(c *call) bool {
+	fn := c.Code
+	acts := effect.TraitsOf(c).Has(sketch.Remote) || isGivenCode(c) && fn.Traits.Has(sketch.Repeats)
+	switch {
+	case acts && (c.ReturnsError() || len(c.ResultTypes()) == 0) && !makesRequest(c), onlyLogs(c), onlyRewritesText(c):
+		return false
+	case fn.Package().Provenance == sketch.Model:
+		return true
+	}
+	return c.Frame.Depth < min(r.depth, deepestRoutine) && len(fn.Code) <= shortRoutine
+}
+
+func makesRequest(c *call) bool { return c.ResultType(0).Name == effect.RequestType.Name }
+
+func isGivenCode(c *call) bool {
+	return c.Operand(func(v *value) bool { return v.Kind == interp.Func }) != nil
+}
+
+// onlyLogs reports whether a call gives nothing, and its code can do nothing but log.
+func onlyLogs(c *call) bool {
+	return len(c.ResultTypes()) == 0 && c.Env == nil && c.Code.Traits&^sketch.Logs == 0 && !anyInstr(c.Code, callsAbstract)
+}
+
+func callsAbstract(fn *sketch.Func, in *sketch.Instr) bool {
+	return in.Calls() && fn.Package().Callees[in.Callee].Abstract
+}
+
+// closureMatters reports whether a closure does more than local work that may fail.
+func closureMatters(c *call) bool {
+	if c.Code.Traits&^(sketch.Logs|sketch.Mutates) != 0 || c.Frame == c.Env || !c.ReturnsError() {
+		return true
+	}
+	return c.IsGiven(origin.Failure) || c.Operand((*value).IsNil) != nil || callsFallible(c.Code)
+}
+
+// bearsOnRetry reports whether a helper that reaches remote code is more than another
+// operation: it may space the attempts, judge the failure or build the request.
+func bearsOnRetry(c *call) bool {
+	judges := c.ResultType(0).Shape == sketch.BoolShape && (c.Code.Traits.Has(sketch.Hooks) || takesError(c.Code))
+	paces := c.Code.Traits.Has(sketch.Waits) && !c.Code.Traits.Has(sketch.HTTP) && len(c.Code.Code) <= shortRoutine/2
+	return judges || paces || isGivenCode(c) || c.IsGiven(origin.Failure) || makesRequest(c)
+}
+
+func takesError(fn *sketch.Func) bool {
+	return slices.ContainsFunc(fn.Vars[:fn.Params], func(v sketch.Var) bool { return fn.Package().Types[v.Type].Shape == sketch.ErrorShape })
+}
+
+func (r *runner) helperMatters(c *call) bool {
+	const essential = sketch.HTTP | sketch.Waits | sketch.Library | sketch.Random | sketch.Stoppable | sketch.Repeats
+	fn, depth := c.Code, c.Frame.Depth+1
+	isMessage := func(v *value) bool {
+		return v.TypeName() == effect.RequestType.Name || v.TypeName() == effect.ResponseType.Name
+	}
+	switch {
+	case fn.Traits.Has(essential), fn.Traits.Has(sketch.Hooks) && isGivenCode(c):
+		return true
+	case c.IsGiven(origin.Failure | origin.Status | origin.Advice), c.Operand(isMessage) != nil:
+		return true
+	case c.ResultType(0).Shape == sketch.BoolShape && c.Operand((*value).IsNil) != nil:
+		return true
+	case fn.Traits.Has(sketch.Remote | sketch.Delegates):
+		return depth <= deepestRelay
+	case depth > deepestRoutine, len(fn.Code) > shortRoutine, onlyRewritesText(c):
+		return false
+	case c.ReturnsError() && callsFallible(fn) && !fn.Traits.Has(sketch.Hooks):
+		return false // it is a local operation
+	}
+	// It may compute a wait, a verdict or a request, or is too short to be worth leaving out.
+	shape := c.ResultType(0).Shape
+	if len(fn.Code) <= tinyRoutine || shape == sketch.DurationShape || shape == sketch.FloatShape || fn.Traits.Has(sketch.Hooks) {
+		return true
+	}
+	return depth <= 2 && (shape != sketch.ErrorShape || c.IsGiven(origin.Counter))
+}
+
+// isRunning reports whether a call is of a function that has led to it. A helper
+// that is handed code, or a wrapper, may be applied a few times, but a closure that is
+// made anew at each level of a tree would never end.
+func (r *runner) isRunning(c *call) bool {
 	const mostLayers = 3
-	layers, model := 0, c.code.Package().Model()
-	for fr := c.frame; fr != nil; fr = fr.caller {
+	layers, model := 0, c.Code.Package().Provenance == sketch.Model
+	for fr := c.Frame; fr != nil; fr = fr.Caller {
 		switch {
-		case fr.fn != c.code:
-		case fr.env != c.env && !model:
+		case fr.Fn != c.Code, fr.Caller == nil && r.Trying:
+		case model:
+			// A model's method may call itself on the policy that it wraps.
+			if fr.Env == c.Env && fr.Call == c.In {
+				return true
+			}
+		case fr.Env != c.Env, fr.Call != c.In && !c.Code.Recursive && isGivenCode(c):
 			layers++
-		// A model's method may call itself on the policy that it wraps.
-		case fr.env == c.env && (fr.caller != nil || m.trial == nil) && (!model || fr.call == c.in):
+		default:
 			return true
 		}
 	}
 	return layers >= mostLayers
 }
 
-// mayPace reports whether a helper that reaches remote code may be there to
-// space the attempts: it is named for that, or it calls hooks to say yes or no.
-func (c *call) mayPace() bool {
-	return c.callee.pauses || c.code.Traits.Has(sketch.Hooks) && len(c.resultTypes()) == 1 && c.resultType(0).Shape == sketch.BoolShape
-}
-
-// judgesError reports whether a helper says yes or no to an error. The remote
-// code that it reaches is a cure, such as signing in again, and runs only if there is one.
-func (c *call) judgesError() bool {
-	return c.resultType(0).Shape == sketch.BoolShape && slices.ContainsFunc(c.code.Vars[:c.code.Params], func(v sketch.Var) bool {
-		return c.code.Package().Types[v.Type].Shape == sketch.ErrorShape
-	})
-}
-
 // onlyRewritesText reports whether a helper loops over a text to make others.
 // Nothing of those would be visible.
-func (c *call) onlyRewritesText() bool {
-	isOther := func(id sketch.TypeID) bool { return c.frame.typeOf(id).Shape != sketch.StringShape }
-	return c.code.Traits == 0 && len(c.resultTypes()) > 0 && !slices.ContainsFunc(c.resultTypes(), isOther) &&
-		c.operand(func(v *value) bool { return v.kind == text && v.text == gap }) != nil && has(c.code, sketch.Loop)
-}
-
-// yieldsLogText reports whether a call returns just a text that no instruction
-// reads, as the operand of a logging call does.
-func (c *call) yieldsLogText() bool {
-	return len(c.in.Dst) == 1 && c.resultType(0).Shape == sketch.StringShape && !c.isRead(0)
-}
-
-// mayDecide reports whether a function with no traits of note may compute a
-// wait, a verdict or a request, or is too short to be worth leaving out.
-func (c *call) mayDecide() bool {
-	const tiny = 16 // instructions
-	t := c.resultType(0)
-	return len(c.code.Code) <= tiny || t.Shape == sketch.DurationShape || t.Shape == sketch.FloatShape ||
-		c.frame.depth < 2 && (t.Shape != sketch.ErrorShape || c.isGiven(fromCounter))
-}
-
-func (c *call) isGivenAnswer() bool {
-	return c.operand(func(v *value) bool {
-		return v.from.has(fromStatus) || isResponse(v) || v.typeName() == responseType.Name
-	}) != nil
-}
-
-func has(fn *sketch.Func, kind sketch.Kind) bool {
-	return slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool { return in.Kind == kind })
+func onlyRewritesText(c *call) bool {
+	isOther := func(id sketch.TypeID) bool { return c.Frame.TypeOf(id).Shape != sketch.StringShape }
+	if c.Code.Traits&^sketch.Mutates != 0 || len(c.ResultTypes()) == 0 || slices.ContainsFunc(c.ResultTypes(), isOther) {
+		return false
+	}
+	return c.Operand(func(v *value) bool { return v.Kind == interp.Text && v.Text == interp.Gap }) != nil && has(c.Code, sketch.Loop)
 }
 
 // callsFallible reports whether fn calls something that can fail.
 func callsFallible(fn *sketch.Func) bool {
 	pkg := fn.Package()
 	return slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool {
-		return in.Kind == sketch.Call && canFail(pkg, &pkg.Callees[in.Callee])
+		return in.Kind == sketch.Call && effect.CanFail(pkg, &pkg.Callees[in.Callee])
 	})
 }
 
-// canFail reports whether a callee may be an operation.
-func canFail(pkg *sketch.Package, callee *sketch.Callee) bool {
-	n := len(callee.Results)
+// requeues reports whether a function that is started on the side may put work back.
+func requeues(fn *sketch.Func) bool {
+	return fn.Outermost().Recursive || fn.Recursive || has(fn, sketch.Send)
+}
+
+func (r *runner) requeuesLater(c *call) bool {
+	f := c.Arg(1)
+	return c.Callee.Role == known.AfterFunc && r.AfterFailure(c.State) && f.Kind == interp.Func && f.Target().Code != nil && requeues(f.Target().Code)
+}
+
+// runLater takes time.AfterFunc for a wait and a call.
+func (r *runner) runLater(c *call, back []*state) []*state {
+	c.Waits(trace.Timer, c.At(), c.Arg(0))
+	later := call{State: c.State, Frame: c.Frame, In: c.In, Callee: c.Callee}
+	r.Through(&later, c.Arg(1))
+	for _, st := range r.Perform([]call{later}, nil) {
+		st.Returns(r.UnknownOf(c.ResultType(0), c.Frame.Here(), 0))
+		back = append(back, st)
+	}
+	return back
+}
+
+// withoutUnrelatedErrors drops the returns of errors that have to do neither
+// with the failure nor with giving up, as long as another return is left.
+func (r *runner) withoutUnrelatedErrors(fr *frame, returned []*state) []*state {
+	if len(returned) < 2 {
+		return returned
+	}
+	passed := slices.ContainsFunc(returned, func(st *state) bool { return st.Hit && len(st.Results) > 0 && st.Results[len(st.Results)-1].IsNil() })
+	if !slices.ContainsFunc(returned, func(st *state) bool { return !r.failsOtherwise(fr, st, passed) }) {
+		return returned
+	}
+	return slices.DeleteFunc(returned, func(st *state) bool {
+		drop := r.failsOtherwise(fr, st, passed)
+		if drop {
+			r.trial.noteRejection(fr, st)
+			interp.Release(st)
+		}
+		return drop
+	})
+}
+
+// failsOtherwise reports whether a state returns an unrelated error. If passed, some
+// other state has got over the failure.
+func (r *runner) failsOtherwise(fr *frame, st *state, passed bool) bool {
+	if len(st.Results) == 0 {
+		return false
+	}
+	t, err := r.trial, st.Results[len(st.Results)-1]
+	mayBeError := err.Kind == interp.Unknown && t != nil && fr.ReturnsError() && !err.From.Has(origin.Item) && (st.Hit || t.succeeds)
 	switch {
-	case callee.Traits.Has(sketch.Remote), tries(pkg, callee):
+	case err.Kind != interp.Error && !r.IsErrorObject(err) && !mayBeError:
+		return false
+	case t == nil || t.op == nil, st.Hit && t.succeeds:
 		return true
-	case n == 0 || pkg.Types[callee.Results[n-1]].Shape != sketch.ErrorShape:
+	case st.Hit && (!passed || err.From.Has(origin.Failure|origin.Status) && err.Kind != interp.Unknown):
 		return false
+	case st.Cause == nil || !st.Cause.At.Frame.IsUnder(fr):
+		return true
+	case st.Hit || t.isWorkings(fr):
+		return !st.Cause.Value.From.Has(origin.Counter | origin.Clock | origin.Cancel)
 	}
-	return callee.Role == known.NoRole && !known.Pure(callee.Path) && callee.Short != "Close" && !known.Serializes(callee.Short) &&
-		!known.Pauses(callee.Short) && !known.Logs(callee.Short) && !(n == 1 && known.MakesError(callee.Short))
-}
-
-// tries reports whether a callee is like TryLock, which fails with no error.
-func tries(pkg *sketch.Package, callee *sketch.Callee) bool {
-	if len(callee.Results) != 1 || callee.Traits.Has(sketch.Remote) || !known.Tries(callee.Short) {
-		return false
-	}
-	shape := pkg.Types[callee.Results[0]].Shape
-	return shape == sketch.BoolShape || shape == sketch.PointerShape
-}
-
-// account marks a function as costly if running it took many steps, besides
-// those of functions that are marked already. It is deferred, so that a site
-// that has run out of steps gets further the next time.
-func (m *machine) account(fn *sketch.Func, executed, charged, operated int) {
-	const much = 200
-	if fn.Traits.Has(sketch.Remote|sketch.Library|sketch.Waits) || fn.Parent() != nil || fn.Package().Model() || m.operated != operated {
-		return
-	}
-	if own := m.executed - executed - (m.charged - charged); own > much {
-		m.costly[fn] = true
-		m.charged += own
-	}
+	return !st.Cause.Value.From.Has(origin.Varying &^ (origin.Answer | origin.Index | origin.Item))
 }

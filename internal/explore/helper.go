@@ -1,90 +1,89 @@
 package explore
 
 import (
-	"net/http"
 	"slices"
-	"strings"
 
-	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/effect"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/sketch"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // This file picks the calls that may hand a callback or a request to a retry helper.
 
-// mayRepeat reports whether a call may lead into a retry loop that its own
+// mayLeadToLoop reports whether a call may lead into a retry loop that its own
 // operands have a say in.
-func (x *explorer) mayRepeat(fn *sketch.Func, in *sketch.Instr) bool {
+func (x *explorer) mayLeadToLoop(fn *sketch.Func, in *sketch.Instr) bool {
 	pkg := fn.Package()
 	callee := &pkg.Callees[in.Callee]
 	switch {
-	case sends(callee.Role):
+	case effect.Sends(callee.Role):
 		return callee.Method
-	case !callee.Abstract && !callee.Traits.Has(sketch.Repeats|sketch.Retries|sketch.Library):
-		return false
-	case callee.Traits.Has(sketch.Library) && x.prog.Package(callee.Path) != nil && x.prog.Package(callee.Path).Model():
+	case callee.Traits.Has(sketch.Library) && x.sight.ProvenanceOf(callee.Path+".") == sketch.Model:
 		return true
-	case in.X != nil && in.X.Op == sketch.Local && in.X.Up == 0 && fn.Vars[in.X.N].First >= 0 && fn.Outermost().Traits.Has(sketch.Repeats):
-		return canFail(pkg, callee) || passesFunc(fn, in)
+	case isLocalFunc(fn, in) && fn.Outermost().Traits.Has(sketch.Repeats):
+		return effect.CanFail(pkg, callee) || passesFunc(fn, in)
 	case passesFunc(fn, in):
-		if x.neverRetries(fn, in) || passesOnlyInfallible(fn, in) {
-			return false
-		}
-		return callee.Traits.Has(sketch.Repeats|sketch.Retries) || in.X != nil && in.X.Op == sketch.Local ||
-			callee.Abstract && callee.Method && (callee.Traits.Has(sketch.Library) || x.hasRepeatingNamesake(callee))
-	case pkg != x.own || !fn.Outermost().Traits.Has(sketch.Writes) || !callee.Traits.Has(sketch.Repeats) || !callee.Traits.Has(sketch.Remote):
+		return x.mayRepeatCallback(fn, in)
+	case pkg != x.here && x.sight.Own() != x.here, !callee.Traits.Has(sketch.Remote | sketch.Delegates), !mayHandRequest(fn, in):
 		return false
 	}
-	direct := namesWrite(fn)
-	if code := x.prog.Func(callee.Path, callee.Name); code != nil && (x.choosesMethod(code) || !x.leavesMethodOpen(code) || !direct && code.Traits.Has(sketch.Writes) && !namesWrite(code)) {
-		return false
-	}
-	return true
+	return slices.ContainsFunc(x.sight.Targets(pkg, callee), x.reachesOpenLoop) || callee.Abstract && callee.Traits.Has(sketch.HTTP)
 }
 
-// hasRepeatingNamesake reports whether the package of an interface's method may
-// implement it by a retry helper. The lead settles whether the call runs that one.
-func (x *explorer) hasRepeatingNamesake(method *sketch.Callee) bool {
-	if !x.hasCode(method.Path) {
+func (x *explorer) mayRepeatCallback(fn *sketch.Func, in *sketch.Instr) bool {
+	callee := &fn.Package().Callees[in.Callee]
+	if passesOnlyInfallible(fn, in) {
 		return false
 	}
-	suffix := "." + method.Short
-	return slices.ContainsFunc(x.prog.Package(method.Path).Funcs, func(fn *sketch.Func) bool {
-		return fn.Traits.Has(sketch.Repeats) && strings.HasSuffix(fn.Name, suffix)
+	if in.X != nil {
+		return in.X.Op == sketch.Local || in.X.Op == sketch.FieldOf && len(callee.Results) > 0
+	}
+	targets := x.sight.Targets(fn.Package(), callee)
+	if len(targets) == 0 {
+		return callee.Traits.Has(sketch.Retries | sketch.Library)
+	}
+	return slices.ContainsFunc(targets, func(code *sketch.Func) bool {
+		return code.Traits.Has(sketch.Repeats|sketch.Retries) && !x.neverRetries(fn, in, code)
 	})
 }
 
-// neverRetries reports whether a call hands its callback to a function of the
-// project whose own sites show that it does not retry that.
-func (x *explorer) neverRetries(fn *sketch.Func, in *sketch.Instr) bool {
+// neverRetries reports whether a call hands its callback to a function whose own
+// sites show that it does not retry that.
+func (x *explorer) neverRetries(fn *sketch.Func, in *sketch.Instr, code *sketch.Func) bool {
 	pkg := fn.Package()
-	callee := &pkg.Callees[in.Callee]
-	code := x.prog.Func(callee.Path, callee.Name)
-	takesItem := func(e *sketch.Expr) bool {
-		if e.Op != sketch.Closure {
-			return false
-		}
-		closure := fn.Closures[e.N]
-		return slices.ContainsFunc(closure.Vars[:closure.Params], func(v sketch.Var) bool {
-			shape := pkg.Types[v.Type].Shape
-			return shape >= sketch.StringShape && shape != sketch.ContextShape && shape != sketch.ErrorShape
-		})
-	}
-	if code == nil || code.Code == nil || code.Package().Model() {
-		return false
-	}
-	if !slices.ContainsFunc(in.Src, takesItem) {
-		if !callee.Traits.Has(sketch.Repeats) {
-			return false
-		}
+	if !slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return takesItem(fn, e) }) {
 		for i, arg := range in.Src {
 			// What a callback does has no more say than its error, if that is all it yields.
 			t := &pkg.Types[arg.Type]
-			if carriesFunc(fn, arg) && (t.Shape != sketch.FuncShape || pkg.Types[t.Elem].Shape != sketch.ErrorShape || !onlyRuns(code, int64(i), 0)) {
+			yieldsError := t.Shape == sketch.FuncShape && pkg.Types[t.Elem].Shape == sketch.ErrorShape
+			if carriesFunc(fn, arg) && (!yieldsError || !onlyRuns(code, int64(i), 0)) {
 				return false
 			}
 		}
 	}
-	return !slices.ContainsFunc(x.sitesOf(code), func(d *description) bool { return d.generic || d.Unjudged != "" })
+	return !slices.ContainsFunc(x.sitesOf(code), func(s *site) bool {
+		return s.Unjudged != "" || repeats(s.Site, func(op *trace.Operation, _ *trace.Trace) bool { return op.Callback })
+	})
+}
+
+// repeats reports whether a site repeats a failure in a way that passes the test.
+func repeats(s *trace.Site, test func(*trace.Operation, *trace.Trace) bool) bool {
+	return slices.ContainsFunc(s.Operations, func(op *trace.Operation) bool {
+		return slices.ContainsFunc(op.Failures, func(t *trace.Trial) bool { return t.Real.Repeats() && test(op, t.Real) })
+	})
+}
+
+// takesItem reports whether e is a function literal that is handed something to work on.
+func takesItem(fn *sketch.Func, e *sketch.Expr) bool {
+	if e.Op != sketch.Closure {
+		return false
+	}
+	closure := fn.Closures[e.N]
+	return slices.ContainsFunc(closure.Vars[:closure.Params], func(v sketch.Var) bool {
+		shape := fn.Package().Types[v.Type].Shape
+		return shape >= sketch.StringShape && shape != sketch.ContextShape && shape != sketch.ErrorShape
+	})
 }
 
 // onlyRuns reports whether fn and its closures do nothing with a function in a
@@ -96,7 +95,11 @@ func onlyRuns(fn *sketch.Func, v int64, up uint8) bool {
 			if e.Op != sketch.Local || e.N != v || e.Up != up || in.Kind == sketch.Unless {
 				continue
 			}
-			if in.Kind != sketch.Call || in.X != e && !(slices.Contains(in.Src, e) && fn.Package().Callees[in.Callee].Traits.Has(sketch.Repeats|sketch.Retries)) {
+			if in.Kind != sketch.Call {
+				return false
+			}
+			handsOn := slices.Contains(in.Src, e) && fn.Package().Callees[in.Callee].Traits.Has(sketch.Repeats|sketch.Retries)
+			if in.X != e && !handsOn {
 				return false
 			}
 		}
@@ -104,73 +107,81 @@ func onlyRuns(fn *sketch.Func, v int64, up uint8) bool {
 	return !slices.ContainsFunc(fn.Closures, func(closure *sketch.Func) bool { return !onlyRuns(closure, v, up+1) })
 }
 
-// choosesMethod reports whether a function of this package retries requests of
-// its own making, so that callers have no say in their method.
-func (x *explorer) choosesMethod(fn *sketch.Func) bool {
-	return fn.Package() == x.own && x.repeats(fn, func(r retry.Request) bool { return r.Method != "" })
+// mayHandRequest reports whether a call may be handed a request, a body, or a method that creates.
+func mayHandRequest(fn *sketch.Func, in *sketch.Instr) bool {
+	pkg := fn.Package()
+	return fn.Outermost().Traits.Has(sketch.Posts) || pkg.Callees[in.Callee].Readers != 0 ||
+		slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return pkg.Types[e.Type].Name == effect.RequestType.Name })
 }
 
-// leavesMethodOpen reports whether fn may lead to a site that repeats requests
-// of whatever method it is handed.
-func (x *explorer) leavesMethodOpen(fn *sketch.Func) bool {
-	if fn.Package() != x.own {
-		return true
+// reachesOpenLoop reports whether fn may lead to a site that repeats requests of
+// whatever method it is handed.
+func (x *explorer) reachesOpenLoop(fn *sketch.Func) bool {
+	reaches, ok := x.reaches[fn]
+	if ok || !fn.Traits.Has(sketch.Remote|sketch.Delegates) {
+		return reaches
 	}
-	open, ok := x.methodOpen[fn]
-	if !ok {
-		x.methodOpen[fn] = true // for the sake of a cycle
-		open = x.repeats(fn, func(r retry.Request) bool { return r.Method == "" }) || anyCall(fn, func(caller *sketch.Func, in *sketch.Instr) bool {
-			callee := &caller.Package().Callees[in.Callee]
-			if !callee.Traits.Has(sketch.Repeats) || !callee.Traits.Has(sketch.Remote) {
+	x.reaches[fn] = false // for the sake of a cycle
+	isOpen := func(_ *trace.Operation, t *trace.Trace) bool {
+		r := t.Attempts[0].Request
+		return r != nil && !r.Stream && (r.Method == "" || r.AnyMethod)
+	}
+	reaches = fn.Traits.Has(sketch.Repeats) && slices.ContainsFunc(x.sitesOf(fn), func(s *site) bool { return repeats(s.Site, isOpen) })
+	// A function that names its method is a candidate itself, and its callers have no say.
+	if !reaches && !namesMethod(fn) {
+		reaches = anyInstr(fn, func(caller *sketch.Func, in *sketch.Instr) bool {
+			if in.Kind != sketch.Call {
 				return false
 			}
-			code := x.prog.Func(callee.Path, callee.Name)
-			return code == nil || code != fn && x.leavesMethodOpen(code)
+			callee := &caller.Package().Callees[in.Callee]
+			return callee.Traits.Has(sketch.Library) && callee.Traits.Has(sketch.Remote) && x.sight.ProvenanceOf(callee.Path+".") == sketch.Model ||
+				slices.ContainsFunc(x.sight.Targets(caller.Package(), callee), x.reachesOpenLoop)
 		})
-		x.methodOpen[fn] = open
 	}
-	return open
+	x.reaches[fn] = reaches
+	return reaches
 }
 
-// repeats reports whether a site in fn repeats a request that passes the test.
-func (x *explorer) repeats(fn *sketch.Func, test func(retry.Request) bool) bool {
-	return slices.ContainsFunc(x.sitesOf(fn), func(d *description) bool {
-		return slices.ContainsFunc(d.Paths, func(p *retry.Path) bool { return len(p.Op.Requests) > 0 && test(p.Op.Requests[0]) })
+// namesMethod reports whether fn hands the constant POST or PATCH to a call.
+func namesMethod(fn *sketch.Func) bool {
+	return anyInstr(fn, func(_ *sketch.Func, in *sketch.Instr) bool {
+		return in.Kind == sketch.Call && slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return e.Op == sketch.String && known.Creates(e.S) })
+	}) && !slices.ContainsFunc(fn.Vars[:fn.Params], func(v sketch.Var) bool { return fn.Package().Types[v.Type].Shape == sketch.StringShape })
+}
+
+func passesFunc(fn *sketch.Func, in *sketch.Instr) bool {
+	return slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return carriesFunc(fn, e) })
+}
+
+func carriesFunc(fn *sketch.Func, e *sketch.Expr) bool {
+	return fn.Package().Types[e.Type].Shape == sketch.FuncShape || holdsClosure(fn, e)
+}
+
+// passesOnlyInfallible reports whether the functions that a call is handed are
+// all declared ones that only yield a text, and reach no server.
+func passesOnlyInfallible(fn *sketch.Func, in *sketch.Instr) bool {
+	pkg := fn.Package()
+	return !slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool {
+		if e.Op != sketch.FuncRef {
+			return carriesFunc(fn, e)
+		}
+		callee := &pkg.Callees[e.N]
+		return callee.Traits.Has(sketch.Remote) || len(callee.Results) != 1 || pkg.Types[callee.Results[0]].Shape != sketch.StringShape
 	})
 }
 
-// mayHandWrite reports whether a call has a say in a request that writes: its
-// callee names the method, or the lead has seen one go into its operands.
-func (m *machine) mayHandWrite(c *candidate) (may bool) {
-	callee := &c.fn.Package().Callees[c.in.Callee]
-	if code := m.prog.Func(callee.Path, callee.Name); code == nil || namesWrite(code) {
-		return true
-	}
-	c.frame.pc = c.pc
-	reason := m.within(leadBudget, shallowest, func() {
-		st := c.state.clone()
-		may = slices.ContainsFunc(m.evalAll(st, c.frame, c.in.Src), func(v *value) bool { return m.holdsWrite(st, v, 3) })
-	})
-	return may || reason != ""
-}
-
-// holdsWrite reports whether v may be the method of a request with a body, or has one inside.
-func (m *machine) holdsWrite(st *state, v *value, depth int) bool {
-	if v.kind == text {
-		return v.from.has(isEither) || slices.Contains([]string{http.MethodPost, http.MethodPatch, http.MethodPut, http.MethodDelete}, v.text)
-	}
-	holds := func(part *value) bool { return depth > 0 && m.holdsWrite(st, part, depth-1) }
-	return v.from.has(isEither) || slices.ContainsFunc(v.items(), holds) ||
-		slices.ContainsFunc(m.recordOf(st, v).entries, func(e entry) bool { return holds(e.value) })
-}
-
-func namesWrite(fn *sketch.Func) bool {
-	for i := range fn.Code {
-		for e := range fn.Code[i].Exprs() {
-			if e.Op == sketch.String && (e.S == http.MethodPost || e.S == http.MethodPatch) {
-				return true
-			}
+// holdsClosure reports whether e is a struct of options, written out with a
+// function literal among them, or a variable of fn that starts as one.
+func holdsClosure(fn *sketch.Func, e *sketch.Expr) bool {
+	if e = e.Bare(); e.Op == sketch.Local && e.Up == 0 && fn.Vars[e.N].First >= 0 {
+		if first := &fn.Code[fn.Vars[e.N].First]; first.Kind == sketch.Assign && len(first.Src) == 1 {
+			e = first.Src[0].Bare()
 		}
 	}
-	return false
+	return e.Op == sketch.Struct && slices.ContainsFunc(e.Args, func(field *sketch.Expr) bool { return field.X.Op == sketch.Closure })
+}
+
+// startsLater reports whether a call hands a function to a timer.
+func startsLater(fn *sketch.Func, in *sketch.Instr) bool {
+	return fn.Package().Callees[in.Callee].Role == known.AfterFunc
 }

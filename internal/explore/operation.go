@@ -4,25 +4,30 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
-	"strings"
 
+	"github.com/retrylint/retrylint/internal/effect"
+	"github.com/retrylint/retrylint/internal/interp"
 	"github.com/retrylint/retrylint/internal/known"
-	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
+	"github.com/retrylint/retrylint/internal/trace"
+	"github.com/retrylint/retrylint/internal/trace/origin"
 )
 
 // An operation is a call that can fail, as it is reached from one place.
 type operation struct {
 	operationKey
-	callee    *callee
-	hook      *value // the function value, if it is unknown
-	remote    bool
-	http      bool    // it yields an HTTP response
-	handshake bool    // its second result is a response, which comes with an error too
-	silent    bool    // it is a helper that keeps its failures to itself
-	timesOut  bool    // it is given a timeout, and tells only whether it was answered in time
-	writes    bool    // its request visibly has a method and a body
-	loops     []*loop // those around it, outermost first
+	trace.Operation // what the call itself shows
+
+	callee *interp.Callee
+	code   *sketch.Func
+	hook   *value         // the function value, if it is unknown
+	loops  []*interp.Loop // those around it, outermost first
+
+	// remote means that there is a sign of a server, if only a context.
+	remote bool
+
+	silent  bool // it is a helper that keeps its failures to itself
+	hasBody bool // its request visibly creates something, or has a body
 }
 
 type operationKey struct {
@@ -30,355 +35,245 @@ type operationKey struct {
 	in    *sketch.Instr
 }
 
-func (op *operation) at() spot { return spot{op.frame, op.in.At} }
+func (op *operation) at() point { return point{Frame: op.frame, At: op.in.At} }
 
 // callIn returns the instruction by which a frame leads to the operation, or nil.
 func (op *operation) callIn(outer *frame) *sketch.Instr {
 	in := op.in
-	for fr := op.frame; fr != nil && fr != outer; fr = fr.caller {
-		in = fr.call
+	for fr := op.frame; fr != nil && fr != outer; fr = fr.Caller {
+		in = fr.Call
 	}
 	return in
 }
 
-// distance tells how far from the site an operation is. A request counts as
-// near, since there is most to learn of it.
-func (op *operation) distance() int {
-	if op.http {
-		return op.frame.depth - deepest
-	}
-	return op.frame.depth
-}
-
-func (m *machine) isOperation(c *call) bool {
-	traits := c.callee.Traits
-	if c.code != nil {
-		traits |= c.code.Traits
-	}
+func (r *runner) isOperation(c *call) bool {
+	t, recv := r.trial, c.Arg(0)
 	switch {
-	case m.trial.isOperation(c):
-		return true
-	case m.trial.takesForVerdict(c):
-		return true
-	case c.isGiven(isPending), c.callee.asksSecret, c.callee.Method && c.arg(0).from.has(fromFailure):
+	case c.In.Kind != sketch.Call:
 		return false
-	case c.callee.Method && c.arg(0).from.has(fromAnswer) && !c.returnsError():
+	case t.isOperation(c), t.takesForVerdict(c):
+		return true
+	case c.Operand(func(v *value) bool { return v.Is.Has(interp.Pending) }) != nil:
 		return false
-	case traits.Has(sketch.Remote) && !traits.Has(sketch.Logs) || traits.Has(sketch.Remote) && !c.callee.logs:
+	case c.Callee.Method && (recv.From.Has(origin.Failure) || recv.From.Has(origin.Answer) && !c.ReturnsError()):
+		return false
+	case !effect.MayBeOperation(c):
+		return false
+	case effect.TraitsOf(c).Has(sketch.Remote):
 		// A library's constructors and getters reach remote code without running it.
-		return c.returnsError() || c.callee.Role == known.Remote || c.code != nil || m.contextIn(c) != nil || known.BrokerVerb(c.callee.Short)
+		sure := c.Callee.Role == known.Remote || c.Code != nil || known.Broker(c.Callee.Path, c.Callee.Short)
+		return sure || c.ReturnsError() || r.ContextIn(c) != nil
+	case t == nil, !effect.CanFail(c.Frame.Pkg, &c.Frame.Pkg.Callees[c.In.Callee]), known.Pure(c.Callee.Path):
+		return false
+	case c.Operand(func(v *value) bool { return v.IsError() || effect.IsFailedResponse(v) }) != nil:
+		return false
 	}
-	return m.trial != nil && c.in.Kind == sketch.Call && m.calleeIn(c.frame, c.in.Callee).fallible && !c.callee.pure &&
-		c.operand(func(v *value) bool { return v.isError() || isResponse(v) }) == nil && !m.trial.isBystander(m.operationAt(c))
+	// A local operation that is not on trial is a call like any other.
+	return t.op == nil || r.operationAt(c).remote
 }
 
 // takesForVerdict reports whether a lenient trial takes a call for an operation:
 // a callback makes it, and learns only whether it went well.
 func (t *trial) takesForVerdict(c *call) bool {
-	return t != nil && t.lenient && c.frame.env != nil && len(c.resultTypes()) == 1 && c.resultType(0).Shape == sketch.BoolShape &&
-		(c.callee.Abstract && c.code == nil && !c.callee.standard || c.callee.Traits.Has(sketch.Remote))
+	if t == nil || !t.lenient || c.Frame.Env == nil || !c.ReturnsOnly(sketch.BoolShape) {
+		return false
+	}
+	return c.Callee.Abstract && c.Code == nil && !known.Standard(c.Callee.Path) || effect.TraitsOf(c).Has(sketch.Remote)
 }
 
-func (m *machine) operationAt(c *call) *operation {
-	key := operationKey{c.frame, c.in}
-	op := m.operations[key]
-	if op == nil {
-		op = &operation{operationKey: key, callee: c.callee, hook: c.hook}
-		op.http = c.resultType(0).Name == responseType.Name && c.returnsError()
-		op.handshake = c.resultType(1).Name == responseType.Name && c.returnsError()
-		op.silent = c.code != nil && !c.returnsError() && c.resultType(0).Shape != sketch.BoolShape && !c.callee.tries
-		op.timesOut = len(c.resultTypes()) == 1 && c.resultType(0).Shape == sketch.BoolShape && c.operand(isTimeout) != nil
-		op.remote = c.callee.Traits.Has(sketch.Remote) || c.code != nil && c.code.Traits.Has(sketch.Remote) ||
-			c.hook != nil && c.hook.from.has(isParameter) && !known.StaysLocal(c.hook.name) || m.trial.lenient
-		op.remote = op.remote && !c.dialsUnixSocket() && !c.takesWhatHasCome()
-		m.operations[key] = op
+func (r *runner) operationAt(c *call) *operation {
+	key := operationKey{c.Frame, c.In}
+	op := r.operations[key]
+	if op != nil && (op.code == c.Code || r.trial.op != nil) {
+		return op
 	}
+	op = &operation{operationKey: key, callee: c.Callee, code: c.Code, hook: c.Hook}
+	op.silent = c.Code != nil && !c.ReturnsError() && c.ResultType(0).Shape != sketch.BoolShape
+	op.Operation = trace.Operation{
+		Name:      effect.NameOf(c),
+		HTTP:      c.ResultType(0).Name == effect.ResponseType.Name && c.ReturnsError(),
+		Handshake: c.ResultType(1).Name == effect.ResponseType.Name && c.ReturnsError(),
+		Hook:      c.Hook != nil,
+		Callback:  c.Hook != nil && c.Hook.Is.Has(interp.Parameter),
+		TakesFunc: passesFunc(c.Frame.Fn, c.In),
+		TakesNext: c.Callee.Abstract && effect.TakesNext(c),
+		TimesOut:  c.ReturnsOnly(sketch.BoolShape) && c.Operand((*value).IsDuration) != nil,
+		Judges:    c.ResultType(len(c.ResultTypes())-2).Shape == sketch.BoolShape,
+		TakesData: slices.ContainsFunc(c.In.Src, func(e *sketch.Expr) bool {
+			shape := c.Frame.TypeOf(e.Type).Shape
+			return shape == sketch.StructShape || shape == sketch.SliceShape
+		}),
+		SDK: r.builtInRetries(c),
+	}
+	op.Reach, op.remote = r.reachOf(c)
+	r.operations[key] = op
 	return op
 }
 
-func isTimeout(v *value) bool {
-	return isDurationLike(v) || v.kind == number && known.Timeout(v.name)
+// reachOf tells whether a call reaches a server, and whether there is a sign of that.
+func (r *runner) reachOf(c *call) (reach trace.Reach, sign bool) {
+	traits := effect.TraitsOf(c)
+	isOutOfSight := c.Code == nil && c.Callee.Abstract
+	isUnix := c.Callee.Path == "net" && c.Operand(func(v *value) bool { return v.Known && v.Text == "unix" }) != nil
+	switch {
+	case isUnix, effect.SendsNothing(c):
+		return trace.Local, false
+	case traits.Has(sketch.Remote) && (!isOutOfSight || traits.Has(sketch.HTTP|sketch.Implemented)):
+		return trace.Remote, true
+	case traits.Has(sketch.Remote), r.trial.lenient:
+		return trace.Assumed, true
+	case c.Code != nil && traits.Has(sketch.Delegates):
+		return trace.Assumed, false
+	case !isOutOfSight, c.Callee.Local, c.Hook == nil && known.Standard(c.Callee.Path), traits.Has(sketch.Implemented):
+		return trace.Local, false
+	}
+	return trace.Assumed, c.Hook != nil && c.Hook.Is.Has(interp.Parameter)
 }
 
-func (c *call) dialsUnixSocket() bool {
-	return c.callee.Path == "net" && c.operand(func(v *value) bool { return v.known && v.text == "unix" }) != nil
-}
-
-// takesWhatHasCome reports whether a call sends nothing, and only waits for a
-// connection, or for a message that a client fetches at its own pace.
-func (c *call) takesWhatHasCome() bool {
-	return known.Prefetched(c.callee.Name) || known.Accepts(c.callee.Short) && c.callee.Method && len(c.args) <= 2 && len(c.resultTypes()) == 2
-}
-
-// hasRandomAddress reports whether a call is about a place that is drawn by lot:
-// an address, or a number such as a port.
-func (c *call) hasRandomAddress() bool {
-	return c.operand(func(v *value) bool {
-		return v.from.has(fromRandom) && (v.kind == text && known.TakesAddress(c.callee.Short) || v.kind == number && !isDurationLike(v))
-	}) != nil
+// discoverHidden takes a helper in which no remote operation has been found for one
+// itself, if it may run one in a goroutine.
+func (r *runner) discoverHidden(fr *frame, returned []*state) {
+	t := r.trial
+	if t == nil || t.op != nil || len(returned) == 0 || fr.Env != nil || fr.InModel() {
+		return
+	}
+	if !fr.Fn.Traits.Has(sketch.Remote) || !fr.ReturnsError() || len(fr.Fn.Closures) == 0 && !has(fr.Fn, sketch.Go) {
+		return
+	}
+	if !slices.ContainsFunc(t.found, func(op *operation) bool { return op.remote && op.frame.IsUnder(fr) }) {
+		t.discover(r.operationAt(&call{State: returned[0], Frame: fr.Caller, In: fr.Call, Callee: r.CalleeIn(fr.Caller, fr.Call.Callee), Code: fr.Fn}), r.Loops)
+	}
 }
 
 // operate makes an operation fail, if it is the one on trial, or else succeed.
-func (m *machine) operate(c *call) {
-	t := m.trial
+func (r *runner) operate(c *call) {
+	t := r.trial
 	if t == nil {
 		// On the way to a site it may do either.
-		for i := range c.newResults() {
-			c.results[i] = m.unknownOf(c.resultType(i), c.frame.here().with(sym(i)), fromSetting)
+		for i := range c.NewResults() {
+			c.Results[i] = r.UnknownOf(c.ResultType(i), c.Frame.Here().With(interp.Sym(i)), origin.Setting)
 		}
-		m.lead.noteOperation(c)
+		if a := r.approaching; a != nil && c.Frame.Caller == nil {
+			a.tried = append(a.tried, c.Callee.Name)
+		}
 		return
 	}
-	op, req := m.operationAt(c), m.requestOf(c)
-	if op.remote {
-		m.operated++
+	op, req := r.operationAt(c), r.RequestOf(c)
+	onTrial := t.isOperation(c)
+	var sent *effect.Sending
+	if req != nil && op.HTTP {
+		sent = r.SendRequest(c, req)
+	} else if onTrial && c.Callee.Readers != 0 {
+		sent = r.SendStream(c)
 	}
-	var sent *sending
-	if req != nil && op.http {
-		sent = m.send(c.state, req)
-	}
-	status, from := http.StatusOK, fromAnswer
 	switch {
-	case op == t.op:
-		m.attempt(c, sent)
-		if status = cmp.Or(t.status, status); !t.succeeds {
-			from = fromFailure
-		}
+	case onTrial:
+		r.attempt(c, sent)
 	case t.op == nil:
-		op.writes = sent != nil && (sent.method.from.has(isEither) || sent.method.known && sent.body.kind != null || sent.method.text == http.MethodPost)
-		t.discover(op, m.loops)
-	case op.remote && !slices.Contains(c.trail.others, op):
-		c.trail.others = add(c.trail.others, op)
+		op.hasBody = sent != nil && (!sent.Body.IsNil() || sent.Method.Is.Has(interp.Either) || known.Creates(sent.Method.Text))
+		t.discover(op, r.Loops)
+	case op.remote:
+		c.Record(interp.Event{Kind: trace.Call, At: c.At(), Text: op.Name})
 	}
-	if op != t.op && c.code != nil && c.code.Traits.Has(sketch.Waits) {
-		c.wait(retry.Opaque, c.at(), indefinite)
+	if !onTrial && (c.Code != nil || c.Callee.Abstract) && effect.TraitsOf(c).Has(sketch.Waits) {
+		r.MayWait(c)
 	}
+	r.answer(c, op, req, onTrial && !t.succeeds)
+}
 
-	answer := m.newValue(unknown, op.callee.sym, from)
-	if from == fromAnswer {
-		answer.sym = c.frame.here().with(m.tick)
-		for _, arg := range c.args[min(1, len(c.args)):] {
-			answer.from |= arg.from & fromItem
-			if arg.kind == pointer || arg.kind == list || len(arg.parts()) > 0 && known.Fills(op.callee.Short) {
-				m.overwrite(c.state, arg, answer)
-			}
-		}
-		if op.callee.draws {
-			answer.from |= fromItem
-		}
+// answer gives an operation its results.
+func (r *runner) answer(c *call, op *operation, req *value, fails bool) {
+	t := r.trial
+	answer := r.NewValue(interp.Unknown, op.callee.Sym, origin.Failure)
+	if !fails {
+		r.fill(c, answer)
 	}
-	errs := from == fromFailure && (t.status == 0 || !op.http)
-	for i := range c.newResults() {
-		switch typ := c.resultType(i); {
+	status := http.StatusOK
+	if t.isOperation(c) {
+		status = cmp.Or(t.status, status)
+	}
+	errs := fails && (t.status == 0 || !op.HTTP)
+	for i := range c.NewResults() {
+		typ := c.ResultType(i)
+		isResponse := op.HTTP && i == 0 || op.Handshake && i == 1
+		switch {
 		case typ.Shape == sketch.ErrorShape && errs:
-			c.results[i] = failureValue
-		case typ.Shape == sketch.ErrorShape, op.http && errs:
-			c.results[i] = nilValue
-		case op.handshake && i == 1 && errs && t.status == 0:
-			c.results[i] = nilValue
-		case op.handshake && i == 1 && !errs:
-			c.results[i] = m.newResponse(c, http.StatusSwitchingProtocols, from, nil)
-		case op.http && i == 0, op.handshake && i == 1:
-			c.results[i] = m.newResponse(c, status, from, req)
-		case errs && (typ.Shape == sketch.PointerShape || typ.Shape == sketch.InterfaceShape) && c.returnsError() && op.callee.yields:
-			c.results[i] = nilValue // a stream that fails has no item to give
-		case errs && typ.Shape.Numeric() && c.returnsError() && c.code != nil && failsWithZero(c.code, i):
-			c.results[i] = zeroNumber
-		case typ.Name == requestType.Name:
-			c.results[i] = m.unknownOf(typ, c.frame.here(), fromSetting)
-		case typ.Shape == sketch.BoolShape && len(c.results) == 1:
-			c.results[i] = boolOf(!errs)
-		case typ.Shape == sketch.PointerShape && len(c.results) == 1 && op.callee.tries:
-			if c.results[i] = nilValue; !errs {
-				c.results[i] = m.newObject(c.state, typ, c.frame.here(), &record{rest: answer})
-			}
+			c.Results[i] = effect.Failure
+		case typ.Shape == sketch.ErrorShape:
+			c.Results[i] = interp.NilValue
+		case isResponse && errs && t.status == 0:
+			c.Results[i] = effect.NoResponse
+		case isResponse && op.Handshake && !errs:
+			c.Results[i] = r.NewResponse(c, http.StatusSwitchingProtocols, false, nil)
+		case isResponse:
+			c.Results[i] = r.NewResponse(c, status, fails, req)
+		case errs && c.ReturnsError() && failsWithZero(c, i):
+			c.Results[i] = interp.ZeroOf(typ, c.Frame.Here())
+		case typ.Name == effect.RequestType.Name:
+			c.Results[i] = r.UnknownOf(typ, c.Frame.Here(), origin.Setting)
+		case c.ReturnsOnly(sketch.BoolShape):
+			c.Results[i] = interp.BoolOf(!errs)
 		default:
-			v := m.derive(typ, sym(i), answer)
-			if errs && !c.returnsError() {
-				v.from |= isPending
+			c.Results[i] = r.Derive(typ, interp.Sym(i), answer)
+			if errs && !c.ReturnsError() {
+				c.Results[i].Is |= interp.Pending
 			}
-			c.results[i] = v
 		}
 	}
 }
 
-// failsWithZero reports whether result i of fn is 0 wherever its error may be set.
-func failsWithZero(fn *sketch.Func, i int) bool {
-	return !slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool {
+// fill makes answer stand for a good answer, and writes it to the operands that take one.
+func (r *runner) fill(c *call, answer *value) {
+	answer.Sym, answer.From = c.Frame.Here().With(r.Tick), origin.Answer
+	for i, arg := range c.Args {
+		if i == 0 {
+			continue
+		}
+		answer.From |= arg.From & origin.Item
+		if arg.Kind == interp.Pointer || arg.Kind == interp.List || effect.IsDecodedInto(c, i) {
+			r.Overwrite(c.State, arg, answer)
+		}
+	}
+	if effect.TakesNext(c) {
+		answer.From |= origin.Item
+		if !r.trial.isOperation(c) && !c.Hit {
+			c.Note(trace.Take, c.At())
+		}
+	}
+}
+
+// failsWithZero reports whether result i of a call that fails is zero. So it is out of
+// sight, but for what may describe the failure: a response, a status, a verdict, a delay.
+func failsWithZero(c *call, i int) bool {
+	t := c.ResultType(i)
+	if c.Code == nil {
+		isData := t.Shape == sketch.SliceShape || t.Shape == sketch.MapShape || t.Shape == sketch.StringShape
+		isItem := (t.Shape == sketch.PointerShape || t.Shape == sketch.InterfaceShape) && effect.TakesNext(c)
+		return i == 0 && (isData || isItem)
+	}
+	return t.Shape != sketch.StructShape && !slices.ContainsFunc(c.Code.Code, func(in sketch.Instr) bool {
 		if in.Kind != sketch.Return || i >= len(in.Src) {
 			return false
 		}
-		result := bare(in.Src[i])
-		return bare(in.Src[len(in.Src)-1]).Op != sketch.Nil && (result.Op != sketch.Int || result.N != 0)
+		result := in.Src[i].Bare()
+		isZero := result.Op == sketch.Nil || (result.Op == sketch.Int || result.Op == sketch.String) && result.N == 0 && result.S == ""
+		return in.Src[len(in.Src)-1].Bare().Op != sketch.Nil && !isZero
 	})
 }
 
-// attempt records one run of the operation on trial.
-func (m *machine) attempt(c *call, sent *sending) {
-	t, st := m.trial, c.state
-	t.hits++
-	inputs := m.inputsOf(c, sent)
-	var change change
-	if st.attempts > 0 {
-		change = changeBetween(st.inputs, inputs, st.inRound > 0)
+// cannotReturn reports whether the failing operation knows nothing of an error
+// type: it is a retry library's mark, or the project's while the operation is not.
+func (r *runner) cannotReturn(t *sketch.Type) bool {
+	provenance := r.Code.ProvenanceOf(t.Name)
+	if provenance == sketch.Model {
+		return true
 	}
-	if change.from.has(fromRandom) && c.hasRandomAddress() {
-		change.from, change.some = change.from|fromPick, true
+	if r.trial == nil || r.trial.op == nil || t.Shape.Abstract() || provenance == sketch.Summary {
+		return false
 	}
-	if st.inputs = inputs; (st.trail.movedOn || st.trail.refilled || c.readsCursor()) && st.attempts > 0 {
-		change.from, change.some = fromItem, true
+	op := r.trial.op
+	if op.callee.Abstract {
+		return op.HTTP
 	}
-	if st.inRound++; st.inRound > 1 {
-		t.variesWithin = t.variesWithin || change.kind() != sameAttempt || len(st.trail.others) > 0
-		st.trail.waits = slices.Clone(st.trail.waits)
-		for i := range st.trail.waits {
-			st.trail.waits[i].inner = true
-		}
-		return
-	}
-	if ctx := m.contextIn(c); ctx != nil {
-		t.context, t.hasContext = m.ending(ctx), true
-	} else if req := m.requestOf(c); req != nil {
-		t.context, t.hasContext = m.ending(cmp.Or(m.peek(st, req, contextField), req)), true
-	}
-	st.trail.waits = t.withOperationsOwn(st.trail.waits)
-	t.record(st.attempts, attempt{st.trail, change, sent})
-	st.attempts++
-	st.trail, st.cause = trail{asked: st.trail.asked, marks: st.trail.marks[:0]}, nil
-}
-
-const mostInputs = 64
-
-// inputsOf lists the values that tell one attempt from another.
-func (m *machine) inputsOf(c *call, sent *sending) []*value {
-	inputs := make([]*value, 0, max(len(c.inputs), 8))
-	var gather func(v *value, depth int)
-	gather = func(v *value, depth int) {
-		if len(inputs) >= mostInputs || v.kind == null || v.kind >= callable || v.typeName() == requestType.Name && sent != nil {
-			return
-		}
-		r := m.recordOf(c.state, v)
-		switch {
-		case v.kind == pointer:
-			if to := m.load(c.state, m.target(v)).value; to != nil && to.from.has(fromItem) {
-				inputs = append(inputs, to)
-			}
-		case v.kind == number && v.from.has(fromCounter|fromIndex) && (depth > 1 || c.hook != nil || c.code != nil):
-			// The number of the attempt is handed on to be logged.
-		case v.kind != object && v.kind != list:
-			inputs = append(inputs, v)
-		case r.rest != nil:
-			inputs = append(inputs, r.rest)
-		}
-		if depth < 3 {
-			for _, item := range v.items() {
-				gather(item, depth)
-			}
-			for _, e := range r.entries {
-				if !strings.HasPrefix(e.name, "·") {
-					gather(e.value, depth+1)
-				}
-			}
-			if v.kind == object && v.inner != nil {
-				gather(v.inner, depth+1)
-			}
-		}
-	}
-	if c.hook != nil {
-		gather(c.hook, 0)
-	}
-	for i, arg := range c.args {
-		if i == 0 && c.callee.Method {
-			gather(arg, 1)
-		} else {
-			gather(arg, 0)
-		}
-	}
-	if sent != nil {
-		// A body is often rebuilt from a copy, which is no change.
-		inputs = append(inputs, sent.method, sent.url, m.newValue(unknown, sent.body.sym, sent.body.from&^fromPick|fromJoin))
-		for _, h := range sent.headers {
-			if h.value.from.has(fromItem | fromFailure) {
-				inputs = append(inputs, h.value)
-			} else if !h.value.from.has(fromCounter | fromRandom | fromClock) {
-				inputs = append(inputs, &value{sym: h.value.sym, from: isHeader | h.value.from&(fromJoin|fromAnswer)})
-			}
-		}
-	}
-	return inputs
-}
-
-// A change is the way in which the inputs of an attempt differ from those of
-// the one before.
-type change struct {
-	from    origin // of the inputs that are new
-	some    bool   // there is a new input that is neither random nor the time
-	headers bool   // a header is new, such as a token
-}
-
-// progress are the origins by which an input can come to differ.
-const progress = fromCounter | fromItem | fromPick | fromAnswer | fromFailure
-
-func changeBetween(before, after []*value, withinRound bool) (c change) {
-	for _, v := range after {
-		switch {
-		case slices.ContainsFunc(before, func(old *value) bool { return old.sym == v.sym }):
-		case withinRound && v.from.has(fromIndex):
-			c.from, c.some = c.from|fromItem, true
-		case v.from.has(fromJoin|fromShared|fromHook|fromIndex) && !v.from.has(progress|fromRandom):
-			// It may differ, but nothing in the round has made it so.
-		case !v.known && v.from&inherited == fromSetting && slices.ContainsFunc(before, func(old *value) bool { return old.name == v.name && old.text == v.text && old.typ == v.typ }):
-		case v.from.has(isHeader):
-			c.headers = true
-		default:
-			c.from |= v.from
-			c.some = c.some || v.from.has(fromItem|fromPick|fromFailure) || !v.from.has(fromRandom|fromClock)
-		}
-	}
-	return c
-}
-
-// An attemptKind tells how an attempt relates to the one before.
-type attemptKind uint8
-
-const (
-	sameAttempt attemptKind = iota
-	correctedAttempt
-	rereadAttempt
-	newWork
-)
-
-func (c change) kind() attemptKind {
-	switch {
-	case !c.some:
-		return sameAttempt
-	case c.from.has(fromPick):
-		return correctedAttempt
-	case c.from.has(fromItem), c.from.has(fromCounter) && !c.from.has(fromAnswer|fromFailure):
-		return newWork
-	case c.from.has(fromAnswer) && !c.from.has(fromFailure):
-		return rereadAttempt
-	}
-	return correctedAttempt
-}
-
-// name returns what the inventory and the messages call an operation.
-func (op *operation) name(sent *sending) string {
-	if sent != nil && sent.method.known {
-		if path := retry.URLOf(visible(sent.url)).Path(); path != "" {
-			return sent.method.text + " " + path
-		}
-		return sent.method.text + " request"
-	}
-	if op.http && op.hook == nil {
-		return "HTTP request"
-	}
-	if op.hook != nil && op.hook.name != "" {
-		return op.hook.name
-	}
-	pkg := known.PackageName(op.callee.Path)
-	if op.callee.Path == "" || op.callee.Path == op.frame.pkg.Path || strings.EqualFold(pkg, op.callee.Short) {
-		return op.callee.Short
-	}
-	return pkg + " " + op.callee.Short
+	return op.callee.Path != "" && r.Code.ProvenanceOf(op.callee.Path+".") == sketch.Summary
 }

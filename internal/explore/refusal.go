@@ -1,74 +1,57 @@
 package explore
 
 import (
-	"net/http"
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/effect"
+	"github.com/retrylint/retrylint/internal/interp"
 	"github.com/retrylint/retrylint/internal/known"
-	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // This file looks at the other end: a server that answers 429.
 
-// A reply gathers the refusals that one handler writes.
+// A reply gathers the refusals that one handler writes. The Hits of a state that has
+// written one is its number, counted from 1.
 type reply struct {
-	m        *machine
-	decl     *sketch.Func
-	refusals map[*sketch.Instr]*retry.Refusal
-	order    []*sketch.Instr
-	sets     retry.Refusal    // the headers that it sets anywhere
-	deferred []*retry.Refusal // those whose status is written once the handler is done
+	*study
+	refusals []*refusal
+	sets     trace.Refusal // the headers that it sets anywhere
 }
 
-// replyHeader is the header of the reply, whichever writer it is asked of.
-var replyHeader = &value{kind: object, typ: headerType, sym: symOf("reply")}
+type refusal struct {
+	trace.Refusal
+	in       *sketch.Instr
+	deferred bool // its status is written once the handler is done
+}
 
-// refusedField holds the number of the refusal that has been written.
-const refusedField = "·refused"
-
-// busyField is set once a channel has turned out to be full.
-const busyField = "·busy"
-
-func (x *explorer) refusals(funcs []*sketch.Func) (refusals []retry.Refusal) {
+func (x *explorer) refusals(funcs []*sketch.Func) (refusals []trace.Refusal) {
 	for _, decl := range funcs {
-		if !anyCall(decl, func(_ *sketch.Func, in *sketch.Instr) bool { return in.Mark&sketch.Refusal != 0 }) || isLimitersCallback(decl, funcs) {
+		if !anyInstr(decl, func(_ *sketch.Func, in *sketch.Instr) bool { return in.Mark&sketch.Refusal != 0 }) || x.isLimitersCallback(decl) {
 			continue
 		}
-		stop := x.watch.start(decl)
-		r := x.runHandlers(decl)
-		for _, in := range r.order {
-			refusal := r.refusals[in]
-			x.addHeadersOfCallers(refusal, decl, funcs)
-			refusals = append(refusals, *refusal)
+		for _, r := range x.runHandlers(decl).refusals {
+			x.addHeadersOfCallers(&r.Refusal, decl, funcs)
+			refusals = append(refusals, r.Refusal)
 		}
-		stop()
 	}
 	return refusals
 }
 
-func anyCall(fn *sketch.Func, test func(*sketch.Func, *sketch.Instr) bool) bool {
-	for i := range fn.Code {
-		if in := &fn.Code[i]; in.Kind == sketch.Call && test(fn, in) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(fn.Closures, func(closure *sketch.Func) bool { return anyCall(closure, test) })
-}
-
 // runHandlers runs a declaration, and then each of its closures.
 func (x *explorer) runHandlers(decl *sketch.Func) *reply {
-	m := x.newMachine()
-	defer m.workspace.release()
-	r := &reply{m: m, decl: decl, refusals: map[*sketch.Instr]*retry.Refusal{}}
+	r := x.newRunner(x.program.New())
+	defer r.Release()
+	r.reply = &reply{study: &study{runner: r, candidate: &candidate{fn: decl}, locations: map[point]*trace.Location{}}}
 	var run func(fn *sketch.Func)
 	run = func(fn *sketch.Func) {
-		before := len(r.order)
-		if reason := m.within(siteBudget/4+4*len(fn.Code), deepestRoutine, func() {
-			m.reply = r
-			m.body(m.frameFor(frameKey{fn: fn}), []*state{m.newState()})
+		before := len(r.reply.refusals)
+		if reason := r.within(discoveryBudget+4*len(fn.Code), deepestRoutine, func() {
+			r.play(nil)
+			r.Body(r.Frame(interp.FrameKey{Fn: fn}), []*state{r.NewState()})
 		}); reason != "" {
-			r.order = r.order[:before]
+			r.reply.refusals = r.reply.refusals[:before]
 			x.giveUp(fn, reason)
 		}
 		for i, closure := range fn.Closures {
@@ -79,37 +62,40 @@ func (x *explorer) runHandlers(decl *sketch.Func) *reply {
 		}
 	}
 	run(decl)
-	return r
+	return r.reply
 }
 
-// handsToLimiter reports whether an instruction gives a callback to the rate
-// limiter of another package, which may set the headers before it calls that.
+// handsToLimiter reports whether an instruction gives a callback to the rate limiter of another package.
 func handsToLimiter(fn *sketch.Func, in *sketch.Instr, isCallback func(*sketch.Expr) bool) bool {
-	if in.Kind != sketch.Call || !slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return isCallback(bare(e)) }) {
+	if in.Kind != sketch.Call || !slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return isCallback(e.Bare()) }) {
 		return false
 	}
 	callee := &fn.Package().Callees[in.Callee]
-	return known.Limits(callee.Short) && callee.Path != fn.Package().Path
+	return callee.Path != fn.Package().Path && effect.HandsToLimiter(callee)
 }
 
-func isLimitersCallback(decl *sketch.Func, funcs []*sketch.Func) bool {
-	isDecl := func(e *sketch.Expr) bool {
+// refersTo returns a test for the uses of decl as a value.
+func refersTo(decl *sketch.Func) func(*sketch.Expr) bool {
+	return func(e *sketch.Expr) bool {
 		return e.Op == sketch.FuncRef && decl.Package().Callees[e.N].Name == decl.Name
 	}
-	return slices.ContainsFunc(funcs, func(user *sketch.Func) bool {
-		return anyCall(user, func(fn *sketch.Func, in *sketch.Instr) bool { return handsToLimiter(fn, in, isDecl) })
+}
+
+func (x *explorer) isLimitersCallback(decl *sketch.Func) bool {
+	return slices.ContainsFunc(x.sight.Users(decl), func(user *sketch.Func) bool {
+		return anyInstr(user, func(fn *sketch.Func, in *sketch.Instr) bool { return handsToLimiter(fn, in, refersTo(decl)) })
 	})
 }
 
 // addHeadersOfCallers adds the headers that the package's other functions may
 // set before they call decl, by name or through a field.
-func (x *explorer) addHeadersOfCallers(refusal *retry.Refusal, decl *sketch.Func, funcs []*sketch.Func) {
-	stored := slices.ContainsFunc(funcs, func(fn *sketch.Func) bool { return refersTo(fn, decl) })
+func (x *explorer) addHeadersOfCallers(refusal *trace.Refusal, decl *sketch.Func, funcs []*sketch.Func) {
+	stored := slices.ContainsFunc(x.sight.Users(decl), func(fn *sketch.Func) bool { return anyExpr(fn, refersTo(decl)) })
+	calls := func(fn *sketch.Func, in *sketch.Instr) bool {
+		return in.Kind == sketch.Call && (fn.Package().Callees[in.Callee].Name == decl.Name || stored && in.X != nil && in.X.Op == sketch.FieldOf)
+	}
 	for _, caller := range funcs {
-		calls := func(fn *sketch.Func, in *sketch.Instr) bool {
-			return fn.Package().Callees[in.Callee].Name == decl.Name || stored && in.X != nil && in.X.Op == sketch.FieldOf
-		}
-		if caller != decl && caller.Traits.Has(sketch.HTTP) && anyCall(caller, calls) {
+		if caller != decl && caller.Traits.Has(sketch.HTTP) && anyInstr(caller, calls) {
 			sets := x.runHandlers(caller).sets
 			refusal.Headers = append(refusal.Headers, sets.Headers...)
 			refusal.OpenHeaders = refusal.OpenHeaders || sets.OpenHeaders
@@ -117,101 +103,72 @@ func (x *explorer) addHeadersOfCallers(refusal *retry.Refusal, decl *sketch.Func
 	}
 }
 
-// refersTo reports whether fn uses decl as a value.
-func refersTo(fn, decl *sketch.Func) bool {
-	for i := range fn.Code {
-		for e := range fn.Code[i].Exprs() {
-			if e.Op == sketch.FuncRef && fn.Package().Callees[e.N].Name == decl.Name {
-				return true
-			}
+// noteCall is told of each call that is not followed.
+func (r *reply) noteCall(c *call) {
+	if r == nil {
+		return
+	}
+	for e := range c.Log.Backward() {
+		if e.At != c.At() {
+			return
+		}
+		if e.Kind == trace.Refuse {
+			r.refuse(c, e.Value.IsTrue())
+			return
+		}
+		if e.Kind == trace.SetHeader {
+			r.noteHeader(c.State)
+			return
 		}
 	}
-	return slices.ContainsFunc(fn.Closures, func(closure *sketch.Func) bool { return refersTo(closure, decl) })
 }
 
-// answer makes a call that writes a reply.
-func (m *machine) answer(c *call) bool {
-	switch c.callee.Role {
-	case known.ReplyHeader:
-		c.returns(replyHeader)
-		return true
-	case known.SetReplyHeader:
-		key := c.arg(1)
-		m.setRecord(c.state, replyHeader, m.with(m.recordOf(c.state, replyHeader), entry{keyName(key), key, c.arg(2)}))
-		m.reply.noteSet(replyHeader, key, c.at(), c.state)
-		return true
-	}
-	if c.operand(func(v *value) bool { return v.exact() && v.lo == http.StatusTooManyRequests }) != nil {
-		m.reply.refuse(c)
-	}
-	return false
-}
-
-func (r *reply) refuse(c *call) {
-	in := c.in
-	fr := c.frame
-	for fr != nil && (fr.fn.Outermost() != r.decl || in.Mark&sketch.Refusal == 0) {
-		in, fr = fr.call, fr.caller
+func (r *reply) refuse(c *call, busy bool) {
+	in, fr := c.In, c.Frame
+	for fr != nil && (fr.Fn.Outermost() != r.fn || in.Mark&sketch.Refusal == 0) {
+		in, fr = fr.Call, fr.Caller
 	}
 	if fr == nil {
 		return
 	}
-	refusal := r.refusals[in]
-	if refusal == nil {
-		refusal = &retry.Refusal{Pos: in.Extent().Pos, End: in.Extent().End, Busy: r.m.peek(c.state, replyHeader, busyField) == trueValue}
-		r.refusals[in], r.order = refusal, append(r.order, in)
+	i := slices.IndexFunc(r.refusals, func(old *refusal) bool { return old.in == in })
+	if i < 0 {
+		i = len(r.refusals)
+		r.refusals = append(r.refusals, &refusal{trace.Refusal{Pos: in.Extent().Pos, End: in.Extent().End, Busy: busy}, in, known.DefersStatus(c.Callee.Name)})
 	}
-	for _, e := range r.m.recordOf(c.state, replyHeader).entries {
-		if e.key != nil {
-			addHeader(refusal, e.key)
+	for e := range c.Log.Backward() {
+		if e.Kind == trace.SetHeader {
+			addHeader(&r.refusals[i].Refusal, e.Text)
 		}
-	}
-	if known.DefersStatus(c.callee.Name) {
-		r.deferred = append(r.deferred, refusal)
 	}
 	// A framework that returns the answer writes it later.
-	if c.resultType(0).Shape != sketch.PointerShape || c.callee.Method {
-		r.m.poke(c.state, replyHeader, refusedField, numberOf(float64(slices.Index(r.order, in))).tagged(isLiteral))
+	if c.ResultType(0).Shape != sketch.PointerShape || c.Callee.Method {
+		c.Hits = i + 1
 	}
 }
 
-func addHeader(refusal *retry.Refusal, key *value) {
-	if !key.known {
+func addHeader(refusal *trace.Refusal, name string) {
+	if name == "" {
 		refusal.OpenHeaders = true
-	} else if !slices.Contains(refusal.Headers, key.text) {
-		refusal.Headers = append(refusal.Headers, key.text)
+	} else if !slices.Contains(refusal.Headers, name) {
+		refusal.Headers = append(refusal.Headers, name)
 	}
 }
 
-// noteSet notes that an entry of a map is set, which may be a header of the reply.
-func (r *reply) noteSet(entries, key *value, at spot, st *state) {
-	if r == nil || entries.sym != replyHeader.sym {
+// noteHeader is told of a state whose latest event may be the setting of a header.
+func (r *reply) noteHeader(st *state) {
+	e := st.Log
+	if e == nil || e.Kind != trace.SetHeader {
 		return
 	}
-	addHeader(&r.sets, key)
-	if n := r.m.peek(st, replyHeader, refusedField); n != nil && n.exact() && key.known && int(n.lo) < len(r.order) {
-		refusal, extent := r.refusals[r.order[int(n.lo)]], r.decl.Extent()
-		if slices.Contains(r.deferred, refusal) {
-			addHeader(refusal, key)
-			return
-		}
-		s := &study{machine: r.m, d: &description{Site: &retry.Site{Pos: extent.Pos, End: extent.End}}}
-		if late := (retry.Header{Name: key.text, Place: s.place(at)}); !slices.Contains(refusal.Late, late) {
-			refusal.Late = append(refusal.Late, late)
-		}
+	addHeader(&r.sets, e.Text)
+	if st.Hits == 0 || st.Hits > len(r.refusals) || e.Text == "" {
+		return
 	}
-}
-
-// noteDefault notes that a select takes its default.
-func (r *reply) noteDefault(st *state, in *sketch.Instr) {
-	if r != nil && slices.ContainsFunc(in.Cases, func(c sketch.Case) bool { return c.Chan == nil }) {
-		r.m.poke(st, replyHeader, busyField, trueValue)
-	}
-}
-
-// noteUnseen notes that code which is out of sight gets the reply, and may set headers.
-func (r *reply) noteUnseen(c *call) {
-	if r != nil && c.operand(func(v *value) bool { return v.sym == replyHeader.sym }) != nil && c.callee.Short != "Del" {
-		r.m.setRecord(c.state, replyHeader, r.m.with(r.m.recordOf(c.state, replyHeader), entry{gap, indefinite, indefinite}))
+	refusal, at := r.refusals[st.Hits-1], r.locate(e.At)
+	if refusal.deferred {
+		addHeader(&refusal.Refusal, e.Text)
+	} else if !slices.ContainsFunc(refusal.Late, func(old trace.Event) bool { return old.At == at }) {
+		refusal.Late = append(refusal.Late, trace.Event{Kind: trace.SetHeader, At: at, Text: e.Text})
 	}
 }

@@ -1,325 +1,208 @@
 package explore
 
 import (
-	"go/token"
 	"slices"
+
+	"github.com/retrylint/retrylint/internal/interp"
+	"github.com/retrylint/retrylint/internal/sketch"
+	"github.com/retrylint/retrylint/internal/trace"
+	"github.com/retrylint/retrylint/internal/trace/origin"
 )
 
-// A trial follows the attempts of one operation under one scenario. Its note
-// methods do nothing on a nil trial.
+// A trial is one run of a site, with one outcome for one operation.
+// Its questions can be asked of nil.
 type trial struct {
-	scenario
-	rhythm
-	bearing
-	lane lane
-	loop *loop      // the site's own
-	op   *operation // nil while the operations are being discovered
-	free bool       // tests of counters go both ways
+	outcome
+	loop *interp.Loop // the site's own
+	op   *operation   // nil while the operations are being discovered
+	own  func(*frame) bool
 
-	// attempts[i] tells what leads up to attempt i+1.
-	attempts      []attempt
-	hits          int
-	ended         bool // no state is left
-	finishes      bool // some state left after an attempt, and not for being stopped
-	tick          sym
-	now           int32
-	countsInner   bool     // it is run to count the attempts of inner sites
-	polls         []*loop  // the inner loops that repeat a success
-	retests       bool     // a test that was open has come to depend on the failure
-	readsMessage  bool     // the text of the error has been searched
-	askedHook     bool     // code that is out of sight has judged the failure
-	hookWaits     bool     // such code may have waited too
-	leavesUnasked bool     // some state left after the first attempt for no reason but a setting
-	hasIdleCount  bool     // the site sets a number against a limit, and changes neither
-	rejectsAnswer bool     // a callback has made an error of what a good answer says
-	leftAtOnce    bool     // some state left before any attempt
-	states        []*state // at the head of the loop
-	hasContext    bool
-	final         trail // after the last attempt
-	waitsAtCount  int   // the most waits between an attempt and leaving by a count
-	idle          []mark
-	exits         []mark // the forks that made states leave
-	distances     map[spot]map[int]float64
-	variesWithin  bool   // the attempts of an inner loop differ
-	context       *value // the end of the operation's context
+	free        bool // tests of counters go both ways
+	countsInner bool // loops further down run to their ends
+	followsExit bool // the function is run on after the site
 
-	offered     []trait // the tests that the failure did not pass
-	statusTests []statusTest
-	branches    map[branchKey]ways // in the site's own code
-	own         func(*frame) bool
+	// Where it stands between two rounds.
+	states []*state
+	tick   interp.Sym
+	now    int32
+	past   bool // the site has been left
 
-	seeksAdvice bool // it has asked for a header that only some statuses have
-	advice      string
-	adviceAt    spot
-	advised     *value // as a duration
-	unparsed    *spot
-	handedOn    bool
-	misspelled  bool
-	defaultCap  float64
+	attempts []attempt
+	exits    []*exit
+	idle     *interp.Event
+	hits     int
 
-	asksError bool // a method of an SDK's error has been asked for a duration
+	// What it has come across.
+	offered     []condition
+	statusTests []trace.StatusTest
+	asked       []interp.Sym // the providers that it has taken something from
+	context     *value       // the end of the operation's context, or nil if it has none
+	hasContext  bool
+	seeksAdvice bool
+	usesCount   bool // a counter has decided a test, so a free run would differ
+	rejects     bool
 
-	updates map[cell][]update
-
+	// While the operations are being discovered.
 	lenient bool // a call that is out of sight and yields a boolean is an operation
 	found   []*operation
-	entries map[*loop][]*state
+	entries map[*interp.Loop]*state
 }
 
-type attempt struct {
-	trail
-	change change
-	sent   *sending
+// An exit is a trace.Exit as the machine keeps it.
+type exit struct {
+	after      int
+	log, cause *interp.Event
+	fatal      bool
+	returns    []*state
 }
-
-type statusTest struct {
-	at      spot
-	op      token.Token // EQL, LSS, or QUO for a test of the hundred
-	against int
-	swapped bool // the status is on the right
-	derived bool // it is of something computed from the status
-	listed  bool // it is against an entry of a list
-}
-
-func (s statusTest) passes(status int) bool {
-	if s.op == token.QUO {
-		return status/100 == s.against
-	}
-	if s.swapped {
-		return holds(s.op, float64(s.against), float64(status))
-	}
-	return holds(s.op, float64(status), float64(s.against))
-}
-
-type branchKey struct {
-	frame *frame
-	pc    int32
-}
-
-// names reports whether the test is for this very status.
-func (s statusTest) names(status int) bool { return s.op == token.EQL && s.against == status }
 
 // advance runs the site's loop until it has ended or made so many attempts.
-func (m *machine) advance(t *trial, attempts int) {
+func (r *runner) advance(t *trial, attempts int) {
 	const mostIdleRounds = 3
-	m.trial, m.loops, m.tick, m.now = t, nil, t.tick, t.now
-	defer func() { m.trial, t.tick, t.now = nil, m.tick, m.now }()
-	states := t.states
-	for idle := 0; len(states) > 0 && len(t.attempts) < attempts && idle < mostIdleRounds; {
-		if t.repeats {
-			t.attempts = append(t.attempts, t.attempts[len(t.attempts)-1])
-			continue
-		}
-		m.now++
-		before, hits := states[0].clone(), t.hits
-		again, out := m.round(t.loop, states)
-		t.lane = lane{}
-		left := out.states()
-		t.noteLeaving(left)
-		release(left...)
-		out.release()
-		if t.hits > hits {
-			again, idle = t.withoutIdlers(again), 0
-		} else {
-			idle++
+	r.play(t)
+	r.Loops, r.Tick, r.Now = nil, t.tick, t.now
+	for idle := 0; len(t.states) > 0 && len(t.attempts) < attempts && idle < mostIdleRounds; {
+		r.Now++
+		before, hits := t.states[0].Clone(), t.hits
+		again, out := r.Round(t.loop, t.states)
+		r.leave(t, out, len(again) == 0)
+		if idle++; t.hits > hits {
+			again, idle = t.withoutIdlers(r.Machine, again), 0
 		}
 		for _, st := range again {
-			st.inRound = 0
+			st.Hit = false
 		}
-		states = m.turn(t.loop, before, again)
-		release(before)
-		t.endRound(states, idle == 0)
+		t.states = r.Turn(t.loop, before, again, t.tagChange)
+		interp.Release(before)
 	}
-	t.states, t.ended = states, len(states) == 0
+	t.tick, t.now, t.seeksAdvice = r.Tick, r.Now, t.seeksAdvice || r.SeeksAdvice
+	r.play(nil)
 }
 
-// withoutIdlers drops the states that go round without an attempt. What they
+func (t *trial) repeats() bool { return len(t.attempts) > 1 }
+
+// withoutIdlers drops the states that repeat without an attempt. What they
 // tested is no bound, and a wait for the clock is one before the attempt.
-func (t *trial) withoutIdlers(again []*state) []*state {
-	var waits []wait
+func (t *trial) withoutIdlers(m *interp.Machine, again []*state) []*state {
+	var wait *interp.Event
 	again = slices.DeleteFunc(again, func(st *state) bool {
-		if st.inRound == 0 {
-			t.idle = joinMarks(t.idle, st.trail.marks)
-			if st.cause != nil && st.cause.test.from.has(fromClock) && st.cause.test.kind == boolean {
-				waits = kinderWaits(waits, st.trail.waits)
+		if st.Hit {
+			return false
+		}
+		t.idle = m.JoinLogs(t.idle, st.Log)
+		if st.Cause != nil && st.Cause.Value.Kind == interp.Bool && st.Cause.Value.From.Has(origin.Clock) {
+			for e := range st.Log.Backward() {
+				if e.Kind == trace.Wait && wait == nil {
+					wait = e
+				}
 			}
 		}
-		return st.inRound == 0
+		return true
 	})
 	for _, st := range again {
-		if len(st.trail.waits) == 0 {
-			st.trail.waits = waits
+		if wait != nil && !st.Log.Has(trace.Wait) {
+			st.Record(*wait)
 		}
 	}
 	return again
 }
 
-// withOperationsOwn marks as inner the waits deep inside the operation, such as
-// a client's rate limiter, if the site has waits besides.
-func (t *trial) withOperationsOwn(waits []wait) []wait {
-	deep := t.op.frame
-	for deep != nil && deep.depth > t.loop.frame.depth+1 {
-		deep = deep.caller
-	}
-	within := func(w wait) bool { return w.at.frame != deep && w.at.frame.isUnder(deep) }
-	if deep == nil || deep.depth <= t.loop.frame.depth || !slices.ContainsFunc(waits, within) {
-		return waits
-	}
-	if i := slices.IndexFunc(waits, func(w wait) bool { return !w.at.frame.isUnder(deep) }); i < 0 {
-		return waits
-	}
-	waits = slices.Clone(waits)
-	for i, w := range waits {
-		waits[i].inner = w.inner || within(w)
-	}
-	return waits
-}
-
-func (t *trial) record(i int, a attempt) {
-	if i >= len(t.attempts) {
-		a.marks = slices.Clone(a.marks)
-		t.attempts = append(t.attempts, a)
-		return
-	}
-	old := &t.attempts[i]
-	old.trail.join(&a.trail)
-	old.change = change{old.change.from | a.change.from, old.change.some || a.change.some, old.change.headers || a.change.headers}
-	if old.sent != nil && a.sent != nil {
-		old.sent.drained, old.sent.closed = old.sent.drained && a.sent.drained, old.sent.closed && a.sent.closed
-		old.sent.headers, old.sent.parts = addParts(old.sent.headers, a.sent.headers), addParts(old.sent.parts, a.sent.parts)
-	}
-}
-
-func (t *trial) goesRound() bool { return len(t.attempts) > 1 }
-
-func (t *trial) noteStatusTest(at spot, op token.Token, x, y *value) {
-	if t == nil {
-		return
-	}
-	swapped := !x.from.has(fromStatus)
-	if swapped {
-		x, y = y, x
-	}
-	test := statusTest{at, op, int(y.lo), swapped, x.lo < 100, y.from.has(isListed)}
-	if test.derived && op == token.EQL {
-		test.op, test.against, test.swapped = token.QUO, int(y.lo), false
-	}
-	if !slices.Contains(t.statusTests, test) {
-		t.statusTests = append(t.statusTests, test)
-	}
-}
-
-// noteContentTest notes an undecided test, if it searches the text of the error.
-func (t *trial) noteContentTest(test *value) {
-	if t != nil && test.from.has(fromContent) && !test.from.has(fromLength) {
-		t.readsMessage = true
-	}
-}
-
-func (t *trial) noteAdvice(header string, at spot) {
-	if t != nil && t.advice == "" {
-		t.advice, t.adviceAt = header, at
-	}
-}
-
-// noteCount notes how far a counter is from its limit.
-func (t *trial) noteCount(at spot, attempts int, distance float64) {
-	if t == nil {
-		return
-	}
-	if t.distances == nil {
-		t.distances = map[spot]map[int]float64{}
-	}
-	if t.distances[at] == nil {
-		t.distances[at] = map[int]float64{}
-	}
-	t.distances[at][attempts] = distance
-}
-
-func (t *trial) noteBranch(fr *frame, taken ways) {
-	if t != nil && t.branches != nil && t.own(fr) {
-		t.branches[branchKey{fr, fr.pc}] |= taken
-	}
-}
-
-func (t *trial) noteLeaving(states []*state) {
-	if t == nil {
-		return
-	}
-	for _, st := range states {
-		stopped := st.cause != nil && st.cause.test.kind == done && st.cause.ways == whenTrue
-		t.finishes = t.finishes || st.attempts > 0 && !stopped
-		t.leavesUnasked = t.leavesUnasked || st.attempts == 1 && st.inRound > 0 && st.cause == nil && len(st.trail.waits) == 0
-		if st.cause != nil {
-			t.exits = addMark(t.exits, *st.cause)
-			if st.attempts > 0 && st.cause.test.from.has(fromCounter) {
-				t.waitsAtCount = max(t.waitsAtCount, len(st.trail.waits))
-			}
-		} else if st.attempts == len(t.attempts) {
-			t.final.waits = kinderWaits(t.final.waits, st.trail.waits)
+// leave records the states that leave the site in a round, which may be the last.
+func (r *runner) leave(t *trial, out *interp.Flow, last bool) {
+	left := out.States()
+	for _, st := range left {
+		e := t.noteExit(r.Machine, st)
+		if t.followsExit && st.Hits > 0 && (last || st.Hits <= 2) {
+			e.returns = append(e.returns, r.runToReturn(t, out.Only(st))...)
 		}
 	}
-	t.leftAtOnce = t.leftAtOnce || len(states) > 0 && t.hits == 0 || slices.ContainsFunc(states, func(st *state) bool { return st.attempts == 0 })
+	interp.Release(left...)
+	out.Release()
 }
 
-// noteInner notes that the states come from a loop which repeated the operation.
-func (t *trial) noteInner(inner innerSite, states []*state) {
-	if t == nil || len(states) == 0 {
+func (t *trial) noteExit(m *interp.Machine, st *state) *exit {
+	if t == nil || t.past {
+		return new(exit)
+	}
+	isAlike := func(e *exit) bool {
+		if e.cause == nil || st.Cause == nil {
+			return e.after == st.Hits && e.cause == st.Cause
+		}
+		return e.after == st.Hits && e.cause.At == st.Cause.At && e.cause.Ways == st.Cause.Ways
+	}
+	if i := slices.IndexFunc(t.exits, isAlike); i >= 0 {
+		t.exits[i].log = m.JoinLogs(t.exits[i].log, st.Log)
+		return t.exits[i]
+	}
+	t.exits = append(t.exits, &exit{after: st.Hits, log: st.Log, cause: st.Cause})
+	return t.exits[len(t.exits)-1]
+}
+
+// runToReturn runs the rest of the site's function, and returns the states at its
+// returns. One with no ReturnedAt stands for a way that could not be followed.
+func (r *runner) runToReturn(t *trial, f *interp.Flow) []*state {
+	const budget = 1_500
+	for _, st := range f.States() {
+		st.Log = nil
+	}
+	steps, tick := r.Steps, r.Tick
+	t.past = true
+	enough := r.Within(budget, func() { r.Run(f, t.loop.PC+1, int32(len(f.Frame.Fn.Code))) })
+	t.past, r.Steps, r.Tick, r.FreeCounters = false, steps-(budget-r.Steps), tick, t.free
+	if !enough || len(f.States()) > len(f.Returned) {
+		return append(f.Returned, r.NewState())
+	}
+	return f.Returned
+}
+
+// noteRejection is told of a state that returns an error although nothing has failed.
+// An empty answer is a bad one, and no "not yet".
+func (t *trial) noteRejection(fr *frame, st *state) {
+	if t == nil || t.op == nil || !t.succeeds || !st.Hit || !t.own(fr) || st.Cause == nil {
 		return
 	}
-	if t.succeeds {
-		t.polls = append(t.polls, inner.loop)
-	}
-	if t.succeeds || t.variesWithin || inner.loop.isOverItems() {
-		return
-	}
-	for _, st := range states {
-		others := slices.DeleteFunc(slices.Clone(st.trail.inner), func(s innerSite) bool { return s.loop == inner.loop })
-		st.trail.inner = slices.Insert(others, 0, inner)
-	}
+	isMade := st.Results[len(st.Results)-1].Kind == interp.Error
+	t.rejects = t.rejects || isMade && st.Cause.At.Frame == fr && st.Cause.Value.From&(origin.Answer|origin.Length) == origin.Answer
 }
 
-// seeksLoop reports whether the trial is to find the loop that a call leads to.
-func (t *trial) seeksLoop() bool { return t != nil && t.entries != nil }
-
-// noteEntry keeps the states that enter a loop, which may turn out to be the site's.
-func (t *trial) noteEntry(l *loop, states []*state) {
-	if t.seeksLoop() && t.entries[l] == nil {
-		t.entries[l] = cloneAll(states)
-	}
-}
-
-func (t *trial) discover(op *operation, loops []*loop) {
-	if !slices.Contains(t.found, op) {
+func (t *trial) discover(op *operation, loops []*interp.Loop) {
+	if !slices.ContainsFunc(t.found, func(old *operation) bool { return old.operationKey == op.operationKey && old.code == op.code }) {
 		op.loops = slices.Clone(loops)
 		t.found = append(t.found, op)
 	}
 }
 
+// mayEndBy reports whether an undecided test in a frame may be what ends the retrying.
+func (t *trial) mayEndBy(test *value, fr *frame) bool {
+	isNear := t.loop != nil && fr.Depth <= t.loop.Frame.Depth+2
+	return test.From.Has(origin.Counter|origin.Clock|origin.Cancel) || isNear && !test.From.Has(origin.Index)
+}
+
 // leadsTo reports whether a call is on the way to the operation on trial.
-func (t *trial) leadsTo(c *call) bool {
+func (t *trial) leadsTo(c *call) bool { return !t.isOperation(c) && t.runs(c, c.Code) }
+
+// runs reports whether a call, if it runs the given code, is the operation or leads to it.
+func (t *trial) runs(c *call, code *sketch.Func) bool {
 	if t == nil || t.op == nil {
 		return false
 	}
-	for fr := t.op.frame; fr != nil; fr = fr.caller {
-		if fr.call == c.in && fr.caller == c.frame && fr.fn == c.code {
+	if t.op.operationKey == (operationKey{c.Frame, c.In}) {
+		return t.op.code == code
+	}
+	for fr := t.op.frame; fr != nil; fr = fr.Caller {
+		if fr.Call == c.In && fr.Caller == c.Frame && fr.Fn == code {
 			return true
 		}
 	}
 	return false
 }
 
-// leadsToCall is leadsTo for a call whose code is not yet known.
-func (t *trial) leadsToCall(c *call) bool {
-	return t.op == nil || t.op.callIn(c.frame) == c.in
-}
-
 // isWorkings reports whether a frame lies between the site's own code and the operation.
 func (t *trial) isWorkings(fr *frame) bool {
-	if !t.op.frame.isUnder(fr) {
+	if !t.op.frame.IsUnder(fr) {
 		return false
 	}
-	for between := t.op.frame; between != fr; between = between.caller {
+	for between := t.op.frame; between != fr; between = between.Caller {
 		if t.own(between) {
 			return false
 		}
@@ -328,49 +211,28 @@ func (t *trial) isWorkings(fr *frame) bool {
 }
 
 func (t *trial) isOperation(c *call) bool {
-	return t != nil && t.op != nil && t.op.operationKey == operationKey{c.frame, c.in}
+	return t != nil && t.op != nil && !t.past && t.op.operationKey == operationKey{c.Frame, c.In}
 }
 
-// hasEnough reports whether the trial has no use for more remote operations,
+// hasOperations reports whether the trial has no use for more remote operations,
 // so that a helper which leads to some need not be run.
-func (t *trial) hasEnough() bool {
+func (t *trial) hasOperations() bool {
 	const enough = 3
 	return t.op != nil || t.remoteCount() >= enough
 }
 
 func (t *trial) remoteCount() (n int) {
-	if t == nil {
-		return 0
-	}
-	for _, op := range t.found {
-		if op.remote {
-			n++
+	if t != nil {
+		for _, op := range t.found {
+			if op.remote {
+				n++
+			}
 		}
 	}
 	return n
 }
 
-// isBystander reports whether op is a local operation that is not on trial.
-// It is then a call like any other.
-func (t *trial) isBystander(op *operation) bool { return t.op != nil && t.op != op && !op.remote }
-
-// isPast reports whether a call comes after the round's failed attempt.
-func (t *trial) isPast(c *call) bool {
-	return t != nil && !t.succeeds && c.inRound > 0 && !t.isOperation(c)
-}
-
-// isNear reports whether a frame is close enough to the loop to steer it.
-func (t *trial) isNear(fr *frame) bool { return t.loop != nil && fr.depth <= t.loop.frame.depth+2 }
-
-func (t *trial) isSubject(fr *frame) bool { return t != nil && t.loop != nil && t.loop.frame == fr }
-
-// innerAttempts returns how far to follow an inner site.
-func (t *trial) innerAttempts() int {
-	if t != nil && t.countsInner {
-		return someAttempts
-	}
-	return 1
-}
+func (t *trial) isLoopFrame(fr *frame) bool { return t != nil && t.loop != nil && t.loop.Frame == fr }
 
 func (t *trial) hitCount() int {
 	if t == nil {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // HeaderFirst moves a late Retry-After above the status (bare429).
@@ -17,11 +18,11 @@ import (
 // It is offered where the status, the header and all that stands between them
 // are statements of one block, and each is just a call of net/http that answers
 // or sets a header, with operands that have no effects.
-func HeaderFirst(pass *analysis.Pass, refusal retry.Refusal) []analysis.SuggestedFix {
+func HeaderFirst(pass *analysis.Pass, refusal trace.Refusal) []analysis.SuggestedFix {
 	var late []retry.Place
 	for _, h := range refusal.Late {
-		if strings.EqualFold(h.Name, "Retry-After") && !slices.Contains(late, h.Place) {
-			late = append(late, h.Place)
+		if place := retry.PlaceIn(refusal.Pos, refusal.End, h.At); strings.EqualFold(h.Text, "Retry-After") && !slices.Contains(late, place) {
+			late = append(late, place)
 		}
 	}
 	if len(late) != 1 {

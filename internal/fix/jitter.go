@@ -14,6 +14,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/evidence"
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // Jitter makes the site's exponential waits up to half as long again (nojitter).
@@ -26,7 +27,7 @@ import (
 //   - has a name, or can be given one just before its statement.
 func Jitter(pass *analysis.Pass, site *retry.Site) []analysis.SuggestedFix {
 	// Jitter that truncates is to be mended, not joined by more, and a XOR is Shift's.
-	if _, ok := evidence.Slip(site, retry.Truncated, retry.Xor); ok {
+	if _, ok := evidence.Slip(site, trace.Truncated, trace.Xor); ok {
 		return nil
 	}
 	return suggest(pass, site.Pos, "Add jitter to the wait", func(e *editor) bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/evidence"
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // longestWait is the most that a shift may make of a wait. A XOR stays small
@@ -25,13 +26,13 @@ const longestWait = 10 * time.Minute
 //   - the unit is a constant, and the last product is at most [longestWait];
 //   - the product is only waited for.
 func Shift(pass *analysis.Pass, site *retry.Site, slip retry.Slip) []analysis.SuggestedFix {
-	if slip.Kind != retry.Xor {
+	if slip.Kind != trace.Xor {
 		return nil
 	}
 	return suggest(pass, site.Pos, "Replace the XOR with a shift", func(e *editor) bool {
 		for _, slip := range site.Slips {
 			xor, ok := e.at(slip.Place.At)
-			if !ok || slip.Kind != retry.Xor || !e.shift(xor) {
+			if !ok || slip.Kind != trace.Xor || !e.shift(xor) {
 				return false
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/evidence"
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // ContextSleep makes each time.Sleep of the site end with the context (ctxsleep).
@@ -26,7 +27,7 @@ func ContextSleep(pass *analysis.Pass, site *retry.Site) []analysis.SuggestedFix
 	for _, path := range evidence.Paths(site) {
 		operations = append(operations, path.Op.Place.At)
 		for _, w := range slices.Concat(evidence.Waits(path), path.Schedule.Final) {
-			if w.Kind == retry.Sleep && !w.Inner {
+			if w.Kind == trace.Sleep && !w.Inner {
 				sleeps = append(sleeps, w.Place.At)
 			}
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // A collector turns analyzed packages into entries.
@@ -33,7 +34,7 @@ func (c *collector) visit(pkg *load.Package) {
 	entries := make(map[*retry.Site]*entry)
 	for _, site := range pkg.Sites.Sites {
 		wanted := slices.ContainsFunc(files, func(f *ast.File) bool { return f.FileStart <= site.Pos && site.Pos <= f.FileEnd })
-		if !wanted || site.Kind == retry.Other || site.Form == retry.Through {
+		if !wanted || site.Kind == retry.Other || site.Form == trace.Through || site.Trace.Wired {
 			continue
 		}
 		// What a site does once its context has ended is no part of an outage.

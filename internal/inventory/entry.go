@@ -7,6 +7,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/inventory/quota"
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // An inventory is all that the formats print.
@@ -24,7 +25,7 @@ type entry struct {
 
 	pkg, function string
 	kind          retry.Kind
-	form          retry.Form
+	form          trace.Form
 	library       string
 	helper        string
 	unjudged      string

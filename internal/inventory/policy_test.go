@@ -8,6 +8,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/inventory/quota"
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 const (
@@ -111,11 +112,11 @@ func TestBehaviorText(t *testing.T) {
 
 func TestFailuresText(t *testing.T) {
 	for want, failures := range map[string][]retry.Failure{
-		"errors, 429, 5xx":      {{Status: 503}, {Status: 500}, {Status: 429}, {}, {Class: retry.Timeout}},
+		"errors, 429, 5xx":      {{Status: 503}, {Status: 500}, {Status: 429}, {}, {Class: trace.Timeout}},
 		"4xx, 429":              {{Status: 400}, {Status: 404}, {Status: 429}},
 		"500, 503":              {{Status: 500, Named: true}, {Status: 503, Named: true}},
-		"Unavailable, timeouts": {{Class: retry.Timeout}, {Code: "Unavailable"}},
-		"some errors":           {{Narrowed: true}, {Class: retry.Particular}},
+		"Unavailable, timeouts": {{Class: trace.Timeout}, {Code: "Unavailable"}},
+		"some errors":           {{Narrowed: true}, {Class: trace.Particular}},
 	} {
 		if got := strings.Join(failuresText(failures), ", "); got != want {
 			t.Errorf("got %q, want %q", got, want)

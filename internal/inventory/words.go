@@ -13,6 +13,7 @@ import (
 	"github.com/retrylint/retrylint/internal/inventory/quota"
 	"github.com/retrylint/retrylint/internal/output"
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // This file words the values that the table and the page both show.
@@ -89,26 +90,26 @@ func failuresText(failures []retry.Failure) []string {
 
 func classText(f retry.Failure) string {
 	switch f.Class {
-	case retry.Transient:
+	case trace.Transient:
 		return "transient errors"
-	case retry.Timeout:
+	case trace.Timeout:
 		return "timeouts"
-	case retry.Unsent:
+	case trace.Unsent:
 		return "dial errors"
-	case retry.Broken:
+	case trace.Broken:
 		return "broken connections"
-	case retry.Conflict:
+	case trace.Conflict:
 		return "conflicts"
-	case retry.NotYet:
+	case trace.NotYet:
 		return "not ready"
-	case retry.Stale:
+	case trace.Stale:
 		return "stale state"
-	case retry.Interrupted:
+	case trace.Interrupted:
 		return "interrupts"
-	case retry.Stopped:
+	case trace.Stopped:
 		return "cancellation"
 	}
-	if f.Class != retry.AnyError || f.Narrowed || f.Delegated {
+	if f.Class != trace.AnyError || f.Narrowed || f.Delegated {
 		return "some errors"
 	}
 	return "errors"
@@ -130,12 +131,14 @@ func (e *entry) formText() string {
 		words[0] = strings.TrimPrefix(e.library, "github.com/")
 	case e.helper != "":
 		words[0] = "through " + e.helper
-	case e.form == retry.ForLoop:
+	case e.form == trace.ForLoop:
 		words[0] = "for loop"
 	}
 	switch e.kind {
 	case retry.Loop:
 		words = append(words, "repeats on success")
+	case retry.Poll:
+		words = append(words, "poll")
 	case retry.Paging:
 		words = append(words, "paging")
 	}

@@ -1,5 +1,5 @@
 // Package known holds what retrylint knows of code outside the project, as
-// data: the standard library, web frameworks, header names, naming customs.
+// data: the standard library, web frameworks, header names, SDKs.
 //
 // Functions are named "path.Func" and methods "path.Type.Method".
 package known
@@ -18,6 +18,7 @@ const (
 	Tick
 	NewTicker
 	ResetTimer
+	AfterFunc
 	Block // waits for an event
 
 	Now
@@ -52,6 +53,10 @@ const (
 	ParseDuration
 	ParseDate
 	Contains
+	ContainsText
+	IndexOfText
+	Format
+	Decode // into its last operand
 
 	NewError
 	WrapError // yields nil for nil
@@ -81,6 +86,14 @@ const (
 	CloneEntries
 	NewReader
 	WrapReader
+	Write // to its receiver or first operand
+	Seek
+	Close
+	NextItem // takes something off a stream or a collection, so that it never comes again
+
+	AtomicAdd
+	AtomicStore
+	AtomicLoad
 
 	WriteStatus
 	SetReplyHeader
@@ -112,7 +125,8 @@ func init() {
 	assign(Tick, "time", "Tick")
 	assign(NewTicker, "time", "NewTicker")
 	assign(ResetTimer, "time.Timer time.Ticker", "Reset")
-	assign(Block, "sync.Cond sync.WaitGroup", "Wait")
+	assign(AfterFunc, "time", "AfterFunc")
+	assign(Block, "sync.Cond sync.WaitGroup golang.org/x/sync/errgroup.Group", "Wait")
 
 	assign(Now, "time", "Now")
 	assign(Since, "time", "Since")
@@ -159,6 +173,15 @@ func init() {
 	assign(ParseDate, "net/http", "ParseTime")
 	assign(Contains, "slices golang.org/x/exp/slices github.com/samber/lo", "Contains")
 
+	assign(ContainsText, "strings", "Contains HasPrefix HasSuffix")
+	assign(IndexOfText, "strings", "Index LastIndex")
+	assign(Format, "fmt", "Sprintf Sprint Sprintln")
+	assign(Decode, "encoding/json encoding/xml", "Unmarshal")
+	assign(Decode, "encoding/json.Decoder encoding/xml.Decoder encoding/gob.Decoder", "Decode")
+	assign(Decode, "database/sql.Row database/sql.Rows", "Scan")
+	assign(Decode, "fmt", "Sscan Sscanf Sscanln")
+	assign(Decode, "encoding/binary", "Read")
+
 	const errors = "errors github.com/pkg/errors github.com/cockroachdb/errors golang.org/x/xerrors"
 	assign(NewError, errors, "New Errorf Newf")
 	assign(NewError, "fmt", "Errorf")
@@ -195,6 +218,35 @@ func init() {
 	assign(WrapReader, "io io/ioutil", "NopCloser")
 	assign(WrapReader, "io", "TeeReader")
 	assign(WrapReader, "bufio", "NewReader")
+	assign(Write, "bytes.Buffer strings.Builder bufio.Writer io.Writer", "Write WriteString")
+	assign(Write, "encoding/json.Encoder encoding/xml.Encoder", "Encode")
+	assign(Write, "mime/multipart.Writer", "WriteField")
+	assign(Write, "fmt", "Fprintf")
+	assign(Seek, "io.Seeker os.File bytes.Reader strings.Reader io.SectionReader", "Seek")
+	assign(Seek, "bytes.Reader strings.Reader bytes.Buffer bufio.Reader", "Reset")
+	assign(Close, "io.Closer os.File net.Conn net.Listener database/sql.Rows database/sql.DB", "Close")
+	assign(NextItem, "io.Reader os.File net.Conn net.conn crypto/tls.Conn", "Read")
+	assign(NextItem, "io", "ReadFull ReadAtLeast")
+	assign(NextItem, "net.PacketConn net.UDPConn", "ReadFrom ReadFromUDP ReadFromUDPAddrPort ReadMsgUDP")
+	assign(NextItem, "net.Listener net.TCPListener net.UnixListener", "Accept AcceptTCP AcceptUnix")
+	assign(NextItem, "bufio.Reader net/textproto.Reader", "Read ReadByte ReadBytes ReadLine ReadRune ReadSlice ReadString")
+	assign(NextItem, "bufio.Scanner", "Scan Text Bytes")
+	assign(NextItem, "encoding/csv.Reader", "Read")
+	assign(NextItem, "encoding/json.Decoder encoding/xml.Decoder", "Token")
+	assign(NextItem, "archive/tar.Reader database/sql.Rows container/list.Element", "Next")
+	assign(NextItem, "mime/multipart.Reader", "NextPart")
+	assign(NextItem, "container/list.List", "Front Back Remove")
+	assign(NextItem, "container/heap", "Pop")
+	assign(NextItem, "fmt", "Scan Scanf Scanln Fscan Fscanf Fscanln")
+	assign(NextItem, "golang.org/x/term", "ReadPassword")
+
+	const atomics = "sync/atomic.Int32 sync/atomic.Int64 sync/atomic.Uint32 sync/atomic.Uint64"
+	assign(AtomicAdd, atomics, "Add")
+	assign(AtomicAdd, "sync/atomic", "AddInt32 AddInt64 AddUint32 AddUint64")
+	assign(AtomicLoad, atomics, "Load")
+	assign(AtomicLoad, "sync/atomic", "LoadInt32 LoadInt64 LoadUint32 LoadUint64")
+	assign(AtomicStore, atomics+" sync/atomic.Bool sync/atomic.Value sync/atomic.Pointer sync.Map", "Store Swap CompareAndSwap Delete")
+	assign(AtomicStore, "sync/atomic", "StoreInt32 StoreInt64 StoreUint32 StoreUint64")
 
 	const (
 		gin      = "github.com/gin-gonic/gin"
@@ -227,9 +279,17 @@ func init() {
 
 	assign(Exit, "os syscall", "Exit")
 	assign(Exit, "runtime", "Goexit")
-	assign(Log, "fmt", "Print Printf Println Fprintln")
+	assign(Exit, "log log.Logger", "Fatal Fatalf Fatalln Panic Panicf Panicln")
+	assign(Exit, "testing.common testing.TB", "Fatal Fatalf FailNow Skip Skipf SkipNow")
+	assign(Log, "fmt", "Print Printf Println Fprint Fprintln")
+	assign(Log, "log log.Logger", "Print Printf Println Output")
+	assign(Log, "log/slog log/slog.Logger", "Debug DebugContext Info InfoContext Warn WarnContext Error ErrorContext Log LogAttrs")
+	assign(Log, "testing.common testing.TB", "Log Logf Error Errorf")
 	assign(Log, "expvar.Int expvar.Float expvar.Map", "Add AddFloat")
 }
+
+// Serializes reports whether a function of this role may write out the fields of an operand.
+func Serializes(role Role) bool { return role == NoRole || role == Write || role == Decode }
 
 // Unit returns the nanoseconds in the unit of a FromUnit or ToUnit function,
 // given the last part of its name.

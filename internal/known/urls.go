@@ -37,9 +37,12 @@ func HarmlessURL(url retry.URL, more []string) bool {
 // or it goes to a companion process on the same machine.
 func DoubtfulURL(url retry.URL) bool {
 	path := words(url.Path())
-	isLocal := func(host string) bool { return strings.HasPrefix(url.Host(), host) }
-	return hasPhrase(path, anyCallWords) || hasPhrase(path, uploadWords) || hasPhrase(words(url.Query()), slotWords) ||
-		slices.ContainsFunc([]string{"localhost", "127.0.0.1", "[::1]"}, isLocal) || url.Host() == "unix"
+	return hasPhrase(path, anyCallWords) || hasPhrase(path, uploadWords) || hasPhrase(words(url.Query()), slotWords) || LocalURL(url)
+}
+
+// LocalURL reports whether a URL is on the same machine.
+func LocalURL(url retry.URL) bool {
+	return hasAnyPrefix(url.Host(), []string{"localhost", "127.0.0.1", "0.0.0.0", "[::1]"}) || url.Host() == "unix"
 }
 
 // HealthURL reports whether a URL is visibly there to say that a server is up.

@@ -17,7 +17,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/explore"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -85,9 +84,6 @@ type Summary struct {
 type Timing struct {
 	Packages                    int
 	List, Parse, Check, Analyze time.Duration
-
-	// Slowest is the function whose analysis took longest.
-	Slowest explore.Cost
 }
 
 // Analyze calls visit for each package that matches the patterns, one at a
@@ -137,7 +133,4 @@ func (s *Summary) add(u *unit, out outcome) {
 	t.Parse += out.parse
 	t.Check += out.check
 	t.Analyze += out.analyze
-	if out.pkg != nil && out.pkg.Sites.Slowest.Time > t.Slowest.Time {
-		t.Slowest = out.pkg.Sites.Slowest
-	}
 }

@@ -179,11 +179,13 @@ func (u *unit) newInfo(files []*ast.File) *types.Info {
 		Defs:  make(map[*ast.Ident]types.Object, size/50),
 		Uses:  make(map[*ast.Ident]types.Object, size/12),
 	}
-	if u.inFull() {
+	if u.inFull() || sketch.MayHaveCode(files) {
 		info.Implicits = make(map[ast.Node]types.Object)
+		info.Selections = make(map[*ast.SelectorExpr]*types.Selection)
+	}
+	if u.inFull() {
 		info.Instances = make(map[*ast.Ident]types.Instance)
 		info.Scopes = make(map[ast.Node]*types.Scope)
-		info.Selections = make(map[*ast.SelectorExpr]*types.Selection)
 		info.FileVersions = make(map[*ast.File]string)
 	}
 	return info

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // A Fault is a finding that is ready to be reported, alone or in a group.
@@ -56,7 +57,7 @@ func (f *Finding) repair() (_ Repair, quorum int) {
 	}
 	shared := Repair{retry.Place{Package: f.Cause.Package, File: f.Cause.File, Line: f.Cause.Line}, f.Fault}
 	switch {
-	case f.site.Form == retry.Through, f.Mended == AtCause:
+	case f.site.Form == trace.Through, f.Mended == AtCause:
 		return shared, 2
 	case f.Mended == AtEither:
 		return shared, crowd

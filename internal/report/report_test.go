@@ -19,6 +19,7 @@ import (
 	"github.com/retrylint/retrylint/internal/ruletest"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 const doc = "// Package p.\r\n//\r\n// # Analyzer nojitter\r\n//\r\n// nojitter: summary\r\n//\r\n//\tcode\r\npackage p\r\n"
@@ -63,14 +64,14 @@ func TestEachSite(t *testing.T) {
 		"worse than the helper's":   {call: []Finding{endless}, helper: []Finding{cancelled}, want: []string{"endless"}},
 		"another than the helper's": {call: []Finding{endless, xor}, helper: []Finding{endless}, want: []string{"xor"}},
 	} {
-		call := &retry.Site{Pos: 10, End: 20, Form: retry.Callback, Helper: &retry.Site{}}
+		call := &retry.Site{Pos: 10, End: 20, Form: trace.Callback, Helper: &retry.Site{}}
 		find := EachSite(Policies(retry.Retry), func(_ *analysis.Pass, s *retry.Site) []Finding {
 			if s == call.Helper {
 				return slices.Clone(test.helper)
 			}
 			return slices.Clone(test.call)
 		})
-		outOfScope := []*retry.Site{{Kind: retry.Loop}, {Form: retry.ClientSend}, {Unjudged: "too large"}}
+		outOfScope := []*retry.Site{{Kind: retry.Loop}, {Form: trace.ClientSend}, {Unjudged: "too large"}}
 
 		var got []string
 		for _, f := range find(nil, &site.Result{Sites: append(outOfScope, call)}) {

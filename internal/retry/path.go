@@ -3,6 +3,8 @@ package retry
 import (
 	"go/token"
 	"time"
+
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // A Path is what a site does while one operation keeps failing in one way.
@@ -48,14 +50,26 @@ type Path struct {
 	// Inner are the sites further down that retry the same failure,
 	// outermost first.
 	Inner []Inner
+
+	// IdleLimit is a test that is built like a bound, and can never end the path.
+	IdleLimit Place
+
+	// ByDefault means that the path rests on a constant which callers could set otherwise.
+	ByDefault bool
+
+	// Trial is the evidence for all of the above.
+	Trial *trace.Trial
 }
 
 // An Operation is the fallible call that a site repeats.
 type Operation struct {
-	Name   string // "POST /orders", "sql Ping", "net Dial", "fn"
+	Name   string // "POST /orders", "DB.Ping", "net.Dial", "fn"
 	Place  Place
 	Remote bool
 	HTTP   bool // it yields the response itself, and not an SDK's error
+
+	// Assumed means that it is out of sight, and only taken to be remote.
+	Assumed bool
 
 	// Callback means that it is a parameter of the site's function.
 	Callback bool
@@ -65,13 +79,14 @@ type Operation struct {
 	Requests []Request
 
 	// Probe means that it only asks if a server is up: a GET or HEAD of which
-	// only the status is used, a health check, or a read or a dial whose answer
-	// is thrown away.
+	// only the status is used, or a health check.
 	Probe bool
 
 	// Poll means that it is a GET which a retry helper also repeats while a good
 	// answer says "not yet".
 	Poll bool
+
+	Trace *trace.Operation
 }
 
 // A Request is an HTTP request as it is sent in successive attempts.
@@ -84,6 +99,9 @@ type Request struct {
 	AnyMethod bool
 
 	URL URL
+
+	// Stream means that it is no HTTP request, but a reader handed to the operation.
+	Stream bool
 
 	// Fields are the headers, body fields and parameters, by their raw names.
 	Fields []Field
@@ -122,9 +140,9 @@ type Field struct {
 
 // A Failure is the way in which an operation fails.
 type Failure struct {
-	Status int    // an HTTP status, or 0 for an error
-	Code   string // a gRPC code that the site names, such as "Unavailable"
-	Class  Class  // what the tests on this path say of the error
+	Status int         // an HTTP status, or 0 for an error
+	Code   string      // a gRPC code that the site names, such as "Unavailable"
+	Class  trace.Class // what the tests on this path say of the error
 
 	// Test is the comparison that lets the status or code through.
 	Test Place
@@ -153,23 +171,6 @@ type Failure struct {
 	Delegated bool
 }
 
-// A Class is a family of errors.
-type Class uint8
-
-const (
-	AnyError    Class = iota
-	Particular        // one sentinel or type that fits no class below
-	Transient         // whatever a predicate calls temporary or retryable
-	Timeout           // the operation's own timeout
-	Unsent            // a failed dial: the server saw nothing
-	Broken            // a connection that ended midway: the server may have acted
-	Conflict          // a write conflict
-	NotYet            // an empty or negative answer
-	Stale             // a credential or a route that has run out
-	Interrupted       // EINTR and short transfers
-	Stopped           // cancellation or shutdown
-)
-
 // A Count is a number of attempts, the first included.
 type Count struct {
 	N       int    // 0 unless it is a constant
@@ -179,7 +180,8 @@ type Count struct {
 // A Bound is something that ends the retrying.
 type Bound struct {
 	Kind  BoundKind
-	Limit Span // of a deadline
+	Limit Span  // of a deadline
+	Place Place // of its test, if it has one
 }
 
 // A BoundKind is a way of ending the retrying.
@@ -210,6 +212,16 @@ type Inner struct {
 	Place    Place
 	Call     Place // Place, or for a library the project's call of it
 	Attempts Count
+
+	// BuiltIn is set if the retries are those of an SDK.
+	BuiltIn *BuiltIn
+}
+
+// A BuiltIn describes the retries of an SDK.
+type BuiltIn struct {
+	Default bool   // nothing in sight changes them
+	Obeys   bool   // they wait as long as a rate limit advises
+	Off     string // how to switch them off
 }
 
 // Advice is what a path makes of the server's advice on when to come back.

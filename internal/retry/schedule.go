@@ -1,6 +1,10 @@
 package retry
 
-import "time"
+import (
+	"time"
+
+	"github.com/retrylint/retrylint/internal/trace"
+)
 
 // A Schedule is the waiting on a path.
 type Schedule struct {
@@ -40,7 +44,7 @@ type Gap []Wait
 
 // A Wait is something that blocks for a while.
 type Wait struct {
-	Kind  WaitKind
+	Kind  trace.WaitKind
 	Place Place
 	Span  Span
 
@@ -55,17 +59,7 @@ type Wait struct {
 }
 
 // Timed reports whether a clock ends the wait, as opposed to an event or unseen code.
-func (w Wait) Timed() bool { return w.Kind == Sleep || w.Kind == Timer }
-
-// A WaitKind is a means of waiting.
-type WaitKind uint8
-
-const (
-	Sleep  WaitKind = iota // time.Sleep
-	Timer                  // a timer, a ticker, or a clock's method
-	Event                  // a channel, a condition variable
-	Opaque                 // code that the analysis cannot see, and that may wait
-)
+func (w Wait) Timed() bool { return w.Kind.Timed() }
 
 // A Span is a length of time.
 type Span struct {
@@ -108,22 +102,11 @@ func (g Gap) Immediate() bool {
 
 // A Slip is a mistake in the arithmetic behind a wait.
 type Slip struct {
-	Kind  SlipKind
+	Kind  trace.SlipKind
 	Place Place // the faulty expression for Xor, TwoUnits, Truncated and EmptyRange; else the wait
 
 	Attempt int           // for Overflow: the first attempt after which the wait is wrong
 	Value   time.Duration // for Overflow and TwoUnits: the wait that results
+
+	Path *Path // on which it shows, if the code is a retry
 }
-
-// A SlipKind is a kind of arithmetic mistake.
-type SlipKind uint8
-
-const (
-	Xor         SlipKind = iota // 2 ^ attempt
-	Overflow                    // the cap comes after the overflow
-	Reset                       // the delay is set back in each round
-	StuckAtZero                 // it starts at zero and is only multiplied
-	EmptyRange                  // rand.Intn(0)
-	TwoUnits                    // a duration times a duration
-	Truncated                   // jitter that truncates to a constant
-)

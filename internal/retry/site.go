@@ -1,16 +1,18 @@
-// Package retry describes retry sites as plain data. The explorer writes
-// these descriptions; the rules and the inventory read nothing else.
+// Package retry describes retry sites as plain data. Package classify draws
+// them from traces; the rules and the inventory read nothing else.
 package retry
 
 import (
 	"fmt"
 	"go/token"
 	"path"
+
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // A Site is code that runs an operation again because it failed.
 type Site struct {
-	Form Form
+	Form trace.Form
 	Kind Kind
 
 	// Pos and End enclose the loop or the call, or the function for a goto
@@ -39,41 +41,39 @@ type Site struct {
 
 	// Unjudged says why the analysis gave up, in which case there are no paths.
 	Unjudged string
+
+	// Home is where the code of the site is, if that is in another package, and
+	// the call at Pos only wires it up.
+	Home Place
+
+	// Reason says why nothing was tried, or not all. Dismissed are the trials
+	// that showed no retry.
+	Reason    string
+	Dismissed []Dismissal
+
+	// Trace is the evidence for all of the above.
+	Trace *trace.Site
 }
 
-// A Form is the way in which a site is written.
-type Form uint8
-
-const (
-	ForLoop     Form = iota // any for statement but a range over a function
-	Iterator                // a range over a function
-	Goto                    // a backward goto
-	Recursion               // a function that calls itself
-	Callback                // a call that hands the operation to a retry helper
-	ClientSetup             // the making of a retrying HTTP client; has the faults of its settings
-	ClientSend              // a request sent on a retrying HTTP client; has the faults of the request
-	Through                 // a request handed to another package's retry loop; has the faults of the request
-)
-
-func (f Form) String() string {
-	return [...]string{"for", "iterator", "goto", "recursion", "callback", "client", "request", "helper"}[f]
+// A Dismissal says why a trial shows no retry.
+type Dismissal struct {
+	Op     *trace.Operation
+	Trial  *trace.Trial
+	Reason string
 }
-
-// OwnsPolicy reports whether a site of this form chooses its waits, bounds
-// and statuses, and not just the request.
-func (f Form) OwnsPolicy() bool { return f != ClientSend && f != Through }
 
 // A Kind tells what a site does when its operation succeeds.
 type Kind uint8
 
 const (
 	Retry  Kind = iota // success leaves
-	Loop               // success goes round too: a daemon, a reconnect, a poll
+	Loop               // success goes round too: a daemon, a reconnect, a consumer
 	Paging             // success goes round to the next part of finite work
+	Poll               // success goes round until the answer says "done"
 	Other              // no retry at all; described only for its slips
 )
 
-func (k Kind) String() string { return [...]string{"retry", "loop", "paging", "other"}[k] }
+func (k Kind) String() string { return [...]string{"retry", "loop", "paging", "poll", "other"}[k] }
 
 // A Place is where something happens, seen from a site.
 type Place struct {
@@ -94,31 +94,30 @@ type Place struct {
 	Package string
 }
 
+// PlaceOf returns where a location is, as seen from the site.
+func (s *Site) PlaceOf(l *trace.Location) Place { return PlaceIn(s.Pos, s.End, l) }
+
+// PlaceIn returns where a location is, as seen from the code between pos and end.
+func PlaceIn(pos, end token.Pos, l *trace.Location) Place {
+	if l == nil {
+		return Place{}
+	}
+	p := Place{At: pos, Pos: l.Pos}
+	if l.Code != trace.Model {
+		if p.File, p.Line = l.File, l.Line; l.Code != trace.Here {
+			p.Package = l.PackageName
+		}
+	}
+	for ; l != nil; l = l.Caller {
+		if pos <= l.Pos && l.Pos < end {
+			p.At = l.Pos
+			break
+		}
+	}
+	return p
+}
+
 // InHelper reports whether the thing is in project code outside the site.
 func (p Place) InHelper() bool { return p.Line != 0 && p.Pos != p.At }
 
 func (p Place) String() string { return fmt.Sprintf("%s:%d", path.Join(p.Package, p.File), p.Line) }
-
-// A Refusal is a server's answer with status 429.
-type Refusal struct {
-	Pos, End token.Pos // the call that passes the 429
-
-	// Headers may be set before the status is written.
-	Headers []string
-
-	// OpenHeaders means that headers of unknown names may be set as well.
-	OpenHeaders bool
-
-	// Busy means that it refuses because a channel is full: the limit is on
-	// work in progress, and lifts at no known time.
-	Busy bool
-
-	// Late are the headers that are set after the status, and so never sent.
-	Late []Header
-}
-
-// A Header is a header that a server sets.
-type Header struct {
-	Name  string
-	Place Place
-}

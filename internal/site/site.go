@@ -7,9 +7,11 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/classify"
 	"github.com/retrylint/retrylint/internal/explore"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/sketch"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // Analyzer yields a *Result.
@@ -24,7 +26,10 @@ var Analyzer = &analysis.Analyzer{
 
 // A Result holds what was found in one package, in source order. It is empty
 // for a package outside the project.
-type Result = explore.Result
+type Result struct {
+	classify.Result
+	Refusals []trace.Refusal
+}
 
 func run(pass *analysis.Pass) (any, error) {
 	versioned := pass.Module != nil && pass.Module.Version != ""
@@ -41,13 +46,14 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	src := sketch.Source{Fset: pass.Fset, Files: pass.Files, Types: pass.Pkg, Info: pass.TypesInfo, Errors: pass.TypeErrors}
 	prog := sketch.NewProgram(imports)
-	if versioned {
+	if src.Foreign = versioned; versioned {
 		pass.ExportPackageFact(sketch.NewFact(sketch.Summarize(src, prog), imports))
 		return new(Result), nil
 	}
 
 	lowered := sketch.Lower(src, prog)
-	result := explore.Package(prog, lowered)
-	pass.ExportPackageFact(lowered.Export(src, imports))
+	traced := explore.Package(prog, lowered)
+	result := &Result{classify.Package(traced.Sites), traced.Refusals}
+	pass.ExportPackageFact(lowered.Export(src, imports, result.Claimed))
 	return result, nil
 }

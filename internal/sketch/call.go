@@ -2,7 +2,6 @@ package sketch
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"net/http"
 	"slices"
@@ -15,6 +14,7 @@ type calleeKey struct {
 	object  types.Object
 	traits  Traits
 	results *types.Tuple
+	iface   TypeID
 }
 
 // call lowers a call, a conversion or a use of a builtin, and returns its
@@ -38,7 +38,7 @@ func (f *funcBuilder) call(e *ast.CallExpr, wanted bool) []*Expr {
 		}
 		return []*Expr{{Op: Unknown, Args: f.exprs(e.Args)}}
 	}
-	if !wanted && (locks(obj) || f.logOrExit(e, obj)) {
+	if !wanted && locks(obj) {
 		return nil
 	}
 
@@ -53,12 +53,15 @@ func (f *funcBuilder) call(e *ast.CallExpr, wanted bool) []*Expr {
 	} else {
 		in.X, in.Callee = f.expr(e.Fun), f.valueCalleeID(obj, sig)
 	}
-	in.Src = append(in.Src, f.arguments(e, sig, f.pkg.Callees[in.Callee].Role == known.NoRole)...)
+	in.Src = append(in.Src, f.arguments(e, sig, known.Serializes(f.pkg.Callees[in.Callee].Role))...)
 	in.Mark = f.marks(e, sig, in.Src)
 	if wanted {
 		for r := range sig.Results().Variables() {
 			in.Dst = append(in.Dst, f.temp(f.typeID(r.Type())))
 		}
+	}
+	if f.pkg.Callees[in.Callee].Role == known.Exit {
+		in = Instr{Kind: Exit, Src: in.Src}
 	}
 	f.emit(in, e.Lparen)
 	return in.Dst
@@ -84,47 +87,6 @@ func (f *funcBuilder) mayBeUntyped(fun ast.Expr) bool {
 	}
 	_, generic := types.Unalias(f.goType(fun)).(*types.TypeParam)
 	return generic
-}
-
-// logOrExit lowers a call that only logs, or that ends the program, to no
-// more than that, and reports whether it was one.
-func (f *funcBuilder) logOrExit(e *ast.CallExpr, obj types.Object) bool {
-	if obj == nil {
-		return false
-	}
-	var traits Traits
-	var role known.Role
-	if fn, ok := obj.(*types.Func); ok {
-		traits, role = f.traitsOf(fn, e.Fun), f.roleOf(fn)
-	}
-	kind := Trace
-	switch {
-	case role == known.Exit, known.Exits(obj.Name()):
-		kind = Exit
-	case role == known.Log:
-	case role != known.NoRole, traits.Has(Answers), !known.Logs(obj.Name()):
-		return false
-	case traits.Has(Waits) && (obj.Pkg() == f.Types || known.AlsoPauses(obj.Name())):
-		return false
-	case traits.Has(Exits) && !traits.Has(Hooks) && obj.Pkg() == f.Types:
-		return false
-	}
-	// Of the operands only those matter that call the project's code.
-	for _, arg := range e.Args {
-		ast.Inspect(arg, func(n ast.Node) bool {
-			call, ok := n.(*ast.CallExpr)
-			if ok {
-				fn, _ := f.used(call.Fun).(*types.Func)
-				if ok = fn != nil && (f.local(fn) != nil || f.roleOf(fn) == known.GetEntry); ok {
-					f.call(call, true)
-				}
-			}
-			_, closure := n.(*ast.FuncLit)
-			return !ok && !closure
-		})
-	}
-	f.emit(Instr{Kind: kind}, e.Lparen)
-	return true
 }
 
 // arguments lowers the operands of a call, with the variadic ones as a list.
@@ -181,23 +143,24 @@ func (f *funcBuilder) marks(e *ast.CallExpr, sig *types.Signature, args []*Expr)
 }
 
 func (f *funcBuilder) calleeID(fn *types.Func, e ast.Expr) CalleeID {
-	if sel, ok := ast.Unparen(e).(*ast.SelectorExpr); ok && isAbstract(fn) {
-		if sole := f.soleImplementation(f.goType(sel.X), fn); sole != nil {
-			fn = sole
-		}
-	}
 	sig := fn.Signature()
 	if sig.TypeParams().Len() > 0 {
 		if instance, ok := f.goType(e).(*types.Signature); ok {
 			sig = instance
 		}
 	}
-	return f.internCallee(calleeKey{fn, f.traitsOf(fn, e), sig.Results()}, func() Callee {
-		c := Callee{Name: f.nameOf(fn), Short: fn.Name(), Method: fn.Signature().Recv() != nil, Abstract: isAbstract(fn)}
+	key := calleeKey{object: fn, traits: f.traitsOf(fn), results: sig.Results()}
+	if sel, ok := ast.Unparen(e).(*ast.SelectorExpr); ok && isAbstract(fn) {
+		// The operand's own type may ask for more methods than the one that declares this.
+		if key.iface = f.typeOf(sel.X); !f.shape(key.iface).Abstract() {
+			key.iface = f.typeID(sig.Recv().Type())
+		}
+	}
+	return f.internCallee(key, sig, func() Callee {
+		c := Callee{Name: f.nameOf(fn), Short: fn.Name(), Method: fn.Signature().Recv() != nil, Abstract: isAbstract(fn), Role: f.roleOf(fn)}
 		if fn.Pkg() != nil {
 			c.Path = fn.Pkg().Path()
 		}
-		c.Role = known.RoleOf(c.Name)
 		return c
 	})
 }
@@ -208,22 +171,26 @@ func (f *funcBuilder) valueCalleeID(obj types.Object, sig *types.Signature) Call
 	if obj != nil {
 		name = obj.Name()
 	}
-	traits := Hooks | abstractTraits(sig, nil, name)
-	if held := f.held[obj]; len(held) == 1 {
-		traits |= f.traitsOf(held[0], nil)
-	}
-	return f.internCallee(calleeKey{obj, traits, sig.Results()}, func() Callee {
+	return f.internCallee(calleeKey{object: obj, traits: Hooks | abstractTraits(sig), results: sig.Results()}, sig, func() Callee {
 		return Callee{Name: name, Short: name, Abstract: true}
 	})
 }
 
-func (f *funcBuilder) internCallee(key calleeKey, describe func() Callee) CalleeID {
+func (f *funcBuilder) internCallee(key calleeKey, sig *types.Signature, describe func() Callee) CalleeID {
 	id, ok := f.calleeIDs[key]
 	if !ok {
 		c := describe()
-		c.Traits = key.traits
+		c.Traits, c.Interface, c.Local = key.traits, key.iface, c.Abstract && staysLocal(sig)
 		for r := range key.results.Variables() {
 			c.Results = append(c.Results, f.typeID(r.Type()))
+		}
+		for i := range sig.Params().Len() {
+			if name := typeName(sig.Params().At(i).Type()); name == "io.Reader" || name == "io.ReadCloser" {
+				c.Readers |= 1 << i
+			}
+		}
+		if c.Method {
+			c.Readers <<= 1
 		}
 		id = CalleeID(len(f.pkg.Callees))
 		f.pkg.Callees = append(f.pkg.Callees, c)
@@ -266,6 +233,10 @@ func (f *funcBuilder) builtin(name string, e *ast.CallExpr) *Expr {
 			return &Expr{Op: List, Y: f.expr(e.Args[1]), Type: t}
 		}
 		return &Expr{Op: Struct, Type: t}
+	case "recover":
+		return &Expr{Op: Nil} // no panic is followed
+	case "close":
+		f.emit(Instr{Kind: Send, X: f.expr(e.Args[0])}, e.Pos())
 	case "panic":
 		f.emit(Instr{Kind: Exit}, e.Lparen)
 	case "copy":
@@ -276,68 +247,4 @@ func (f *funcBuilder) builtin(name string, e *ast.CallExpr) *Expr {
 		f.emit(Instr{Kind: Escape, Src: f.exprs(e.Args[:1])}, e.Pos())
 	}
 	return &Expr{Op: Unknown, Type: t}
-}
-
-// usesOnlyStatus reports whether the response that call yields goes to a
-// variable that is used for its status, and to throw the body away.
-func (f *funcBuilder) usesOnlyStatus(call *ast.CallExpr) bool {
-	if f.statusOnly == nil {
-		f.statusOnly = f.findStatusOnly()
-	}
-	return f.statusOnly[call]
-}
-
-// findStatusOnly answers for all the calls of the function at once, since a
-// long test can send hundreds of requests.
-func (f *funcBuilder) findStatusOnly() map[*ast.CallExpr]bool {
-	responses := map[*ast.CallExpr]types.Object{}
-	harmless := map[*ast.Ident]bool{}
-	note := func(e ast.Expr) {
-		if sel, ok := e.(*ast.SelectorExpr); ok && sel.Sel.Name == "Body" {
-			e = sel.X
-		}
-		if id, ok := e.(*ast.Ident); ok {
-			harmless[id] = true
-		}
-	}
-	for n := range ast.Preorder(f.body) {
-		switch n := n.(type) {
-		case *ast.AssignStmt:
-			if id, ok := n.Lhs[0].(*ast.Ident); ok {
-				note(id)
-				if call, ok := n.Rhs[0].(*ast.CallExpr); ok {
-					responses[call] = f.Info.ObjectOf(id)
-				}
-			}
-		case *ast.SelectorExpr:
-			if name := n.Sel.Name; name == "StatusCode" || name == "Status" || name == "Close" {
-				note(n.X)
-			}
-		case *ast.BinaryExpr:
-			if n.Op == token.EQL || n.Op == token.NEQ {
-				note(n.X)
-			}
-		case *ast.ExprStmt:
-			// A call that is given nothing else and yields nothing can only drain it.
-			if call, ok := n.X.(*ast.CallExpr); ok && len(call.Args) == 1 {
-				note(call.Args[0])
-			}
-		case *ast.CallExpr:
-			if len(n.Args) == 2 && f.used(n.Args[0]) != nil && f.used(n.Args[0]).Name() == "Discard" {
-				note(n.Args[1])
-			}
-		}
-	}
-	read := map[types.Object]bool{}
-	for n := range ast.Preorder(f.body) {
-		if id, ok := n.(*ast.Ident); ok && !harmless[id] {
-			read[f.Info.Uses[id]] = true
-		}
-	}
-	only := map[*ast.CallExpr]bool{}
-	for call, resp := range responses {
-		// A result, or a variable of an enclosing function, is used elsewhere.
-		only[call] = resp != nil && resp.Pos() >= f.body.Pos() && !read[resp]
-	}
-	return only
 }

@@ -4,24 +4,100 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/known/models"
 )
 
 // This file reads off the syntax of another module what the project's own code
 // shows by being run.
 
-// Summarize returns the traits of the exported functions of a package that is
-// not the project's. It needs only the Uses and Types of the type information.
+// MayHaveCode reports whether a package of another module is small enough to be
+// lowered. If not, Summarize needs only the Uses and Types of its type information.
+func MayHaveCode(files []*ast.File) bool {
+	const mostFuncs = 120
+	funcs := 0
+	for _, file := range files {
+		for _, d := range file.Decls {
+			if _, ok := d.(*ast.FuncDecl); ok {
+				funcs++
+			}
+		}
+	}
+	return funcs <= mostFuncs
+}
+
+// Summarize returns what importers need of a package that is not the project's:
+// its code if it is there to retry or to back off, and otherwise the traits of its
+// exported functions.
 func Summarize(src Source, prog *Program) *Package {
+	s := newSurvey(src, prog, false)
+	if !models.Has(src.Types.Path()) && known.SDKOf(src.Types.Path()) == nil && MayHaveCode(src.Files) && s.isAboutRetries() {
+		return Lower(src, prog).Package
+	}
+
 	pkg := &Package{Path: src.Types.Path()}
-	for _, d := range newSurvey(src, prog, false).decls {
-		if traits := d.traits & (Remote | Waits | Random | Retries); traits != 0 && d.syntax.Name.IsExported() {
-			pkg.Funcs = append(pkg.Funcs, &Func{Name: pkg.Path + "." + DeclName(d.syntax), Traits: traits, pkg: pkg})
+	add := func(name string, traits Traits) {
+		pkg.Funcs = append(pkg.Funcs, &Func{Name: pkg.Path + "." + name, Traits: traits, pkg: pkg})
+	}
+	methods := map[string]Traits{}
+	for _, d := range s.decls {
+		traits := d.traits & (Remote | Waits | Random | Retries)
+		if traits != 0 && d.syntax.Name.IsExported() {
+			add(DeclName(d.syntax), traits)
+		}
+		if d.syntax.Recv != nil {
+			methods[d.syntax.Name.Name] |= traits | Implemented
+		}
+	}
+	for _, name := range src.Types.Scope().Names() {
+		if obj, ok := src.Types.Scope().Lookup(name).(*types.TypeName); ok && obj.Exported() && types.IsInterface(obj.Type()) {
+			for m := range obj.Type().Underlying().(*types.Interface).ExplicitMethods() {
+				if traits := methods[m.Name()]; traits != 0 {
+					add(name+"."+m.Name(), traits)
+				}
+			}
 		}
 	}
 	pkg.sort()
 	return pkg
+}
+
+// isAboutRetries reports whether the package retries a callback or a request, or
+// else stays local and has a type that computes waits or makes them.
+func (s *survey) isAboutRetries() bool {
+	var remote, paces bool
+	for _, d := range s.decls {
+		if d.traits.Has(Retries) || d.traits.Has(Waits) && d.traits.Has(HTTP) && d.traits.Has(Repeats) {
+			return true
+		}
+		remote = remote || d.traits.Has(Remote)
+		if fn, ok := s.Info.Defs[d.syntax.Name].(*types.Func); ok && fn.Exported() && fn.Signature().Recv() != nil {
+			results := fn.Signature().Results()
+			yieldsWait := results.Len() > 0 && shapeOf(results.At(0).Type()) == DurationShape
+			paces = paces || d.traits.Has(Random) && (yieldsWait || d.traits.Has(Waits)) || yieldsWait && multiplies(d.syntax.Body)
+		}
+	}
+	return paces && !remote
+}
+
+// multiplies reports whether code has the arithmetic of a growing wait.
+func multiplies(body *ast.BlockStmt) bool {
+	for n := range ast.Preorder(body) {
+		switch n := n.(type) {
+		case *ast.BinaryExpr:
+			if n.Op == token.SHL || n.Op == token.MUL {
+				return true
+			}
+		case *ast.AssignStmt:
+			if n.Tok == token.SHL_ASSIGN || n.Tok == token.MUL_ASSIGN {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // awaitsContext reports whether a statement is <-ctx.Done(), which sleeps if
@@ -38,25 +114,21 @@ func (s *survey) awaitsContext(stmt ast.Stmt) bool {
 	return false
 }
 
-// onlyStarts reports whether d is a constructor that does not wait for its
-// goroutines, so that their failures are not its own.
-func (d *decl) onlyStarts() bool {
-	if !known.Constructs(d.syntax.Name.Name) {
-		return false
-	}
-	for n := range ast.Preorder(d.syntax.Body) {
+// awaitsGoroutines reports whether code has a way to wait for those that it starts.
+func (s *survey) awaitsGoroutines(body *ast.BlockStmt) (awaits bool) {
+	ast.Inspect(body, func(n ast.Node) bool {
 		switch n := n.(type) {
+		case *ast.GoStmt:
+			return false
 		case *ast.UnaryExpr:
-			if n.Op == token.ARROW {
-				return false
-			}
-		case *ast.SelectorExpr:
-			if known.Pauses(n.Sel.Name) {
-				return false
-			}
+			awaits = awaits || n.Op == token.ARROW
+		case *ast.CallExpr:
+			fn, ok := s.used(n.Fun).(*types.Func)
+			awaits = awaits || ok && s.roleOf(fn) == known.Block
 		}
-	}
-	return true
+		return !awaits
+	})
+	return awaits
 }
 
 // isCallback reports whether v is a parameter that holds a fallible operation.
@@ -69,11 +141,20 @@ func (w *traitWalk) isCallback(v *types.Var) bool {
 		return false
 	}
 	for p := range sig.Params().Variables() {
-		if shape := shapeOf(p.Type()); shape != ContextShape && shape != IntShape && shape != UintShape {
+		// A retrier may hand itself to its callback. Anything else is an item.
+		named := namedOf(p.Type())
+		isRetrier := named != nil && named.Obj().Pkg() == w.Types && w.decl.mentionsType(named.Obj().Name())
+		if shape := shapeOf(p.Type()); shape != ContextShape && shape != IntShape && shape != UintShape && !isRetrier {
 			return false
 		}
 	}
 	return true
+}
+
+// mentionsType reports whether d is a method of the named type, or takes one.
+func (d *decl) mentionsType(name string) bool {
+	isOfType := func(f *ast.Field) bool { return strings.TrimPrefix(types.ExprString(f.Type), "*") == name }
+	return slices.ContainsFunc(d.syntax.Type.Params.List, isOfType) || d.syntax.Recv != nil && slices.ContainsFunc(d.syntax.Recv.List, isOfType)
 }
 
 // failureReturns reports whether a call in body is followed by "if err != nil"

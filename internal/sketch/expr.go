@@ -96,7 +96,7 @@ func (f *funcBuilder) expr(e ast.Expr) *Expr {
 		}
 	case *ast.SelectorExpr:
 		if sel := f.Info.Selections[e]; sel != nil && sel.Kind() == types.FieldVal {
-			return f.fields(f.expr(e.X), sel.Recv(), sel.Index())
+			return f.fields(f.expr(e.X), sel.Recv(), sel.Index(), e.Sel.Pos())
 		}
 	}
 	tv, recorded := f.Info.Types[e]
@@ -209,7 +209,7 @@ func (f *funcBuilder) selector(e *ast.SelectorExpr, t TypeID) *Expr {
 // receiver lowers the operand that a method is called on.
 func (f *funcBuilder) receiver(e *ast.SelectorExpr, sel *types.Selection) *Expr {
 	path := sel.Index()
-	x := f.fields(f.expr(e.X), sel.Recv(), path[:len(path)-1])
+	x := f.fields(f.expr(e.X), sel.Recv(), path[:len(path)-1], e.Sel.Pos())
 	recv := sel.Obj().(*types.Func).Signature().Recv()
 	if recv == nil {
 		return x
@@ -227,14 +227,15 @@ func (f *funcBuilder) receiver(e *ast.SelectorExpr, sel *types.Selection) *Expr 
 }
 
 // fields selects a path of fields from x, which is of type t.
-func (f *funcBuilder) fields(x *Expr, t types.Type, path []int) *Expr {
+func (f *funcBuilder) fields(x *Expr, t types.Type, path []int, pos token.Pos) *Expr {
 	for _, i := range path {
 		s := structOf(t)
 		if s == nil {
 			return &Expr{Op: Unknown, Args: []*Expr{x}}
 		}
+		field := f.fieldID(t, s.Field(i))
 		t = s.Field(i).Type()
-		x = &Expr{Op: FieldOf, X: x, N: f.fieldID(s.Field(i)), Type: f.typeID(t)}
+		x = &Expr{Op: FieldOf, X: x, N: field, Type: f.typeID(t), At: f.position(pos)}
 	}
 	return x
 }
@@ -273,7 +274,8 @@ func (f *funcBuilder) binary(e *ast.BinaryExpr, t TypeID) *Expr {
 }
 
 func (f *funcBuilder) literal(e *ast.CompositeLit, t TypeID) *Expr {
-	lit := &Expr{Type: t, At: f.position(e.Pos())}
+	f.literals++
+	lit := &Expr{Type: t, N: f.literals, At: f.position(e.Pos())}
 	s := structOf(f.goType(e))
 	keyed := slices.ContainsFunc(e.Elts, func(elt ast.Expr) bool { _, ok := elt.(*ast.KeyValueExpr); return ok })
 	for i, elt := range e.Elts {
@@ -284,7 +286,7 @@ func (f *funcBuilder) literal(e *ast.CompositeLit, t TypeID) *Expr {
 			if field == nil {
 				panic(errIllTyped{})
 			}
-			lit.Args = append(lit.Args, &Expr{Op: FieldOf, N: f.fieldID(field), X: f.value(value), Type: f.typeID(field.Type())})
+			lit.Args = append(lit.Args, &Expr{Op: FieldOf, N: f.fieldID(f.goType(e), field), X: f.value(value), Type: f.typeID(field.Type())})
 		case len(e.Elts) > longestList:
 			// Leave the elements out, but not the sites that they hold.
 			for n := range ast.Preorder(elt) {
@@ -309,4 +311,16 @@ func (f *funcBuilder) literal(e *ast.CompositeLit, t TypeID) *Expr {
 		lit.Op = List
 	}
 	return lit
+}
+
+// fieldValue returns the field that element i of a struct literal sets.
+func (f *funcBuilder) fieldValue(st *types.Struct, i int, elt ast.Expr) (*types.Var, ast.Expr) {
+	if kv, ok := elt.(*ast.KeyValueExpr); ok {
+		field, _ := f.used(kv.Key).(*types.Var)
+		return field, kv.Value
+	}
+	if i >= st.NumFields() {
+		return nil, elt
+	}
+	return st.Field(i), elt
 }

@@ -20,11 +20,23 @@ type Package struct {
 	Callees []Callee
 	Fields  []Field
 
-	model bool
+	Provenance Provenance
+	Imports    []string // those with code, test files aside
+	Catalog
+
+	// Claimed names the retry helpers through which the package itself sends a POST with no key.
+	Claimed []string
 }
 
-// Model reports whether the package stands in for a library.
-func (p *Package) Model() bool { return p.model }
+// A Provenance tells whose code a package holds.
+type Provenance uint8
+
+const (
+	Summary Provenance = iota // of another module, with traits alone
+	Project
+	Foreign // of another module, with code
+	Model   // stands in for a library
+)
 
 // Func returns the named function or initializer, or nil.
 func (p *Package) Func(name string) *Func {

@@ -8,7 +8,6 @@ package sketch
 
 import (
 	"go/token"
-	"sync/atomic"
 
 	"github.com/retrylint/retrylint/internal/known"
 )
@@ -20,10 +19,14 @@ type Func struct {
 	Traits Traits
 	File   string // base name
 
-	Params   int // the first variables, with the receiver before the rest
+	Params   int     // the first variables, with the receiver before the rest
+	Results  []*Expr // the named ones
 	Vars     []Var
 	Code     []Instr
 	Closures []*Func
+
+	// Deferred is the variable that lists the calls which wait for a return, if any can.
+	Deferred *Expr
 
 	// Assigns are the variables of enclosing functions that a closure sets.
 	Assigns []*Expr
@@ -34,22 +37,12 @@ type Func struct {
 	// Idempotent means that it is marked //retrylint:idempotent.
 	Idempotent bool
 
-	// Claimed means that its own package sends a POST through its retry site.
-	Claimed bool
+	// Exported means that other modules can name it.
+	Exported bool
 
 	pkg    *Package
 	parent *Func
 	extent Extent
-	memo   atomic.Value
-}
-
-// Memo returns what compute returned the first time that it was asked about f.
-// All calls for one function must ask for the same thing.
-func Memo[T any](f *Func, compute func() T) T {
-	if f.memo.Load() == nil {
-		f.memo.Store(compute())
-	}
-	return f.memo.Load().(T)
 }
 
 // Package returns the package that declares the function.
@@ -113,6 +106,9 @@ type Instr struct {
 	extent Extent
 }
 
+// Calls reports whether the instruction has a callee.
+func (in *Instr) Calls() bool { return in.Kind == Call || in.Kind == Go || in.Kind == Defer }
+
 // Extent returns the source of a Loop or a Call.
 func (in *Instr) Extent() Extent { return in.extent }
 
@@ -127,8 +123,10 @@ const (
 	Return             // Src
 	Exit               // the goroutine ends
 	Select             // one of Cases, or Target (if not zero) when none is ready
-	Escape             // Src goes to another goroutine
-	Trace              // something is logged
+	Send               // Src on the channel X; with no Src, X is closed
+	Go                 // as Call, in another goroutine
+	Defer              // as Call, once the function returns
+	Escape             // Src is changed in a way that is not followed
 
 	// Loop heads the instructions up to Target, which go round by jumping to
 	// it. If X is set, it is an iterator that yields to Dst.
@@ -150,7 +148,8 @@ const (
 
 // A Case is a case of a Select. A lone receive is a Select with one case.
 type Case struct {
-	Chan   *Expr // nil for a send
+	Chan   *Expr
+	Sent   *Expr // nil for a receive
 	Dst    []*Expr
 	Target int32
 	At     Position
@@ -168,6 +167,18 @@ type Expr struct {
 	S    string
 	X, Y *Expr
 	Args []*Expr
+}
+
+// Operator returns the token of a Unary or a Binary.
+func (e *Expr) Operator() token.Token { return token.Token(e.Token) }
+
+// Bare returns what e is a copy or a conversion of. Taking the address of a
+// struct is one.
+func (e *Expr) Bare() *Expr {
+	for e.Op == Copy || e.Op == Convert {
+		e = e.X
+	}
+	return e
 }
 
 // An Op is a kind of expression.
@@ -196,7 +207,7 @@ const (
 	Binary   // X Token Y
 	Convert  // Type(X)
 	Copy     // of the struct X
-	Struct   // Args are the fields: each a FieldOf with its value in X
+	Struct   // Args are the fields: each a FieldOf with its value in X. N tells literals apart
 	List     // of Args, or of Y zero values
 	Map      // Args are keys and values in turn
 	NewCell  // a pointer to X
@@ -215,7 +226,7 @@ type (
 	CalleeID int32
 )
 
-// A Type is what the explorer needs of a Go type. A pointer to a named struct
+// A Type is what the analysis needs of a Go type. A pointer to a named struct
 // has the struct's name.
 type Type struct {
 	Shape Shape
@@ -223,10 +234,16 @@ type Type struct {
 	Elem  TypeID // of a slice, map, channel or other pointer; error, for a function that returns just that
 
 	// Methods are those of an interface.
-	Methods []string
+	Methods []Method
 
 	// Embeds means that a struct may have promoted methods.
 	Embeds bool
+}
+
+// A Method is a method of an interface or of a named type.
+type Method struct {
+	Name      string
+	Signature uint32 // a hash of its parameter and result types
 }
 
 // A Shape is a family of types.
@@ -274,33 +291,27 @@ type Callee struct {
 
 	Method   bool // the first operand is the receiver
 	Abstract bool // it is a method of an interface, or a function value
+	Local    bool // it is abstract, and its types show that it reaches no server
 	Results  []TypeID
+
+	Interface TypeID // of an abstract method's receiver
+
+	// Readers has bit i set if operand i is taken as a stream that cannot seek.
+	Readers uint8
 }
 
-// A Field is a field of a struct, with what its package does to it.
+// A Field is a field of a struct.
 type Field struct {
 	Name     string
+	Owner    string // "path.Type", if the struct has a name
 	Exported bool
-
-	// Mutable means that something assigns to it after construction.
-	Mutable bool
-
-	// Tally means that it starts at Value, and is only counted or reset.
-	Tally bool
-
-	// Value is what it always holds, if that needs no context.
-	Value *Expr
-
-	// Holds is the only concrete type that an interface field is given.
-	Holds TypeID
-
-	// Maker names the only function that sets it, where it holds a library's
-	// value that has to be seen being made.
-	Maker string
 }
 
+// Key names the field in any package.
+func (f *Field) Key() string { return f.Owner + "." + f.Name }
+
 // Traits are a summary of what a function may do, itself or through callees.
-type Traits uint16
+type Traits uint32
 
 const (
 	Remote  Traits = 1 << iota
@@ -308,19 +319,22 @@ const (
 	Random         // draws a random value
 	Retries        // another module's function that retries its callback
 
-	// The rest are known of project functions only.
+	// Implemented marks a method of another module's interface whose traits are
+	// those of the implementations beside it.
+	Implemented
+
+	// The rest are known only of functions that have code.
 	HTTP      // sends or makes a request, or touches a header
-	Writes    // names POST, PUT or PATCH
+	Posts     // names POST or PATCH
 	Library   // uses a modelled library
 	Hooks     // calls a function value
-	Repeats   // has a loop, or a recursion, around an HTTP request or a function value
+	Delegates // calls a method of an interface that may fail, and may reach a server
+	Repeats   // has a loop, or a recursion, around a request or an abstract call
 	Logs      // leaves a trace
 	Exits     // may end the program
 	Answers   // writes the status of a reply
 	Stoppable // looks at a context
-
-	// For the initializer of a variable.
-	Reassigned
+	Mutates   // changes something that outlasts the call
 )
 
 // Has reports whether any of the traits is present.

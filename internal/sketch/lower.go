@@ -5,8 +5,10 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/directive"
 )
@@ -34,12 +36,11 @@ type builder struct {
 	*survey
 	pkg *Package
 
-	typeIDs         map[types.Type]TypeID
-	typeKeys        map[typeKey]TypeID
-	calleeIDs       map[calleeKey]CalleeID
-	fieldIDs        map[*types.Var]int64
-	documents       map[types.Type]string
-	implementations map[*types.Named]types.Type
+	typeIDs   map[types.Type]TypeID
+	typeKeys  map[typeKey]TypeID
+	calleeIDs map[calleeKey]CalleeID
+	fieldIDs  map[*types.Var]int64
+	documents map[types.Type]string
 
 	drafts []draft
 
@@ -49,14 +50,17 @@ type builder struct {
 // Lower makes the sketches of a package, and adds them to prog.
 func Lower(src Source, prog *Program) *Lowered {
 	b := &builder{
-		survey:          newSurvey(src, prog, true),
-		pkg:             &Package{Path: src.Types.Path(), Types: []Type{{}}},
-		typeIDs:         map[types.Type]TypeID{},
-		typeKeys:        map[typeKey]TypeID{},
-		calleeIDs:       map[calleeKey]CalleeID{},
-		fieldIDs:        map[*types.Var]int64{},
-		documents:       map[types.Type]string{},
-		implementations: map[*types.Named]types.Type{},
+		survey:    newSurvey(src, prog, true),
+		pkg:       &Package{Path: src.Types.Path(), Types: []Type{{}}, Provenance: Project},
+		typeIDs:   map[types.Type]TypeID{},
+		typeKeys:  map[typeKey]TypeID{},
+		calleeIDs: map[calleeKey]CalleeID{},
+		fieldIDs:  map[*types.Var]int64{},
+		documents: map[types.Type]string{},
+	}
+
+	if src.Foreign {
+		b.pkg.Provenance = Foreign
 	}
 
 	out := &Lowered{Package: b.pkg}
@@ -71,7 +75,9 @@ func Lower(src Source, prog *Program) *Lowered {
 	}
 	decls := b.decls
 	for _, file := range src.Files {
-		b.idempotent = directive.Idempotent(src.Fset, file)
+		if b.idempotent = func(ast.Node) bool { return false }; !src.Foreign {
+			b.idempotent = directive.Idempotent(src.Fset, file) // not every driver keeps the comments of other modules
+		}
 		for ; len(decls) > 0 && decls[0].file == file; decls = decls[1:] {
 			add(b.pkg.Path+"."+DeclName(decls[0].syntax), decls[0].syntax, func(f *funcBuilder) { f.declaration(decls[0]) })
 		}
@@ -85,6 +91,7 @@ func Lower(src Source, prog *Program) *Lowered {
 	}
 	b.pkg.Funcs = slices.Clone(out.Funcs)
 	b.pkg.sort()
+	b.catalog(out.Funcs)
 	prog.own = b.pkg
 	return out
 }
@@ -111,10 +118,10 @@ type funcBuilder struct {
 	source *token.File
 	body   *ast.BlockStmt
 
-	vars    map[*types.Var]int64
-	results []*Expr
-	targets []*target
-	labels  map[string]*label
+	vars     map[*types.Var]int64
+	targets  []*target
+	labels   map[string]*label
+	literals int64 // how many it has met
 
 	statusOnly map[*ast.CallExpr]bool // made when it is first needed
 }
@@ -166,24 +173,42 @@ func (f *funcBuilder) guard(lower func(*funcBuilder)) (reason string) {
 func (f *funcBuilder) declaration(d *decl) {
 	f.fn.Traits = d.traits
 	f.fn.Recursive = d.recursive
+	f.fn.Exported = f.isExported(d.syntax)
 	f.fn.Idempotent = f.idempotent(d.syntax)
 	if fn, ok := f.Info.Defs[d.syntax.Name].(*types.Func); ok {
 		f.function(fn.Signature(), d.syntax.Body)
 	}
 }
 
+// isExported reports whether other modules can name a function.
+func (b *builder) isExported(fn *ast.FuncDecl) bool {
+	recv, _, _ := strings.Cut(DeclName(fn), ".")
+	return fn.Name.IsExported() && token.IsExported(recv) && b.Types.Name() != "main"
+}
+
 // initializer lowers a package variable to a function that returns its first value.
 func (f *funcBuilder) initializer(v *types.Var, spec *ast.ValueSpec, i int) {
-	if w := f.writesTo(v); w != nil && (w.later || w.exposed && shapeOf(v.Type()) != StructShape) {
-		f.fn.Traits |= Reassigned
-	}
 	f.start()
 	value := &Expr{Op: Unknown, Type: f.typeID(v.Type())}
-	if len(spec.Values) == len(spec.Names) {
+	if len(spec.Values) == len(spec.Names) && !(f.Foreign && hasTable(spec.Values[i])) {
 		value = f.value(spec.Values[i])
 	}
 	f.emit(Instr{Kind: Return, Src: []*Expr{value}}, spec.Pos())
 	f.finish()
+}
+
+// hasTable reports whether e writes out a map or a list. The standalone loader
+// empties those of other modules, so no driver may rely on them.
+func hasTable(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if lit, ok := n.(*ast.CompositeLit); ok {
+			switch lit.Type.(type) {
+			case *ast.MapType, *ast.ArrayType:
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (f *funcBuilder) function(sig *types.Signature, body *ast.BlockStmt) {
@@ -202,12 +227,16 @@ func (f *funcBuilder) function(sig *types.Signature, body *ast.BlockStmt) {
 	for r := range sig.Results().Variables() {
 		if r.Name() != "" {
 			result := f.declare(r)
-			f.results = append(f.results, result)
+			f.fn.Results = append(f.fn.Results, result)
 			f.assign(result, &Expr{Op: Zero, Type: result.Type}, body.Pos())
 		}
 	}
+	if defers(body) {
+		f.fn.Deferred = f.hold(&Expr{Op: Nil}, body.Pos())
+		f.varOf(f.fn.Deferred).Last = math.MaxInt32
+	}
 	f.stmts(body.List)
-	f.emit(Instr{Kind: Return, Src: f.results}, body.Rbrace)
+	f.emit(Instr{Kind: Return, Src: f.fn.Results}, body.Rbrace)
 	f.finish()
 }
 
@@ -216,7 +245,7 @@ func (f *funcBuilder) closure(lit *ast.FuncLit) *Expr {
 	inner.fn.extent = Extent{lit.Pos(), lit.End()}
 	inner.function(f.signature(lit), lit.Body)
 	for _, in := range inner.fn.Code {
-		if in.Kind == Call {
+		if in.Calls() {
 			inner.fn.Traits |= f.pkg.Callees[in.Callee].Traits
 		}
 	}
@@ -258,7 +287,7 @@ func (in *Instr) Exprs() func(func(*Expr) bool) {
 			return
 		}
 		for _, c := range in.Cases {
-			if !c.Chan.walk(yield) || !walkAll(c.Dst, yield) {
+			if !c.Chan.walk(yield) || !c.Sent.walk(yield) || !walkAll(c.Dst, yield) {
 				return
 			}
 		}

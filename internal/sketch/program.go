@@ -60,6 +60,22 @@ func (p *Program) Func(path, name string) *Func {
 	return nil
 }
 
+// ProvenanceOf tells whose code the package of a type or a variable holds.
+func (p *Program) ProvenanceOf(name string) Provenance {
+	if pkg := p.Package(PathOf(name)); pkg != nil {
+		return pkg.Provenance
+	}
+	return Summary
+}
+
+// Method returns the code of a method of a named type, or nil.
+func (p *Program) Method(t *Type, name string) *Func {
+	if fn := p.Func(PathOf(t.Name), t.Name+"."+name); fn != nil && fn.Code != nil {
+		return fn
+	}
+	return nil
+}
+
 // PathOf returns the import path in the name of a type or a variable.
 func PathOf(name string) string { return name[:max(strings.LastIndexByte(name, '.'), 0)] }
 
@@ -72,7 +88,7 @@ func model(path string) *Package {
 		get, _ = lowered.LoadOrStore(path, sync.OnceValue(func() *Package {
 			m := models.Load(path)
 			pkg := Lower(Source{Fset: m.Fset, Files: m.Files, Types: m.Types, Info: m.Info}, NewProgram(nil)).Package
-			pkg.model = true
+			pkg.Provenance = Model
 			return pkg
 		}))
 	}

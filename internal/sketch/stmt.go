@@ -71,23 +71,41 @@ func (f *funcBuilder) stmt(s ast.Stmt, label string) {
 	case *ast.SelectStmt:
 		f.selectStmt(s, label)
 	case *ast.SendStmt:
-		f.emit(Instr{Kind: Escape, Src: []*Expr{f.expr(s.Value)}}, s.Pos())
+		f.emit(Instr{Kind: Send, X: f.expr(s.Chan), Src: []*Expr{f.value(s.Value)}}, s.Pos())
 	case *ast.GoStmt:
-		f.emit(Instr{Kind: Escape, Src: f.exprs(append([]ast.Expr{s.Call.Fun}, s.Call.Args...))}, s.Pos())
+		f.callLater(Go, s.Call)
 	case *ast.DeferStmt:
-		f.deferStmt(s)
+		f.callLater(Defer, s.Call)
 	case *ast.BadStmt:
 		panic(errIllTyped{})
 	}
 }
 
-// deferStmt keeps of a deferred call only that it sleeps, or has sites inside.
-func (f *funcBuilder) deferStmt(s *ast.DeferStmt) {
-	if lit, ok := s.Call.Fun.(*ast.FuncLit); ok {
-		f.hold(f.closure(lit), s.Pos())
-	} else if fn, ok := f.used(s.Call.Fun).(*types.Func); ok && f.nameOf(fn) == "time.Sleep" {
-		f.tuple(s.Call, 0)
+// callLater lowers the call of a go or defer statement.
+func (f *funcBuilder) callLater(kind Kind, call *ast.CallExpr) {
+	if _, builtin := f.used(call.Fun).(*types.Builtin); builtin {
+		return
 	}
+	before := f.pc()
+	f.call(call, false)
+	switch last := f.pc() - 1; {
+	case last < before:
+	case f.fn.Code[last].Kind == Exit:
+		f.fn.Code = f.fn.Code[:last] // what follows still runs
+	case f.fn.Code[last].extent.End == call.End():
+		f.fn.Code[last].Kind = kind
+	}
+}
+
+// defers reports whether a function has a defer statement of its own.
+func defers(body *ast.BlockStmt) (found bool) {
+	ast.Inspect(body, func(n ast.Node) bool {
+		_, isDefer := n.(*ast.DeferStmt)
+		_, isExpr := n.(ast.Expr)
+		found = found || isDefer
+		return !found && !isExpr
+	})
+	return found
 }
 
 func (f *funcBuilder) assignStmt(s *ast.AssignStmt) {
@@ -142,7 +160,7 @@ func (f *funcBuilder) redirectCall(results []*Expr, lhs []ast.Expr) bool {
 // callsVariable reports whether a closure calls a variable of its parent.
 func callsVariable(closure *Func, v *Expr) bool {
 	return slices.ContainsFunc(closure.Code, func(in Instr) bool {
-		return in.Kind == Call && in.X != nil && in.X.Op == Local && in.X.N == v.N && in.X.Up == v.Up+1
+		return in.Calls() && in.X != nil && in.X.Op == Local && in.X.N == v.N && in.X.Up == v.Up+1
 	})
 }
 
@@ -211,7 +229,7 @@ func (f *funcBuilder) declStmt(s *ast.DeclStmt) {
 }
 
 func (f *funcBuilder) returnStmt(s *ast.ReturnStmt) {
-	results := f.results
+	results := f.fn.Results
 	if n := len(s.Results); n > 0 {
 		if t, ok := f.goType(s.Results[0]).(*types.Tuple); ok {
 			n = t.Len()
@@ -479,6 +497,8 @@ func (f *funcBuilder) commCase(comm ast.Stmt) Case {
 	var lhs []ast.Expr
 	var rhs ast.Expr
 	switch comm := comm.(type) {
+	case *ast.SendStmt:
+		return Case{Chan: f.expr(comm.Chan), Sent: f.value(comm.Value), At: f.position(comm.Pos())}
 	case *ast.ExprStmt:
 		rhs = comm.X
 	case *ast.AssignStmt:
@@ -486,7 +506,7 @@ func (f *funcBuilder) commCase(comm ast.Stmt) Case {
 	}
 	receive, ok := ast.Unparen(rhs).(*ast.UnaryExpr)
 	if !ok {
-		return Case{At: f.position(comm.Pos())}
+		panic(errIllTyped{})
 	}
 	c := Case{Chan: f.expr(receive.X), At: f.position(receive.Pos())}
 	for _, e := range lhs {

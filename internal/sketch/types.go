@@ -1,8 +1,10 @@
 package sketch
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
+	"hash/fnv"
 	"reflect"
 	"strings"
 )
@@ -107,7 +109,7 @@ func (b *builder) typeID(t types.Type) TypeID {
 	switch u := t.Underlying().(type) {
 	case *types.Interface:
 		for m := range u.Methods() {
-			entry.Methods = append(entry.Methods, m.Name())
+			entry.Methods = append(entry.Methods, methodOf(m))
 		}
 	case interface{ Elem() types.Type }:
 		entry.Elem = b.typeID(u.Elem())
@@ -121,7 +123,10 @@ func (b *builder) typeID(t types.Type) TypeID {
 			entry.Embeds = entry.Embeds || f.Embedded()
 		}
 	}
-	key := typeKey{entry.Shape, entry.Name, entry.Elem, strings.Join(entry.Methods, " ")}
+	key := typeKey{entry.Shape, entry.Name, entry.Elem, ""}
+	if entry.Name == "" && entry.Methods != nil {
+		key.methods = fmt.Sprint(entry.Methods)
+	}
 	id, ok := b.typeKeys[key]
 	if !ok {
 		id = TypeID(len(b.pkg.Types))
@@ -138,6 +143,40 @@ type typeKey struct {
 	name    string
 	elem    TypeID
 	methods string
+}
+
+func methodOf(fn *types.Func) Method {
+	hash := fnv.New32()
+	for _, tuple := range []*types.Tuple{fn.Signature().Params(), fn.Signature().Results()} {
+		for v := range tuple.Variables() {
+			hash.Write(append([]byte(typeName(v.Type())), byte(shapeOf(v.Type()))))
+		}
+		hash.Write([]byte{';'})
+	}
+	return Method{fn.Name(), hash.Sum32()}
+}
+
+// fieldID returns the index of a field of owner in the package's table.
+func (b *builder) fieldID(owner types.Type, v *types.Var) int64 {
+	v = v.Origin()
+	id, ok := b.fieldIDs[v]
+	if !ok {
+		id = int64(len(b.pkg.Fields))
+		b.fieldIDs[v] = id
+		b.pkg.Fields = append(b.pkg.Fields, Field{Name: v.Name(), Owner: typeName(owner), Exported: v.Exported()})
+	}
+	return id
+}
+
+func structOf(t types.Type) *types.Struct {
+	if t == nil {
+		return nil
+	}
+	if p, ok := t.Underlying().(*types.Pointer); ok {
+		t = p.Elem()
+	}
+	s, _ := t.Underlying().(*types.Struct)
+	return s
 }
 
 func returnsError(sig *types.Signature) bool {
@@ -175,7 +214,8 @@ func overItems(info *types.Info, loop *ast.RangeStmt) bool {
 	case *types.Chan:
 		return loop.Key != nil && !shapeOf(u.Elem()).Numeric()
 	case interface{ Elem() types.Type }:
-		return !shapeOf(u.Elem()).Numeric()
+		s, isStruct := u.Elem().Underlying().(*types.Struct)
+		return !shapeOf(u.Elem()).Numeric() && !(isStruct && s.NumFields() == 0)
 	case *types.Signature:
 		return loop.Key != nil && !shapeOf(info.TypeOf(loop.Key)).Numeric()
 	}

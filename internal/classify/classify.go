@@ -1,0 +1,122 @@
+// Package classify draws conclusions from traces: whether code retries, after
+// which failures, how long it waits and what ends it. All of it is a pure
+// function of the traces.
+package classify
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/trace"
+)
+
+// A Result holds the conclusions about one package, in source order.
+type Result struct {
+	// Sites are for the rules to judge. Others are the remaining loops and
+	// candidates, each with the reason why it is no site.
+	Sites, Others []*retry.Site
+
+	// Claimed names the helpers through which the package itself sends a POST with no key.
+	Claimed []string
+}
+
+// Package classifies the traces of a package.
+func Package(traced []*trace.Site) Result {
+	var result Result
+	sites := make(memo)
+	for _, s := range traced {
+		sites.of(s)
+	}
+	settleLocality(traced, sites)
+	result.Claimed = deliverRequests(traced, sites)
+	for _, s := range traced {
+		if site := sites[s]; len(site.Paths) > 0 || len(site.Slips) > 0 || site.Unjudged != "" {
+			result.Sites = append(result.Sites, site)
+		} else {
+			result.Others = append(result.Others, site)
+		}
+	}
+	return result
+}
+
+// A memo classifies each site once, also where it is the helper of others.
+type memo map[*trace.Site]*retry.Site
+
+func (m memo) of(s *trace.Site) *retry.Site {
+	if m[s] == nil {
+		m[s] = Site(s)
+		if s.Helper != nil {
+			m[s].Helper = m.of(s.Helper)
+		}
+	}
+	return m[s]
+}
+
+// Site classifies one site, apart from its helper and its callers.
+func Site(s *trace.Site) *retry.Site {
+	site := &retry.Site{
+		Form: s.Form, Kind: retry.Other, Pos: s.Pos, End: s.End, Func: s.Func, Library: s.Library,
+		Unjudged: s.Unjudged, Reason: s.Skipped, Trace: s,
+	}
+	if s.Form == trace.Callback {
+		site.Loop = site.PlaceOf(s.Loop)
+	}
+	if s.Wired {
+		site.Home = site.PlaceOf(s.Start)
+	}
+	for _, slip := range s.Slips {
+		site.Slips = append(site.Slips, retry.Slip{Kind: slip.Kind, Place: site.PlaceOf(slip.At)})
+	}
+	for _, op := range s.Operations {
+		o := &operation{Operation: op, site: site}
+		kind, reason := o.classify()
+		if o.kind = kind; kind == retry.Other {
+			o.dismiss(op.Success, reason)
+			continue
+		}
+		paths := o.paths()
+		if len(paths) > 0 && (len(site.Paths) == 0 || kind == retry.Loop || kind == retry.Poll && site.Kind != retry.Loop) {
+			site.Kind = kind
+		}
+		site.Paths = append(site.Paths, paths...)
+	}
+	return site
+}
+
+// An operation is one of a site's operations, while it is being classified.
+type operation struct {
+	*trace.Operation
+	site *retry.Site
+	kind retry.Kind
+}
+
+// dismiss records why a trial shows no retry.
+func (o *operation) dismiss(t *trace.Trial, reason string) {
+	o.site.Dismissed = append(o.site.Dismissed, retry.Dismissal{Op: o.Operation, Trial: t, Reason: reason})
+}
+
+// settleLocality takes the callback of an unexported helper for local if no call
+// is seen to hand it a remote one, and either some call is seen or the callback
+// is of one particular use.
+func settleLocality(traced []*trace.Site, sites memo) {
+	used, usedRemotely := map[*trace.Site]bool{}, map[*trace.Site]bool{}
+	for _, s := range traced {
+		if paths := sites[s].Paths; s.Form == trace.Callback && len(paths) > 0 {
+			used[s.Helper] = true
+			if s.Skipped != "" || slices.ContainsFunc(paths, func(p *retry.Path) bool { return p.Op.Remote }) {
+				usedRemotely[s.Helper] = true
+			}
+		}
+	}
+	for _, s := range traced {
+		isGeneric := slices.ContainsFunc(s.Operations, func(op *trace.Operation) bool { return op.Callback && (used[s] || op.TakesData) })
+		if !isGeneric || usedRemotely[s] || token.IsExported(s.Func[strings.LastIndexByte(s.Func, '.')+1:]) {
+			continue
+		}
+		for _, p := range sites[s].Paths {
+			p.Op.Remote = p.Op.Remote && !p.Op.Assumed
+		}
+	}
+}

@@ -1,0 +1,66 @@
+package classify
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/trace"
+	"github.com/retrylint/retrylint/internal/trace/origin"
+)
+
+// addSlips adds the arithmetic mistakes on a path to the site, one of each kind.
+func (o *operation) addSlips(p *retry.Path, t *trace.Trace) {
+	note := func(s retry.Slip) {
+		if !slices.ContainsFunc(o.site.Slips, func(old retry.Slip) bool { return old.Kind == s.Kind }) {
+			s.Path = p
+			o.site.Slips = append(o.site.Slips, s)
+		}
+	}
+	mayOverflow := (p.Schedule.Capped || p.Attempts.N > 0) && !p.Bounded(retry.Deadline)
+	for i, a := range t.Attempts {
+		for _, w := range ownWaits(a) {
+			length, place := w.Value, o.site.PlaceOf(w.At)
+			if s := length.Slip; s != nil {
+				note(retry.Slip{Kind: s.Kind, Place: o.site.PlaceOf(s.At), Value: s.Value})
+			} else if i > 0 && mayOverflow && length.From.Has(origin.Overflow) && length.Known && length.Max < totalOf(ownWaits(t.Attempts[i-1])).Min {
+				aheadOfLoop := len(p.Schedule.Gaps) + 1 - len(t.Attempts)
+				note(retry.Slip{Kind: trace.Overflow, Place: place, Attempt: aheadOfLoop + i, Value: trace.Duration(length.Max)})
+			}
+			if i != 1 || p.Schedule.Growth != retry.Constant {
+				continue
+			}
+			if kind, ok := whyStuck(t, w); ok {
+				note(retry.Slip{Kind: kind, Place: place})
+			}
+		}
+	}
+}
+
+// whyStuck tells why a wait does not grow although its delay is multiplied once in each round.
+func whyStuck(t *trace.Trace, wait trace.Event) (trace.SlipKind, bool) {
+	feedsWait := func(e trace.Event) bool {
+		switch {
+		case e.Kind != trace.Grow:
+			return false
+		case e.Value.Via != 0:
+			return e.Value.Via == wait.Value.Via
+		}
+		return e.Value.Min == wait.Value.Max || e.Value.Max == wait.Value.Max // a backoff object's field
+	}
+	var steps []trace.Value
+	for _, a := range t.Attempts[1:] {
+		grown := filter(a.Before, feedsWait)
+		if len(grown) != 1 || len(steps) > 0 && grown[0].Value.ID != steps[0].ID {
+			return 0, false
+		}
+		steps = append(steps, grown[0].Value)
+	}
+	switch first := steps[0]; {
+	case len(steps) < 2:
+		return 0, false
+	case first.Known && first.Min == 0 && first.Max == 0:
+		return trace.StuckAtZero, true
+	default:
+		return trace.Reset, first.Max > first.Min && !first.From.Has(origin.Counter)
+	}
+}

@@ -1,0 +1,173 @@
+package effect
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/interp"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/sketch"
+	"github.com/retrylint/retrylint/internal/trace"
+	"github.com/retrylint/retrylint/internal/trace/origin"
+)
+
+// This file keeps track of readers: what they hold, and whether that has been read.
+
+// Fields that effects add to objects.
+const (
+	ContentField = interp.Hidden + "content"
+	spentField   = interp.Hidden + "spent" // a reader has been sent
+	closedField  = interp.Hidden + "closed"
+	contextField = interp.Hidden + "context"
+)
+
+// wrapperType is the type of a reader that reads from its Inner.
+var wrapperType = &sketch.Type{Shape: sketch.PointerShape}
+
+func (w *World) streamRole(c *call) bool {
+	x := c.Arg(0)
+	switch c.Callee.Role {
+	case known.NewReader:
+		c.Returns(w.newReader(c, c.ResultType(0), x))
+		return true
+	case known.WrapReader:
+		if !x.IsNil() {
+			x = &value{Kind: interp.Object, Type: wrapperType, Sym: x.Sym.With(c.Callee.Sym), Site: x.Essence(), From: x.From, Inner: x}
+		}
+		c.Returns(x)
+		return true
+	case known.Write:
+		if x.Kind != interp.Object {
+			c.Note(trace.Log, c.At())
+		}
+		for buffer := x; buffer != nil && !buffer.IsNil(); buffer = buffer.Inner {
+			w.Poke(c.State, buffer, ContentField, w.written(c, buffer))
+			w.rewind(c.State, buffer)
+		}
+	case known.Seek:
+		w.rewind(c.State, x)
+	case known.Close:
+		w.close(c.State, x)
+	case known.Decode:
+		w.decode(c)
+		return true
+	}
+	return false // its results are those of any call
+}
+
+func (w *World) newReader(c *call, t *sketch.Type, data *value) *value {
+	r := interp.ZeroRecord
+	content := w.Derive(interp.AnyType, symContent, data)
+	content.AddParts(partsIn(data, data))
+	if !data.IsNil() && data != interp.EmptyText && (data.Kind != interp.List || len(data.Items()) > 0) {
+		r = w.With(r, interp.Entry{Name: ContentField, Value: content})
+	}
+	reader := w.NewObject(c.State, t, c.Frame.Here(), r)
+	reader.From = content.From
+	reader.AddParts(content.Parts())
+	return reader
+}
+
+// decode fills the last operand of a call from its first.
+func (w *World) decode(c *call) {
+	w.unseen(c)
+	data := c.Arg(0)
+	if c.ReturnsError() && data.IsNil() {
+		c.Results[len(c.Results)-1] = parseError // there was no answer to decode
+	}
+	source := w.sourceOf(c, true)
+	if c.Callee.Method && !source.From.Has(origin.Failure|origin.Answer) && w.Trying && w.wasRead(c.State, data) {
+		source.Sym, source.From = source.Sym.With(w.Tick), source.From|origin.Item
+		c.Note(trace.Take, c.At())
+	}
+	w.Overwrite(c.State, c.Arg(len(c.Args)-1), source)
+}
+
+// wasRead reports whether a decoder goes on from where an earlier round left it.
+func (w *World) wasRead(st *state, decoder *value) bool {
+	read := w.Peek(st, decoder, spentField)
+	w.Poke(st, decoder, spentField, interp.True)
+	return read != nil && read.IsTrue()
+}
+
+// written returns the content of a buffer after a call has written to it.
+func (w *World) written(c *call, buffer *value) *value {
+	content := w.Derive(interp.AnyType, symContent, c.Args[1:]...)
+	for _, arg := range c.Args[1:] {
+		content.AddParts(partsIn(arg, content))
+	}
+	if name := c.Arg(1); c.Callee.Short == "WriteField" && name.Known {
+		content.AddParts([]interp.Part{{Name: name.Text, Value: c.Arg(2)}})
+	}
+	if old := w.Peek(c.State, buffer, ContentField); old != nil {
+		content.AddParts(old.Parts())
+	}
+	return content
+}
+
+// underlying returns the reader that a body reads from in the end. A struct of the
+// project's that has a Read method is taken to read from the stream that it holds.
+func (w *World) underlying(st *state, body *value) *value {
+	const deepest = 4
+	for range deepest {
+		switch {
+		case body.Type == wrapperType:
+			body = body.Inner
+		case body.Kind == interp.Object && w.Method(body.Type, "Read") != nil:
+			entries := w.RecordOf(st, body).Entries
+			i := slices.IndexFunc(entries, func(e interp.Entry) bool { return e.Value.Kind == interp.Unknown && e.Value.Type == nil })
+			if i < 0 {
+				return body
+			}
+			body = entries[i].Value
+		}
+	}
+	return body
+}
+
+func (w *World) rewind(st *state, reader *value) {
+	if reader = w.underlying(st, reader); w.Peek(st, reader, spentField) != nil {
+		w.Poke(st, reader, spentField, interp.False)
+	}
+}
+
+// close closes the body of a failed response, given either.
+func (w *World) close(st *state, v *value) {
+	if v = w.underlying(st, v); v.From.Has(origin.Failure) && (v.Sym == failedBody.Sym || IsFailedResponse(v)) {
+		w.Poke(st, failedBody, closedField, interp.True)
+	}
+}
+
+// bodyContent returns a value that stands for what a body holds.
+func (w *World) bodyContent(st *state, body *value) *value {
+	body = w.underlying(st, body)
+	if content := w.Peek(st, body, ContentField); content != nil {
+		return content
+	}
+	if body.Kind == interp.Object {
+		return interp.NilValue
+	}
+	return body
+}
+
+// consume reads a stream to its end, and reports whether that had been done before.
+func (w *World) consume(st *state, reader *value) (drained bool) {
+	spent := w.Peek(st, reader, spentField)
+	w.Poke(st, reader, spentField, interp.True)
+	return spent != nil && spent.IsTrue()
+}
+
+// inMemory reports whether a type is one of the readers that net/http can rewind.
+func inMemory(typeName string) bool {
+	return typeName == "bytes.Reader" || typeName == "bytes.Buffer" || typeName == "strings.Reader"
+}
+
+// IsReaderOf tells whether a reader over bytes or a string has the methods that an
+// interface asks for. It is nil for any other value or type.
+func IsReaderOf(x *value, t *sketch.Type) *value {
+	if !inMemory(x.TypeName()) || !t.Shape.Abstract() {
+		return nil
+	}
+	return interp.BoolOf(!slices.ContainsFunc(t.Methods, func(m sketch.Method) bool {
+		return m.Name == "Close" || m.Name == "Seek" && x.TypeName() == "bytes.Buffer"
+	}))
+}

@@ -1,0 +1,375 @@
+package explore
+
+import (
+	"go/token"
+	"net/http"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/interp"
+	"github.com/retrylint/retrylint/internal/sketch"
+	"github.com/retrylint/retrylint/internal/trace"
+	"github.com/retrylint/retrylint/internal/trace/origin"
+)
+
+// This file picks the outcomes to try, and decides how far to follow each.
+
+// statuses are those that the rules ask about. The code may name more.
+var statuses = []int{500, 429, 400, 503, 401, 403, 404, 409, 422}
+
+// How many attempts are followed: to see that a failure repeats, to see how its waits
+// grow, and to see a shift overflow.
+const (
+	fewAttempts  = 3
+	someAttempts = 6
+	manyAttempts = 100
+)
+
+// How many variants of an error and of a status are tried, with up to how many conditions.
+const (
+	mostErrors     = 12
+	mostVariants   = 8
+	mostConditions = 4
+	mostStatuses   = 24
+)
+
+// An inquiry is the trying of one operation.
+type inquiry struct {
+	*study
+	op     *operation
+	result *trace.Operation
+
+	named    []int       // the statuses that the code compares with
+	ofErrors []condition // those that have been tried on an error, and so need not be on a status
+	repeated *trial      // the first failure that repeats
+}
+
+// try returns the trials of an operation.
+func (s *study) try(op *operation) *trace.Operation {
+	q := &inquiry{study: s, op: op, result: s.describe(op)}
+	success := q.trySuccess()
+	if len(success.attempts) == 0 || success.repeats() && op.Reach == trace.Local {
+		return q.result // it is routine work, and has no server to spare
+	}
+	q.branchOut(outcome{}, mostErrors)
+	if op.HTTP || op.Handshake {
+		q.tryStatuses(!success.repeats() && success.status == 0)
+	}
+	q.tryCancelled()
+	return q.result
+}
+
+func (q *inquiry) newTrial(o outcome) *trial {
+	return &trial{outcome: o, loop: q.loop, op: q.op, own: q.isOwn, tick: q.firstTick, now: q.firstNow, states: []*state{q.entry.Clone()}}
+}
+
+// run returns a trial that has ended, or has made so many attempts.
+func (q *inquiry) run(t *trial, attempts int) *trial {
+	q.advance(t, attempts)
+	for _, test := range t.statusTests {
+		if test.Op != token.QUO && 200 <= test.Against && test.Against < 600 && !slices.Contains(q.named, test.Against) {
+			q.named = append(q.named, test.Against)
+		}
+	}
+	return t
+}
+
+// hasEnding reports whether it matters what the site's function does after the site.
+func (q *inquiry) hasEnding() bool {
+	if q.site.Form.IsCall() || q.loop.Frame != q.frame || q.screens || q.op.Reach == trace.Local {
+		return false
+	}
+	return q.op.HTTP || slices.ContainsFunc(q.fn.Code, func(in sketch.Instr) bool {
+		return in.Kind == sketch.Return && len(in.Src) > 0 && q.frame.TypeOf(in.Src[len(in.Src)-1].Type).Shape == sketch.ErrorShape || len(in.Src) > 0 && in.Kind == sketch.Return && in.Src[len(in.Src)-1].Op == sketch.Nil
+	})
+}
+
+// trySuccess runs a good answer: status 200, or else another that makes the site leave.
+func (q *inquiry) trySuccess() *trial {
+	succeed := func(status int) *trial {
+		t := q.newTrial(outcome{succeeds: true, status: status})
+		t.followsExit = q.hasEnding()
+		return q.run(t, 2)
+	}
+	t := succeed(0)
+	for _, status := range slices.Clone(q.named) {
+		if t.repeats() && q.op.HTTP && status > 200 && status < 399 && status != 299 && status != 300 {
+			if other := succeed(status); !other.repeats() && len(other.exits) > 0 {
+				t = other
+			}
+		}
+	}
+	if t.repeats() && q.op.Reach != trace.Local && !q.screens {
+		q.run(t, fewAttempts)
+	}
+	q.result.Success = q.trialOf(t, fewAttempts)
+	if q.result.Rejects = t.rejects; t.hasContext {
+		q.result.Context = &trace.Value{Shape: trace.Nil}
+		if t.context != nil {
+			*q.result.Context = q.valueOf(t.context)
+		}
+	}
+	return t
+}
+
+// trialOf returns the traces of a real run, with a free one of so many attempts if that would differ.
+func (q *inquiry) trialOf(t *trial, attempts int) *trace.Trial {
+	real := q.traceOf(t)
+	result := &trace.Trial{Outcome: q.outcomeOf(t.outcome), Real: real, Free: real}
+	if t.repeats() && (t.usesCount || t.waitsBy(origin.Counter)) && q.site.Form != trace.Through && !q.screens {
+		free := q.newTrial(t.outcome)
+		free.free, free.followsExit = true, t.followsExit && !t.succeeds
+		result.Free = q.traceOf(q.run(free, attempts))
+	}
+	return result
+}
+
+// waitsBy reports whether some wait of a trial has one of the origins.
+func (t *trial) waitsBy(from origin.Set) bool {
+	return slices.ContainsFunc(t.attempts, func(a attempt) bool {
+		for e := range a.log.Backward() {
+			if e.Kind == trace.Wait && e.Value.From.Has(from) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// tryStatuses tries one status of each class that the code does not tell apart.
+func (q *inquiry) tryStatuses(tryAccepted bool) {
+	type class struct {
+		status int
+		trials []*trace.Trial
+		runs   []*trial
+	}
+	var classes []class
+	all := slices.Clone(statuses)
+	for i := 0; i < len(all); i++ {
+		status := all[i]
+		if j := slices.IndexFunc(classes, func(c class) bool { return !tellApart(c.runs, c.status, status) }); j >= 0 {
+			for _, t := range classes[j].trials {
+				t.Statuses = append(t.Statuses, status)
+			}
+			continue
+		}
+		from := len(q.result.Failures)
+		runs := q.branchOut(outcome{status: status}, mostVariants)
+		classes = append(classes, class{status, q.result.Failures[from:], runs})
+		for _, named := range q.named {
+			if (named >= 400 || named == http.StatusAccepted && tryAccepted) && !slices.Contains(all, named) && len(all) < mostStatuses {
+				all = append(all, named)
+			}
+		}
+	}
+}
+
+// tellApart reports whether anything in the trials of one status would treat another differently.
+func tellApart(runs []*trial, a, b int) bool {
+	return slices.ContainsFunc(runs, func(t *trial) bool {
+		differs := func(test trace.StatusTest) bool { return test.Passes(a) != test.Passes(b) }
+		isInBody := func(c condition) bool { return c.Coded && (c.Code == a || c.Code == b) }
+		return t.seeksAdvice && (trace.Advises(a) != trace.Advises(b) || a == http.StatusForbidden || b == http.StatusForbidden) ||
+			slices.ContainsFunc(t.statusTests, differs) || slices.ContainsFunc(t.offered, isInBody)
+	})
+}
+
+// branchOut tries an outcome, and those in which the failure meets the conditions
+// that come up in it, up to a number of trials.
+func (q *inquiry) branchOut(base outcome, most int) (runs []*trial) {
+	type node struct {
+		outcome
+		parent *trial
+		result *trace.Trial // of the parent
+	}
+	queue := []node{{outcome: base}}
+	for i := 0; i < min(len(queue), most) && !(q.screens && q.repeated != nil); i++ {
+		n := queue[i]
+		t := q.newTrial(n.outcome)
+		t.followsExit = q.hasEnding() && (q.repeated == nil || i == 0 && base.status == 0)
+		runs = append(runs, q.run(t, 2))
+		result := n.result
+		if !t.addsNothingTo(n.parent) {
+			result = q.follow(t)
+			result.Parent = n.result
+			q.result.Failures = append(q.result.Failures, result)
+		}
+		for _, c := range q.newConditions(t, n.parent) {
+			next := n.outcome
+			next.conditions = append(slices.DeleteFunc(slices.Clone(n.conditions), func(old condition) bool { return old.sym == c.sym }), c.classified())
+			queue = append(queue, node{next, t, result})
+		}
+	}
+	if len(queue) > most && base.status == 0 {
+		for _, n := range queue[most:] {
+			q.result.Untried = append(q.result.Untried, q.outcomeOf(n.outcome))
+		}
+	}
+	return runs
+}
+
+// newConditions returns the conditions that a trial has come across, and that are worth trying.
+func (q *inquiry) newConditions(t, parent *trial) (conditions []condition) {
+	if len(t.conditions) == mostConditions {
+		return nil
+	}
+	for i, c := range t.offered {
+		isTried := func(old condition) bool { return old.at.At == c.at.At && !old.Hook }
+		switch {
+		case c.inner && !t.repeats():
+			// The site would give up too after an inner retry that sifts the failure otherwise.
+		case t.status != 0 && !c.Coded && slices.ContainsFunc(q.ofErrors, isTried):
+		case parent != nil && slices.ContainsFunc(parent.offered, c.equals), slices.ContainsFunc(t.conditions, c.equals):
+		case i > 0 && t.offered[i-1].at == c.at && !c.Coded && !q.isOwn(c.at.Frame):
+			// Of a list of phrases that one line looks for, the first will do.
+		default:
+			conditions = append(conditions, c)
+		}
+	}
+	if t.status == 0 {
+		q.ofErrors = append(q.ofErrors, conditions...)
+	}
+	return conditions
+}
+
+// addsNothingTo reports whether a trial's last condition changes nothing about how
+// the failure repeats, and is no rate limit.
+func (t *trial) addsNothingTo(parent *trial) bool {
+	if parent == nil || !t.repeats() || !parent.repeats() {
+		return false
+	}
+	if last := t.conditions[len(t.conditions)-1]; last.Exact && trace.Advises(last.Code) {
+		return false
+	}
+	return t.attempts[1].change == parent.attempts[1].change && outline(t.attempts[1].log) == outline(parent.attempts[1].log)
+}
+
+// outline sums up the events that can make a difference: all but the tests that are decided.
+func outline(log *interp.Event) (s interp.Sym) {
+	for e := range log.Backward() {
+		switch {
+		case e.Kind == trace.Wait:
+			s = s.With(e.At.Frame.ID).With(e.Value.Sym)
+		case e.Kind == trace.Branch && (e.N&1 != 0 || e.Value.Inner != nil), e.Kind == trace.Call, e.Kind == trace.Inner, e.Kind == trace.Write:
+			s = s.With(e.At.Frame.ID).With(interp.Sym(e.At.At.Line)).With(interp.Sym(e.Ways))
+		}
+	}
+	return s
+}
+
+// follow takes a failure's trial as far as there is something to see.
+func (q *inquiry) follow(t *trial) *trace.Trial {
+	if !t.repeats() {
+		return q.trialOf(t, 0)
+	}
+	if q.repeated == nil {
+		q.repeated = t
+	}
+	if q.screens || q.site.Form == trace.Through {
+		return q.trialOf(t, 0)
+	}
+	if t.attempts[1].log.Has(trace.Inner) {
+		t = q.withInnerCounted(t)
+	}
+	q.run(t, fewAttempts)
+	if t.usesCount || t.waitsBy(origin.Counter) || t.attempts[len(t.attempts)-1].change.Some {
+		q.run(t, someAttempts)
+	}
+	growing, freeAttempts := t.waitsBy(origin.Counter), fewAttempts
+	if growing {
+		q.followWaits(t)
+		freeAttempts = someAttempts
+	}
+	result := q.trialOf(t, freeAttempts)
+	result.Real.Steady = !result.Real.Ended && (!growing || t.isSteady())
+	if trace.Advises(t.status) && t.waitsBy(origin.Advice) {
+		dated := t.outcome
+		dated.dated = true
+		result.Dated = q.traceOf(q.run(q.newTrial(dated), fewAttempts))
+	}
+	return result
+}
+
+// withInnerCounted returns a trial like t in which the loops further down run to
+// their ends, so that their attempts and all their waits count.
+func (q *inquiry) withInnerCounted(t *trial) *trial {
+	whole := q.newTrial(t.outcome)
+	whole.countsInner = true
+	if q.run(whole, 2); !whole.repeats() {
+		return t
+	}
+	isCounted := true
+	for e := range whole.attempts[1].log.Backward() {
+		isCounted = isCounted && (e.Kind != trace.Inner || e.N > 0)
+	}
+	whole.countsInner = isCounted
+	return whole
+}
+
+// followWaits goes on while the waits of a trial keep changing. One trial of a site
+// goes on further, since a capped wait may yet overflow.
+func (q *inquiry) followWaits(t *trial) {
+	far := !q.ranFar
+	q.ranFar = true
+	const overflowsBy = 72
+	for len(t.states) > 0 && len(t.attempts) < manyAttempts && !t.countsInner && q.Steps > siteBudget/2 {
+		last := lengthOf(t.attempts[len(t.attempts)-1].log)
+		if (t.isSteady() || !last.Known) && (!far || len(t.attempts) >= overflowsBy) {
+			return
+		}
+		before := len(t.attempts)
+		if q.run(t, before+1); len(t.attempts) == before {
+			return
+		}
+	}
+}
+
+// isSteady reports whether the last three gaps of a trial are equally long.
+func (t *trial) isSteady() bool {
+	n := len(t.attempts)
+	if n < 4 {
+		return false
+	}
+	a, b, c := lengthOf(t.attempts[n-3].log), lengthOf(t.attempts[n-2].log), lengthOf(t.attempts[n-1].log)
+	return a.Hi == b.Hi && b.Hi == c.Hi && (c.Known || !c.From.Has(origin.Counter))
+}
+
+// lengthOf adds up the waits of a log.
+func lengthOf(log *interp.Event) value {
+	total := value{Known: true}
+	for e := range log.Backward() {
+		if e.Kind == trace.Wait && e.Wait.Timed() {
+			total.Hi, total.From, total.Known = total.Hi+e.Value.Hi, total.From|e.Value.From, total.Known && e.Value.Known
+		}
+	}
+	return total
+}
+
+// tryCancelled runs the site with its contexts ended. An operation that is handed
+// one then fails with its error.
+func (q *inquiry) tryCancelled() {
+	t := q.repeated
+	if t == nil || q.screens || q.site.Form == trace.Through {
+		return
+	}
+	o := t.outcome
+	if t.context != nil {
+		o = outcome{}
+	} else if !t.testsContext() {
+		return
+	}
+	o.cancelled = true
+	ended := q.run(q.newTrial(o), fewAttempts)
+	if ended.repeats() && (ended.usesCount || ended.waitsBy(origin.Counter)) {
+		q.run(ended, someAttempts)
+	}
+	q.result.Cancelled = q.traceOf(ended)
+}
+
+func (t *trial) testsContext() bool {
+	for e := range t.attempts[len(t.attempts)-1].log.Backward() {
+		if e.Kind == trace.Branch && e.Value.Kind == interp.Done && e.Value.Sym != 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,317 @@
+package explore
+
+import (
+	"cmp"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/effect"
+	"github.com/retrylint/retrylint/internal/interp"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/link"
+	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/sketch"
+	"github.com/retrylint/retrylint/internal/trace"
+	"github.com/retrylint/retrylint/internal/trace/origin"
+)
+
+// This file gives values to the fields and package variables that were set out of
+// the path being run: what the project's constructors and initializers give them.
+
+// mostMakers is how many functions may make a struct for its fields to be known.
+const mostMakers = 3
+
+// made is what running a function with no arguments leaves.
+type made struct {
+	*runner
+	end *state // nil if it could not be run
+}
+
+// run runs a function on its own, once for the whole package.
+func (x *explorer) run(fn *sketch.Func) *made {
+	m := x.made[fn]
+	if m != nil {
+		return m
+	}
+	m = &made{runner: x.newRunner(x.program.NewLasting(fn.Name))}
+	x.made[fn], m.noDefaults = m, true
+	fr := m.Frame(interp.FrameKey{Fn: fn})
+	args := make([]*value, fn.Params)
+	if last := fn.Params - 1; last >= 0 && isListOfOptions(fr, fn.Vars[last].Type) {
+		args[last] = interp.NilValue
+	}
+	for _, depth := range []int{deepestRoutine, shallowest} {
+		if m.within(entryBudget, depth, func() {
+			st := m.NewState()
+			st.Returns(args...)
+			if ends := m.Activate(fr, []*state{st}); len(ends) > 0 {
+				m.end = m.joinEnds(ends)
+				m.Freeze(m.end)
+			}
+		}) == "" {
+			break
+		}
+	}
+	return m
+}
+
+func isListOfOptions(fr *frame, id sketch.TypeID) bool {
+	t := fr.TypeOf(id)
+	elem := fr.TypeOf(t.Elem).Shape
+	return t.Shape == sketch.SliceShape && (elem == sketch.FuncShape || elem == sketch.InterfaceShape)
+}
+
+// joinEnds joins the ways in which a function returns, or those with a nil error if there are any.
+func (r *runner) joinEnds(ends []*state) *state {
+	fails := func(st *state) bool { return len(st.Results) < 2 || !st.Results[len(st.Results)-1].IsNil() }
+	if good := slices.DeleteFunc(slices.Clone(ends), fails); len(good) > 0 {
+		ends = good
+	}
+	for _, st := range ends[1:] {
+		for i := range min(len(ends[0].Results), len(st.Results)) {
+			ends[0].Results[i] = r.Join(ends[0].Results[i], st.Results[i])
+		}
+	}
+	return r.JoinAll(ends)
+}
+
+// field reads a field of a struct that was made out of sight.
+func (r *runner) field(st *state, at point, rest *value, f *sketch.Field, t *sketch.Type) *value {
+	from, name := rest.From&^origin.Default, f.Name
+	if rest.IsNil() && rest.Type == effect.ResponseType {
+		st.Record(interp.Event{Kind: trace.UseNil, At: at, Text: f.Name})
+	}
+	var flags interp.Flags
+	switch provenance := r.Code.ProvenanceOf(f.Owner); {
+	case rest.IsNil() && f.Name == "StatusCode":
+		return interp.ZeroNumber
+	case t.Shape == sketch.ErrorShape && rest.Is.Has(interp.Pending):
+		return effect.Failure
+	case t.Shape == sketch.ErrorShape && from.Has(origin.Answer):
+		return interp.NilValue
+	case t.Shape == sketch.StructShape && rest.Is.Has(interp.Pending):
+		flags = interp.Pending // an embedded struct may have the method that yields the error
+	case from.Has(origin.Failure) && provenance == sketch.Project:
+		name = "" // what the project calls it says nothing of the failure
+	case from.Has(origin.Failure | origin.Answer):
+	case provenance == sketch.Model && (at.Frame.InModel() || t.Shape == sketch.ChanShape):
+		from |= origin.Setting | origin.Unseen // a library's object that was made out of sight
+	case provenance == sketch.Summary, provenance == sketch.Model:
+		from |= origin.Setting
+	default:
+		use := r.sight.UseOf(f)
+		if v := r.setting(rest, f, t, use); v != nil {
+			return v
+		}
+		if from |= origin.Setting; use == link.Changing || use == link.Tally {
+			from |= origin.Shared
+		}
+		if use == link.Unset && t.Shape == sketch.FuncShape && !r.noDefaults {
+			flags = interp.Optional
+		}
+	}
+	v := r.UnknownOf(t, rest.Sym.With(interp.SymOf(f.Name)), from)
+	if v.Name, v.Is = name, flags; rest.TypeName() == "net/url.URL" {
+		v.Text = rest.Text
+	}
+	return v
+}
+
+// setting returns what the project sets a field to, or nil if that is not one thing.
+func (r *runner) setting(rest *value, f *sketch.Field, t *sketch.Type, use link.Use) *value {
+	setters := r.sight.Setters(f)
+	isOpen := f.Exported || slices.ContainsFunc(setters, func(fn *sketch.Func) bool { return !slices.Contains(r.sight.Makers(f.Owner), fn) }) && use != link.Tally
+	if use > link.Tally || isOpen && r.noDefaults && t.Shape < sketch.StructShape {
+		return nil
+	}
+	var v *value
+	switch {
+	case rest.Kind == interp.Unknown && rest.Inner != nil && rest.Inner.Kind == interp.Object:
+		v = r.Peek(r.NewState(), rest.Inner, f.Name)
+	case r.made[nil] != nil:
+		return nil // one maker is not run for the sake of another
+	default:
+		v = r.madeField(f, setters)
+	}
+	if v == nil && !isOpen && (len(setters) == 0 || use == link.Tally && r.startsAtZero(f)) && t.Shape < sketch.StringShape && t.Shape != sketch.TimeShape {
+		v = interp.ZeroOf(t, 0)
+	}
+	if v == nil || !r.isDefinite(v, isOpen) {
+		return nil
+	}
+	switch {
+	case v.Kind == interp.Object && r.Code.ProvenanceOf(v.TypeName()) == sketch.Project, v.Kind == interp.Unknown:
+		// Its own fields may have changed since, so it only suggests what they hold.
+		made := v
+		v = r.NewValue(interp.Unknown, rest.Sym.With(interp.SymOf(f.Name)), origin.Setting)
+		v.Type, v.Inner, v.Name = made.Type, made, f.Name
+	case v.Kind == interp.Number && use != link.Tally:
+		v = v.Edit()
+		if v.Name = f.Name; isOpen {
+			v.From |= origin.Default
+		}
+	}
+	r.usedDefaults = r.usedDefaults || isOpen && v.Known
+	return v
+}
+
+// startsAtZero reports whether no maker gives a field a value.
+func (r *runner) startsAtZero(f *sketch.Field) bool {
+	makers := r.sight.Makers(f.Owner)
+	return !slices.ContainsFunc(r.sight.Setters(f), func(fn *sketch.Func) bool { return slices.Contains(makers, fn) })
+}
+
+// isDefinite reports whether a value that a maker gives a field tells what it holds later.
+// If callers can set the field, a zero is only the lack of a choice, and a text is of
+// use only if it is the address of a real server.
+func (r *runner) isDefinite(v *value, isOpen bool) bool {
+	switch v.Kind {
+	case interp.Bool, interp.Number:
+		return v.Exact() && (v.Lo != 0 || !isOpen)
+	case interp.Text:
+		url := retry.URLOf(v.Text)
+		return v.Known && v.Text != "" && (!isOpen || url.Host() != "") && !known.LocalURL(url)
+	case interp.List:
+		return len(v.Items()) > 0 && (v.Items()[0].Kind == interp.Number || v.Items()[0].Kind == interp.Func)
+	case interp.Object:
+		return v.Type != nil && v.Type.Shape != sketch.MapShape && !strings.HasPrefix(v.Type.Name, "bytes.")
+	case interp.Unknown:
+		return v.Type != nil && v.Type.Name != "" && v.Type.Shape == sketch.PointerShape && !v.Is.Has(interp.Either)
+	}
+	return v.Kind == interp.Func
+}
+
+// madeField returns the value that all makers give a field. Where one takes that
+// from its caller, it asks the callers in this package.
+func (r *runner) madeField(f *sketch.Field, setters []*sketch.Func) *value {
+	v, ok := r.settings[f.Key()]
+	if ok {
+		return v
+	}
+	r.made[nil] = new(made)
+	defer delete(r.made, nil)
+	makers := r.sight.Makers(f.Owner)
+	makers = slices.DeleteFunc(slices.Clone(setters), func(fn *sketch.Func) bool { return !slices.Contains(makers, fn) })
+	v = r.agreedValue(f, makers)
+	if v == nil || v.From.Has(origin.Setting) && v.Kind != interp.Object {
+		var users []*sketch.Func
+		for _, maker := range makers {
+			users = append(users, r.sight.Users(maker)...)
+		}
+		v = cmp.Or(r.agreedValue(f, users), v)
+	}
+	r.settings[f.Key()] = v
+	return v
+}
+
+func (r *runner) agreedValue(f *sketch.Field, makers []*sketch.Func) (agreed *value) {
+	if len(makers) > mostMakers {
+		return nil
+	}
+	for _, maker := range makers {
+		m := r.run(maker)
+		if m.end == nil {
+			return nil
+		}
+		found := false
+		for _, record := range m.Objects(m.end, f.Owner) {
+			v := record.Get(f.Name)
+			if v == nil {
+				continue
+			}
+			if found = true; agreed != nil && !isSameSetting(agreed, v) {
+				return nil
+			}
+			agreed = v
+		}
+		if !found {
+			return nil
+		}
+	}
+	return agreed
+}
+
+func isSameSetting(a, b *value) bool {
+	if a.Kind == interp.Object && b.Kind == interp.Object {
+		return a.Essence() == b.Essence()
+	}
+	return a.Sym == b.Sym
+}
+
+// global reads a package variable.
+func (r *runner) global(st *state, name string, t *sketch.Type) *value {
+	id, short := interp.SymOf(name), name[strings.LastIndexByte(name, '.')+1:]
+	init := r.Code.Func(sketch.PathOf(name), name)
+	switch {
+	case t.Shape == sketch.ErrorShape:
+		return r.sentinel(name, init)
+	case name == "net/http.NoBody":
+		return interp.NilValue
+	case name == "crypto/rand.Reader":
+		return &value{Sym: id, From: origin.Random}
+	}
+	from := origin.Setting
+	switch {
+	case init == nil || init.Code == nil:
+	// What refuses a caller is often a stub that a deployment replaces.
+	case r.sight.Reassigned(name, t), r.reply != nil && t.Shape == sketch.FuncShape:
+		from |= origin.Shared
+	default:
+		if v := r.initial(init, token.IsExported(short) && init.Package().Provenance != sketch.Model); v != nil {
+			return v
+		}
+	}
+	v := r.UnknownOf(t, id, from)
+	if v.Name = short; from.Has(origin.Shared) {
+		r.SetGlobal(st, name, v) // so that an assignment on one branch is joined with it
+	}
+	return v
+}
+
+func (r *runner) sentinel(name string, init *sketch.Func) *value {
+	err := &value{Kind: interp.Error, Sym: interp.SymOf(name), Name: name[strings.LastIndexByte(name, '/')+1:]}
+	if init != nil && init.Package().Provenance == sketch.Project && init.Code != nil {
+		if m := r.run(init); m.end != nil {
+			if first := m.end.Results[0]; first.IsSentinel() {
+				return first
+			} else if first.Kind == interp.Error {
+				err.Text = first.Text
+			}
+		}
+		err.Is = interp.Declared
+	}
+	return err
+}
+
+// initial returns the first value of a package variable as others may have left it:
+// an empty map is there to be filled, and a configuration to be loaded.
+func (r *runner) initial(init *sketch.Func, exported bool) *value {
+	m := r.run(init)
+	if m.end == nil {
+		return nil
+	}
+	v := m.end.Results[0]
+	switch {
+	case v.Kind == interp.Unknown || v.Kind <= interp.Text && !v.Known && !v.IsNil():
+		return nil
+	case v.Kind == interp.Number && exported && !r.noDefaults && v.Lo != 0:
+		v, r.usedDefaults = v.Edit(), true
+		v.From, v.Name = v.From|origin.Default, init.Name[strings.LastIndexByte(init.Name, '.')+1:]
+		return v
+	case v.Kind <= interp.Text && exported:
+		return nil
+	case v.Kind != interp.Object || v.Type == nil || init.Package().Provenance == sketch.Model:
+		return v
+	}
+	isEmpty := len(m.RecordOf(m.end, v).Entries) == 0
+	switch {
+	case v.Type.Shape == sketch.MapShape && isEmpty:
+		return r.UnknownOf(v.Type, interp.SymOf(init.Name), origin.Shared)
+	case v.Type.Shape != sketch.MapShape && r.Code.ProvenanceOf(v.Type.Name) == sketch.Project && (isEmpty || exported):
+		suggested := r.UnknownOf(v.Type, interp.SymOf(init.Name), origin.Setting)
+		suggested.Inner = v
+		return suggested
+	}
+	return v
+}

@@ -1,0 +1,252 @@
+package explore
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/effect"
+	"github.com/retrylint/retrylint/internal/interp"
+	"github.com/retrylint/retrylint/internal/sketch"
+	"github.com/retrylint/retrylint/internal/trace"
+)
+
+// The budgets of a site, in steps, besides an allowance for its own length.
+const (
+	shortRound      = 2_000
+	discoveryBudget = 10_000
+	siteBudget      = 200_000
+	mostOwnRounds   = 400 // the rounds of its own code that a site may take, however long it is
+	fewestRounds    = 40  // that the budget must have room for
+
+	mostOperations = 6
+)
+
+// A study is the exploring of one candidate.
+type study struct {
+	*runner
+	*candidate
+	site *site
+
+	loop  *interp.Loop
+	entry *state // in which the loop is entered
+
+	// All trials start from these, and so make the same objects.
+	firstTick interp.Sym
+	firstNow  int32
+
+	screens     bool // it is only to tell whether any failure repeats
+	found       bool // the operations have been found
+	enteredLoop bool // a callback went to a loop, where nothing seemed to fail
+	ranFar      bool // some trial has looked for an overflow
+
+	locations map[point]*trace.Location
+}
+
+// explore returns the traces of a candidate, or nil if it is a call that leads to no loop.
+func (r *runner) explore(c *candidate) *site {
+	defer r.RollBack(r.Checkpoint())
+	r.noDefaults, r.usedDefaults = false, false
+	s := r.exploreInDepth(c)
+	if r.usedDefaults && len(s.site.Operations) > 0 && !s.anyRepeats() {
+		// The project switches the retries off, and its users can switch them on.
+		r.noDefaults = true
+		s = r.exploreInDepth(c)
+	}
+	if len(s.site.Operations) == 0 && c.in != nil && c.in.Kind == sketch.Loop && hasXor(c.fn.Code[c.pc:c.in.Target]) {
+		s.findXor()
+	}
+	// A call that only hands a request on has been judged where the loop is.
+	if c.isCall() && (len(s.site.Operations) == 0 && s.site.Unjudged == "" || s.site.Unjudged != "" && !passesFunc(c.fn, c.in)) {
+		return nil
+	}
+	return s.site
+}
+
+// exploreInDepth follows calls as far as the budget allows. Most loops with
+// long rounds are no sites, which shows without following their helpers far.
+func (r *runner) exploreInDepth(c *candidate) *study {
+	depths := []int{deepest, deepestRoutine, shallowest}
+	if !c.isCall() {
+		switch s := r.study(c, deepest, shortRound, false); {
+		case s.site.Unjudged != tooComplex:
+			return s
+		case s.found:
+			depths = depths[1:]
+		default:
+			if s = r.study(c, shallowest, discoveryBudget, true); s.site.Unjudged == "" && !s.anyRepeats() {
+				s.site.Skipped = "its rounds are long, and no failure repeats as far as its own code and its nearest helpers show"
+				return s
+			}
+		}
+	}
+	var s *study
+	for _, depth := range depths {
+		if s = r.study(c, depth, discoveryBudget, false); s.site.Unjudged != tooComplex {
+			break
+		}
+	}
+	return s
+}
+
+// study explores a candidate, if its operations can be found in so many steps.
+func (r *runner) study(c *candidate, depth, steps int, screens bool) *study {
+	clear(r.operations)
+	s := &study{runner: r, candidate: c, site: c.blank(), screens: screens, locations: map[point]*trace.Location{}}
+	if reason := r.within(steps+4*c.size(), depth, s.run); reason != "" {
+		s.site = c.blank()
+		s.site.Unjudged = reason
+	}
+	return s
+}
+
+func (s *study) anyRepeats() bool {
+	return repeats(s.site.Site, func(*trace.Operation, *trace.Trace) bool { return true })
+}
+
+func (s *study) run() {
+	before := s.Steps
+	ops := s.discover(false)
+	if len(ops) == 0 && s.site.Form == trace.Callback && s.enteredLoop {
+		ops = s.discover(true)
+	}
+	if s.found = true; len(ops) == 0 {
+		s.site.Skipped = "it reaches no call that can fail"
+		return
+	}
+	oneRound := before - s.Steps
+	if s.Steps = max(siteBudget, mostOwnRounds*s.size()); s.depth > shallowest {
+		s.Spend(fewestRounds * oneRound) // it is better to learn now that there is no room
+		s.Steps += fewestRounds * oneRound
+	}
+	s.site.Start, s.site.Loop = s.locate(s.start()), s.locate(s.loop.At())
+	if helper := s.helperOf(s.loop); helper != nil && s.site.Form.IsCall() {
+		s.site.Helper = helper.Site
+	}
+	s.tryAll(ops)
+	if !s.anyRepeats() && isRoundTripper(s.fn.Outermost()) {
+		// It may repeat only the safe methods.
+		s.Rewrite(s.entry, func(v *value) *value {
+			if v == effect.AnyMethod {
+				return interp.TextOf(http.MethodGet)
+			}
+			return v
+		})
+		s.site.Operations = nil
+		s.tryAll(ops)
+	}
+	if !s.anyRepeats() && s.site.Form == trace.Callback && s.site.Library != "" {
+		// The callback may learn of the failure from a helper's verdict alone.
+		s.tryAll(slices.DeleteFunc(s.discover(true), func(op *operation) bool { return slices.Contains(ops, op) }))
+	}
+}
+
+// start returns where the candidate stands.
+func (c *candidate) start() point {
+	if c.in == nil {
+		return point{Frame: c.frame, At: c.fn.Code[0].At}
+	}
+	return point{Frame: c.frame, At: c.in.At}
+}
+
+func (s *study) tryAll(ops []*operation) {
+	ops = slices.DeleteFunc(slices.Clone(ops), func(op *operation) bool {
+		return s.site.Form == trace.Callback && s.isUnheard(op) || s.plainlyLeaves(op)
+	})
+	if len(ops) == 0 {
+		s.site.Skipped = "each failure plainly leaves it, or goes unheard"
+	}
+	if more := len(ops) - mostOperations; more > 0 {
+		ops, s.site.Skipped = ops[:mostOperations], fmt.Sprintf("the %d nearest operations were tried, and %d more were not", mostOperations, more)
+	}
+	for _, op := range ops {
+		if s.site.Operations = append(s.site.Operations, s.try(op)); s.screens && s.anyRepeats() {
+			return
+		}
+	}
+}
+
+// plainlyLeaves reports whether the site's own call on the way to op is one for
+// which alone the site would not have been run.
+func (s *study) plainlyLeaves(op *operation) bool {
+	in := op.callIn(s.frame)
+	if s.isCall() || s.loop.Frame != s.frame || in == nil || in.Kind != sketch.Call || len(in.Dst) == 0 {
+		return false
+	}
+	pkg, end := s.frame.Pkg, lastRecursion(s.fn)
+	if s.in != nil {
+		if end = s.in.Target; isPacedCount(s.fn, s.loop.Code()) {
+			return false
+		}
+	}
+	yieldsError := pkg.Types[in.Dst[len(in.Dst)-1].Type].Shape == sketch.ErrorShape
+	return yieldsError && !mayRecurse(s.fn, in) && !mayFailByStatus(pkg, in) && failureLeaves(s.fn, pcOf(s.fn, in), end)
+}
+
+// isUnheard reports whether the failure of op ends in a helper that returns
+// nothing, and leaves no error behind.
+func (s *study) isUnheard(op *operation) bool {
+	for fr := op.frame; fr != nil && fr.Call != nil && !s.isOwn(fr) && !storesError(fr.Fn); fr = fr.Caller {
+		if fr.Env == nil && fr.Call.Kind == sketch.Call && len(fr.Caller.Pkg.Callees[fr.Call.Callee].Results) == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// storesError reports whether fn puts an error where it outlasts the call.
+func storesError(fn *sketch.Func) bool {
+	return slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool {
+		return slices.ContainsFunc(in.Dst, func(dst *sketch.Expr) bool {
+			isLocal := dst.Op == sketch.Unknown || dst.Op == sketch.Local && dst.Up == 0
+			return !isLocal && fn.Package().Types[dst.Type].Shape == sketch.ErrorShape
+		})
+	})
+}
+
+// helperOf returns the outermost site that lies on the way from this one to a loop.
+func (s *study) helperOf(l *interp.Loop) *site {
+	var helper *site
+	in := l.Head
+	for fr := l.Frame; fr != s.frame && fr != nil; in, fr = fr.Call, fr.Caller {
+		if fr.InModel() {
+			continue
+		}
+		for _, other := range s.sitesOf(fr.Fn.Outermost()) {
+			if other.fn == fr.Fn && (other.in == in || other.in == nil && l.Head == nil) && other.Form != trace.Through {
+				helper = other
+			}
+		}
+	}
+	return helper
+}
+
+// isOwn reports whether a frame runs the site's own code.
+func (s *study) isOwn(fr *frame) bool {
+	if s.loop != nil && fr == s.loop.Frame || fr == s.frame {
+		return true
+	}
+	return fr.Env != nil && fr.Fn.Outermost() == s.fn.Outermost()
+}
+
+// findXor looks for a power written as XOR in the waits of a loop that need
+// not be a retry at all.
+func (s *study) findXor() {
+	if s.entry == nil {
+		return
+	}
+	s.within(discoveryBudget+4*s.size(), deepestRelay, func() {
+		s.play(&trial{outcome: outcome{succeeds: true}, loop: s.loop, own: s.isOwn})
+		states := []*state{s.entry.Clone()}
+		for range 2 {
+			states, _ = s.Round(s.loop, states)
+			for _, st := range states {
+				for e := range st.Log.Backward() {
+					if e.Kind == trace.Wait && e.Value.Slip() != nil && e.Value.Slip().Kind == trace.Xor {
+						s.site.Slips = []trace.Slip{*s.slipOf(e.Value)}
+					}
+				}
+			}
+		}
+	})
+}
