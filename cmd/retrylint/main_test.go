@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"retrylint": main})
 }
 
-// TestScripts runs testdata/*.txtar. Each script starts in a directory with a
+// TestScripts runs testdata/scripts. Each script starts in a directory with a
 // go.mod for module m; $RETRYLINT is the program's path.
 func TestScripts(t *testing.T) {
 	out, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "CGO_ENABLED").Output()
@@ -37,7 +37,7 @@ func TestScripts(t *testing.T) {
 	}
 
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir: "../../testdata/scripts",
 		Setup: func(env *testscript.Env) error {
 			for name, value := range goEnv {
 				env.Setenv(name, value)

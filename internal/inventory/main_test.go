@@ -40,7 +40,7 @@ func TestDocumentedExample(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Chdir("testdata/shop")
+	t.Chdir("../../testdata/inventory/shop")
 	examples := strings.Split(string(doc), "```console\n$ retrylint sites ")[1:]
 	if len(examples) == 0 {
 		t.Fatal("no example")
@@ -55,7 +55,7 @@ func TestDocumentedExample(t *testing.T) {
 }
 
 func TestWhatIsListed(t *testing.T) {
-	t.Chdir("testdata/odd")
+	t.Chdir("../../testdata/inventory/odd")
 	for _, test := range []struct {
 		args, functions, stderr string
 	}{

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/inspect"
 
+	"github.com/retrylint/retrylint/internal/classify"
 	"github.com/retrylint/retrylint/internal/directive"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/ruletest"
@@ -74,7 +75,7 @@ func TestEachSite(t *testing.T) {
 		outOfScope := []*retry.Site{{Kind: retry.Loop}, {Form: trace.ClientSend}, {Unjudged: "too large"}}
 
 		var got []string
-		for _, f := range find(nil, &site.Result{Sites: append(outOfScope, call)}) {
+		for _, f := range find(nil, &site.Result{Result: classify.Result{Sites: append(outOfScope, call)}}) {
 			got = append(got, f.Problem)
 			if f.At != call.Pos {
 				t.Errorf("%s: the finding stands at %d, outside its site", name, f.At)
@@ -110,7 +111,7 @@ func TestNotStale(t *testing.T) {
 
 // run applies a rule to the syntax in a pass, and to sites that are made up.
 func run(t testing.TB, rule *analysis.Analyzer, pass analysis.Pass, sites []*retry.Site) (diagnostics []analysis.Diagnostic) {
-	pass.ResultOf = map[*analysis.Analyzer]any{site.Analyzer: &site.Result{Sites: sites}}
+	pass.ResultOf = map[*analysis.Analyzer]any{site.Analyzer: &site.Result{Result: classify.Result{Sites: sites}}}
 	pass.Report = func(d analysis.Diagnostic) { diagnostics = append(diagnostics, d) }
 	for _, a := range []*analysis.Analyzer{inspect.Analyzer, directive.Analyzer, rule} {
 		pass.Analyzer = a

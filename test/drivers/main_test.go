@@ -154,7 +154,7 @@ func newShop(t *testing.T) string {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	check(t, err)
-	check(t, os.CopyFS(dir, os.DirFS("testdata/shop")))
+	check(t, os.CopyFS(dir, os.DirFS("../../testdata/drivers")))
 	return dir
 }
 

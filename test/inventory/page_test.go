@@ -24,7 +24,7 @@ import (
 
 var screenshot = flag.String("screenshot", "", "write the picture for the docs to this `file`")
 
-const testdata = "../../internal/inventory/testdata/"
+const testdata = "../../testdata/inventory/"
 
 func TestPage(t *testing.T) {
 	html := sites(t, testdata+"shop", "-format=html", "./...")
