@@ -51,6 +51,8 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 				Cause:     wait.Place,
 				CauseName: "the wait",
 				Fault:     "no cap",
+				Level:     report.Error,
+				Path:      p,
 			})
 		}
 	}
@@ -59,8 +61,10 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 
 func describe(site *retry.Site, slip retry.Slip) report.Finding {
 	f := report.Finding{At: slip.Place.At, Cause: slip.Place, CauseName: "the expression", Fault: fmt.Sprint("slip ", slip.Kind)}
+	f.Level, f.Path = report.Error, slip.Path
 	switch slip.Kind {
 	case trace.Xor:
+		f.Path = nil // it is wrong whatever is retried
 		f.Problem = "the ^ in this backoff is XOR and not a power: 2 ^ n gives 2, 3, 0, 1"
 		f.Remedy = "use a shift, as in 1 << n"
 		f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.Shift(pass, site, slip) }
@@ -68,6 +72,9 @@ func describe(site *retry.Site, slip retry.Slip) report.Finding {
 		f.Problem = fmt.Sprintf("the wait overflows before it is capped, and is %s after attempt %d", overflowed(slip), slip.Attempt)
 		f.Remedy = "cap the exponent, or stop growing at the cap"
 		f.CauseName = "the wait"
+		if countedByCallers(slip.Path) {
+			f.Level = report.Warning
+		}
 		if slices.ContainsFunc(site.Paths, waitsForYears) {
 			f.Problem = "the wait has no cap, and there are enough attempts for it to grow to years"
 			f.Remedy = "cap the wait"
@@ -94,6 +101,11 @@ func describe(site *retry.Site, slip retry.Slip) report.Finding {
 		f.Remedy = "scale the random number before converting it to an integer"
 	}
 	return f
+}
+
+// countedByCallers reports whether it is up to callers how far a path gets.
+func countedByCallers(p *retry.Path) bool {
+	return p != nil && p.Attempts.N == 0 && p.Bounded(retry.Counted)
 }
 
 // waitsForYears reports whether a path would have to sleep that long to get as

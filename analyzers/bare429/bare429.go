@@ -43,18 +43,19 @@ func describe(r trace.Refusal) report.Finding {
 	}
 	if i := slices.IndexFunc(r.Headers, isAdvice); i >= 0 {
 		f.Problem = fmt.Sprintf("answers 429 with %s but no Retry-After, which is the header that most clients read", r.Headers[i])
-		f.Strict = true
+		f.Level = report.Strict
 	}
 	for _, late := range r.Late {
-		if isRetryAfter(late.Text) || isAdvice(late.Text) && !f.Strict {
+		if isRetryAfter(late.Text) || isAdvice(late.Text) && f.Level != report.Strict {
 			f.Problem = fmt.Sprintf("sets %s after writing status 429, so the header is never sent", late.Text)
 			f.Remedy = "set it first"
+			f.Level = report.Error.StrictIf(f.Level == report.Strict)
 			f.Cause, f.CauseName = retry.PlaceIn(r.Pos, r.End, late.At), "the header"
 			f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.HeaderFirst(pass, r) }
 			return f
 		}
 	}
-	f.Strict = f.Strict || r.Busy
+	f.Level = f.Level.StrictIf(r.Busy)
 	return f
 }
 

@@ -48,6 +48,7 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			Remedy:    "let the wait grow, with jitter and a cap",
 			Cause:     wait.Place,
 			CauseName: "the wait",
+			Path:      p,
 		})
 	}
 	return findings

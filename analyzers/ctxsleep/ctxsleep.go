@@ -42,6 +42,7 @@ func (c contexts) check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 					Remedy:    fmt.Sprintf("select on a timer and %s.Done()", ctx),
 					Cause:     w.Place,
 					CauseName: "the sleep",
+					Path:      p,
 					Fix:       func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.ContextSleep(pass, site) },
 				}}
 			}

@@ -42,6 +42,8 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			Cause:     p.Op.Place,
 			CauseName: "the send",
 			Mended:    report.AtSite,
+			Level:     report.Error,
+			Path:      p,
 		}
 		if r.Caller.IsValid() {
 			f.At = site.Pos

@@ -28,7 +28,7 @@ func New(s settings.Settings) *analysis.Analyzer {
 func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 	var live, cancelled []report.Finding
 	for _, p := range site.Paths {
-		gap, ok := immediateGap(p)
+		gap, ok := evidence.ImmediateGap(p)
 		if !ok || !needsWait(p) || explained(site, p) {
 			continue
 		}
@@ -37,22 +37,14 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 				At:      p.Turn,
 				Problem: fmt.Sprintf("once the context has ended, retries %s with no wait", evidence.Operation(p)),
 				Remedy:  "give up when the context is done",
+				Level:   report.Error,
+				Path:    p,
 			})
 		} else {
 			live = append(live, describe(site, p, gap))
 		}
 	}
 	return append(live, cancelled...)
-}
-
-// immediateGap looks past the first gap: one quick second try is fine.
-func immediateGap(p *retry.Path) (retry.Gap, bool) {
-	for i, gap := range p.Schedule.Gaps {
-		if i > 0 && gap.Immediate() {
-			return gap, true
-		}
-	}
-	return nil, false
 }
 
 // needsWait reports whether the next attempt is the same one, sent to a server
@@ -90,21 +82,26 @@ func describe(site *retry.Site, p *retry.Path, gap retry.Gap) report.Finding {
 	if n := p.Attempts.N; 0 < n && n <= few {
 		harm = fmt.Sprintf("so all %d attempts are spent before the server can recover", n)
 	}
+	retries := evidence.Retries(p)
+	if evidence.Endless(p) {
+		retries = "never gives up, and " + retries
+	}
 	f := report.Finding{
 		At:      p.Turn,
-		Problem: fmt.Sprintf("%s with no wait, %s", evidence.Retries(p), harm),
+		Problem: fmt.Sprintf("%s with no wait, %s", retries, harm),
 		Remedy:  "wait between attempts, with backoff and jitter",
-		Strict:  evidence.OwnError(p.Failure),
+		Level:   report.Error.StrictIf(evidence.OwnError(p.Failure)),
+		Path:    p,
 	}
 	if length := gap.Total(); length.Max > 0 {
 		f.At, f.Cause, f.CauseName = gap[0].Place.At, gap[0].Place, "the wait"
-		f.Problem = fmt.Sprintf("%s with a wait of only %s, %s", evidence.Retries(p), evidence.Span(length), harm)
+		f.Problem = fmt.Sprintf("%s with a wait of only %s, %s", retries, evidence.Span(length), harm)
 		f.Remedy = "give the duration a unit such as time.Millisecond, or make it longer"
 	} else if len(gap) > 0 && gap[0].Place.Line != 0 {
 		f.At, f.Cause, f.CauseName = gap[0].Place.At, gap[0].Place, "the wait"
-		f.Problem = fmt.Sprintf("%s with a wait of zero, %s", evidence.Retries(p), harm)
+		f.Problem = fmt.Sprintf("%s with a wait of zero, %s", retries, harm)
 	} else if skipped, ok := otherWait(site, p); ok {
-		f.Problem = fmt.Sprintf("%s without reaching the wait at %s, %s", evidence.Retries(p), skipped, harm)
+		f.Problem = fmt.Sprintf("%s without reaching the wait at %s, %s", retries, skipped, harm)
 		f.Remedy = "wait on this path too"
 	}
 	return f

@@ -33,23 +33,47 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 		if len(p.Inner) == 0 || p.Failure.Narrowed || p.Failure.Status == http.StatusUnauthorized { // the inner site signs in again
 			continue
 		}
-		var names []string
-		counts := []retry.Count{p.Attempts}
-		for _, inner := range p.Inner {
-			names = append(names, inner.Name)
-			counts = append(counts, inner.Attempts)
-		}
-		findings = append(findings, report.Finding{
-			At:        p.Inner[0].Place.At,
-			Problem:   fmt.Sprintf("%s, on top of the retries in %s, %s", evidence.Retries(p), evidence.List(names, "and"), product(counts)),
-			Remedy:    "retry at one level only",
-			Cause:     p.Inner[0].Call,
-			CauseName: "the inner retry",
-			Fault:     names[len(names)-1],
-			Strict:    p.Attempts.N == 0 && !p.Bounded(retry.Counted) || isSlowTier(p),
-		})
+		findings = append(findings, describe(p))
 	}
 	return findings
+}
+
+func describe(p *retry.Path) report.Finding {
+	var names []string
+	var sdk *retry.Inner
+	counts := []retry.Count{p.Attempts}
+	for _, inner := range p.Inner {
+		counts = append(counts, inner.Attempts)
+		if inner.BuiltIn != nil {
+			sdk = &inner
+		} else {
+			names = append(names, inner.Name)
+		}
+	}
+	f := report.Finding{
+		At:        p.Inner[0].Place.At,
+		Problem:   evidence.Retries(p),
+		Remedy:    "retry at one level only",
+		Cause:     p.Inner[0].Call,
+		CauseName: "the inner retry",
+		Fault:     p.Inner[len(p.Inner)-1].Name,
+		Level:     report.Warning.StrictIf(!evidence.Counted(p) || isSlowTier(p)),
+		Path:      p,
+	}
+	if len(names) > 0 {
+		f.Problem += ", on top of the retries in " + evidence.List(names, "and")
+	}
+	f.Problem += ", " + product(counts)
+	if sdk != nil {
+		f.Problem += fmt.Sprintf(", with %s's own", sdk.Name)
+		if sdk.BuiltIn.Default {
+			f.Problem += " by default"
+		}
+		if sdk.BuiltIn.Off != "" {
+			f.Remedy += fmt.Sprintf(": drop this one, or turn off %s's with %s", sdk.Name, sdk.BuiltIn.Off)
+		}
+	}
+	return f
 }
 
 // isSlowTier reports whether the outer site rests so long between its attempts

@@ -40,6 +40,7 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			Remedy:    "add a random part",
 			Cause:     wait.Chosen,
 			CauseName: "the wait",
+			Path:      p,
 			Fix:       func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.Jitter(pass, site) },
 		}
 		if slip, ok := evidence.Slip(site, trace.Truncated); ok {
@@ -48,9 +49,9 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			f.Cause, f.CauseName = slip.Place, "the conversion"
 		} else if wait.Place.Line == 0 {
 			f.Remedy = "give the library a backoff with jitter"
-			f.Strict = site.Form == trace.ClientSetup && models.UnjitteredByDefault(site.Library)
+			f.Level = f.Level.StrictIf(site.Form == trace.ClientSetup && models.UnjitteredByDefault(site.Library))
 		}
-		f.Strict = f.Strict || p.Schedule.Polls || p.Op.Poll
+		f.Level = f.Level.StrictIf(p.Schedule.Polls || p.Op.Poll)
 		findings = append(findings, f)
 	}
 	return findings

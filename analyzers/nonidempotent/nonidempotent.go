@@ -44,7 +44,7 @@ func check(site *retry.Site, s settings.Settings) (findings []report.Finding) {
 			}
 		}
 		for _, f := range onPath {
-			f.Callers, f.Strict = callers, f.Strict || rateLimit
+			f.Callers, f.Level = callers, f.Level.StrictIf(rateLimit)
 			findings = append(findings, f)
 		}
 	}
@@ -76,13 +76,13 @@ func describe(site *retry.Site, p *retry.Path, r retry.Request, s settings.Setti
 	if p.Failure.Status == http.StatusTooManyRequests {
 		harm = "which is safe only if the server refuses before it acts"
 	}
-	f := report.Finding{At: p.Op.Place.At, Cause: p.Op.Place, CauseName: "the send", Mended: report.AtSite}
-	f.Strict = protection != known.FreshKey && (r.ExpectsConflict && !r.AnyMethod || known.DoubtfulURL(r.URL))
+	f := report.Finding{At: p.Op.Place.At, Cause: p.Op.Place, CauseName: "the send", Mended: report.AtSite, Path: p}
+	f.Level = report.ErrorIf(known.CostlyURL(r.URL)).StrictIf(r.ExpectsConflict && !r.AnyMethod || known.DoubtfulURL(r.URL))
 	switch {
 	case protection == known.FreshKey:
 		f.Problem = fmt.Sprintf("retries %s after %s with a new %s in each attempt, %s", request, failure, key.Name, harm)
 		f.Remedy = "make the key once, before the first attempt"
-		f.Fault = "fresh key"
+		f.Fault, f.Level = "fresh key", report.Error
 		f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.HoistKey(pass, site, key) }
 		if key.Made.At.IsValid() {
 			f.At, f.Cause, f.CauseName, f.Mended = key.Made.At, key.Made, "the making of the key", report.AtEither
@@ -99,7 +99,7 @@ func describe(site *retry.Site, p *retry.Path, r retry.Request, s settings.Setti
 		f.Remedy = "repeat POST and PATCH only if they carry a key"
 	default:
 		f.Problem = fmt.Sprintf("retries %s after %s with no idempotency key, %s", request, failure, harm)
-		f.Remedy = "send one key with all attempts, or mark the call //retrylint:idempotent if repeating it is harmless"
+		f.Remedy = "send one key with all attempts, or stop repeating it if the server takes no keys, or mark the call //retrylint:idempotent if a repeat is harmless"
 	}
 	return f
 }

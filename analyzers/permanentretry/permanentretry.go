@@ -48,6 +48,7 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 	} else if !first.Failure.Named {
 		remedy = "retry only 408, 429 and 5xx"
 	}
+	level := report.ErrorIf(!evidence.Counted(first) && !first.Bounded(retry.Undecided))
 	return []report.Finding{{
 		At: first.Failure.Test.At,
 		Problem: fmt.Sprintf("retries %s after %s %s, which the same request will only get again",
@@ -55,8 +56,20 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 		Remedy:    remedy,
 		Cause:     first.Failure.Test,
 		CauseName: "the " + noun + " test",
-		Strict:    deliberate(first) || first.Attempts.N == 2 || first.Op.Poll || site.Form == trace.Recursion && first.Failure.Named || awaitsGrant(site),
+		Level:     level.StrictIf(mostlyHarmless(site, first)),
+		Path:      first,
 	}}
+}
+
+// mostlyHarmless reports whether the repeat costs little, or looks intended.
+func mostlyHarmless(site *retry.Site, p *retry.Path) bool {
+	if p.Attempts.N == 2 || p.Op.Poll {
+		return true
+	}
+	if site.Form == trace.Recursion && p.Failure.Named {
+		return true
+	}
+	return deliberate(p) || awaitsGrant(site)
 }
 
 // deliberate reports whether a shared helper lists the status by name, which

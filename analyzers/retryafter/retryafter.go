@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -31,7 +32,7 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 	var misread, unheeded []report.Finding
 	for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
 		for _, p := range evidence.Paths(site) {
-			if p.Failure.Status != status || p.Op.Probe || len(p.Inner) > 0 { // the inner site has that fault
+			if p.Failure.Status != status || p.Op.Probe || slices.ContainsFunc(p.Inner, answersForAdvice) {
 				continue
 			}
 			if f, ok := misreading(site, p); ok {
@@ -43,6 +44,10 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 	}
 	return append(misread, unheeded...)
 }
+
+// answersForAdvice reports whether a site further down obeys the advice, or
+// else gets the finding. An SDK that does not obey can get none.
+func answersForAdvice(inner retry.Inner) bool { return inner.BuiltIn == nil || inner.BuiltIn.Obeys }
 
 // disregard describes a path on which no wait derives from the advice.
 func disregard(site *retry.Site, p *retry.Path) (report.Finding, bool) {
@@ -58,7 +63,8 @@ func disregard(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 			Remedy:    "wait at least as long as it says",
 			Cause:     p.Advice.Place,
 			CauseName: "the read",
-			Strict:    !failure.Named && !rateLimit,
+			Level:     report.Error.StrictIf(!failure.Named && !rateLimit),
+			Path:      p,
 		}, true
 	}
 
@@ -68,12 +74,22 @@ func disregard(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 		Remedy:    "wait at least as long as that header says",
 		Cause:     failure.Test,
 		CauseName: "the status test",
-		Strict:    !failure.Named && (!rateLimit || !failure.Own || site.Kind != retry.Retry || p.Op.Poll || p.Attempts.N == 2),
+		Level:     report.Warning.StrictIf(!failure.Named && !plainBroadTest(site, p)),
+		Path:      p,
 	}
 	if !failure.Named && site.Form != trace.ClientSetup {
 		f.At = p.Op.Place.At // a broad test is permanentretry's line
 	}
 	return f, !failure.Narrowed && !(failure.Sifted && !failure.Named)
+}
+
+// plainBroadTest reports whether a test that names no status is a retry's own,
+// and lets 429 through more than once.
+func plainBroadTest(site *retry.Site, p *retry.Path) bool {
+	if p.Failure.Status != http.StatusTooManyRequests || !p.Failure.Own {
+		return false
+	}
+	return site.Kind == retry.Retry && !p.Op.Poll && p.Attempts.N != 2
 }
 
 // misreading describes a path that waits for the advice, but gets it wrong.
@@ -83,6 +99,8 @@ func misreading(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 		Cause:     p.Advice.Place,
 		CauseName: "the read",
 		Fault:     "misread",
+		Level:     report.Error,
+		Path:      p,
 		Fix:       func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.Unit(pass, site, p.Advice) },
 	}
 	switch p.Advice.Use {
@@ -101,7 +119,7 @@ func misreading(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 	case retry.DateBacksOff:
 		f.Problem = fmt.Sprintf("obeys %s only as a number, though it may be a date", header(p))
 		f.Remedy = "try http.ParseTime too"
-		f.Strict = true
+		f.Level = report.Strict
 	case retry.EpochAsSeconds:
 		f.Problem = fmt.Sprintf("takes %s for a duration, but GitHub sends a Unix time, so it waits for decades", header(p))
 		f.Remedy = "wait for time.Until(time.Unix(reset, 0))"

@@ -25,7 +25,7 @@ func New(s settings.Settings) *analysis.Analyzer {
 		for _, file := range report.Files(pass, s) {
 			for _, d := range directives[file] {
 				if d.Err != nil {
-					pass.ReportRangef(d.Comment, "%v", d.Err)
+					pass.Report(analysis.Diagnostic{Pos: d.Comment.Pos(), End: d.Comment.End(), Category: string(settings.Error), Message: d.Err.Error()})
 				}
 			}
 		}

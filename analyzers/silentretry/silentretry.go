@@ -29,6 +29,7 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 				At:      p.Turn,
 				Problem: evidence.Retries(p) + " and leaves no trace of it, so a failing server only looks slow",
 				Remedy:  "log or count each failed attempt",
+				Path:    p,
 			})
 		}
 	}

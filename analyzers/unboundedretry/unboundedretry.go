@@ -22,7 +22,7 @@ var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Paging),
+	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Paging, retry.Poll),
 		func(_ *analysis.Pass, site *retry.Site) []report.Finding { return check(site, s.AttemptLimit()) }))
 }
 
@@ -32,34 +32,62 @@ func check(site *retry.Site, limit int) (findings []report.Finding) {
 		if endsByItself(p) {
 			continue
 		}
-		f := report.Finding{Cause: site.Loop, CauseName: "the loop", Mended: report.AtCause}
+		f := report.Finding{Cause: site.Loop, CauseName: "the loop", Mended: report.AtCause, Path: p}
 		if site.Form == trace.Goto || site.Form == trace.Recursion {
 			f.At = p.Turn // the function's first line would show nothing
 		}
+		retries := evidence.Retries(p) + " " + howLong(p)
+		if spins(p) {
+			retries += " and with no wait"
+		}
 		switch {
-		case p.Attempts.N > limit:
+		case p.Attempts.N > limit && site.Kind != retry.Poll:
 			f.Problem = fmt.Sprintf("makes up to %d attempts at %s, more than the limit of %d", p.Attempts.N, evidence.Operation(p), limit)
 			f.Remedy = "give up sooner"
-			f.Fault, f.Strict = "count", true
+			f.Fault, f.Level = "count", report.Strict
 		case evidence.Limited(p) || p.Bounded(retry.Undecided):
 			continue
 		case slices.ContainsFunc(paths, evidence.Limited):
 			f.At = p.Turn
-			f.Problem = fmt.Sprintf("%s %s, since the limit on other failures does not hold on this path", evidence.Retries(p), howLong(p))
+			f.Problem = retries + ", since the limit on other failures does not hold on this path"
 			f.Remedy = "count this failure too"
-			f.Strict = evidence.OwnError(p.Failure)
+			f.Level = report.Error
+		case hasIdleLimit(site, p):
+			f.Problem = fmt.Sprintf("%s, since the limit that is tested at %s never comes closer", retries, p.IdleLimit)
+			f.Remedy = "start the count or the timeout once, before the first attempt, and let each failure use it up"
+			f.Level = report.Error
+		case site.Kind == retry.Poll && !spins(p):
+			continue // to wait until it is done is what a poll is for
 		case p.Bounded(retry.Cancellation):
 			f.Problem = evidence.Retries(p) + " until it is cancelled, which may be never"
 			f.Remedy = "add an attempt limit or a deadline"
-			f.Strict = true
+			f.Level = report.Strict
 		default:
-			f.Problem = evidence.Retries(p) + " for ever: no count, deadline or cancellation ends it"
+			f.Problem = retries + ": no count, deadline or cancellation ends it"
 			f.Remedy = "limit the attempts, or give up when a context is done"
-			f.Strict = awaitsStartUp(site, p) || evidence.OwnError(p.Failure)
+			f.Level = report.ErrorIf(spins(p)).StrictIf(awaitsStartUp(site, p))
 		}
+		f.Level = f.Level.StrictIf(evidence.OwnError(p.Failure))
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// hasIdleLimit reports whether the path tests a limit that it can never reach.
+// A helper's limit that stands still for one call only is switched off by that
+// call, as with zero attempts for "no limit".
+func hasIdleLimit(site *retry.Site, p *retry.Path) bool {
+	if site.Helper != nil && p.IdleLimit.InHelper() {
+		return false
+	}
+	return p.IdleLimit.Line != 0
+}
+
+// spins reports whether the path goes round with no wait. An attempt that times
+// out is a wait of its own.
+func spins(p *retry.Path) bool {
+	_, immediate := evidence.ImmediateGap(p)
+	return immediate && p.Failure.Class != trace.Timeout
 }
 
 func howLong(p *retry.Path) string {

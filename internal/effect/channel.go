@@ -141,7 +141,7 @@ func withoutLateTimers(st *state, fr *interp.Frame, options []option, blocks boo
 		}
 		isSooner := func(other option) bool { return isDue(other) && other.length.Known && other.length.Hi < o.length.Lo }
 		late := !blocks || o.length.Known && slices.ContainsFunc(all, isSooner)
-		if late {
+		if late && blocks {
 			st.Branches(point{Frame: fr, At: o.At}, FreshTimeout, false)
 		}
 		return late

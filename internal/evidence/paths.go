@@ -48,6 +48,17 @@ func outweighs(w, other retry.Wait) bool {
 	return other.Span.Known && (!w.Span.Known || w.Span.Max > other.Span.Max)
 }
 
+// ImmediateGap returns a gap of the path that holds no wait. It looks past the
+// first: one quick second try is fine.
+func ImmediateGap(p *retry.Path) (retry.Gap, bool) {
+	for i, gap := range p.Schedule.Gaps {
+		if i > 0 && gap.Immediate() {
+			return gap, true
+		}
+	}
+	return nil, false
+}
+
 // Unjittered reports whether the path's wait grows exponentially, and no
 // random value reaches it.
 func Unjittered(p *retry.Path) bool {
@@ -64,8 +75,14 @@ func Advised(p *retry.Path) bool {
 	return slices.ContainsFunc(slices.Concat(p.Schedule.Gaps...), func(w retry.Wait) bool { return w.Advised })
 }
 
+// Counted reports whether a count ends the path.
+func Counted(p *retry.Path) bool { return p.Attempts.N > 0 || p.Bounded(retry.Counted) }
+
 // Limited reports whether a count or a deadline ends the path.
-func Limited(p *retry.Path) bool { return p.Attempts.N > 0 || p.Bounded(retry.Counted, retry.Deadline) }
+func Limited(p *retry.Path) bool { return Counted(p) || p.Bounded(retry.Deadline) }
+
+// Endless reports whether nothing at all can end the path.
+func Endless(p *retry.Path) bool { return p.Attempts.N == 0 && len(p.Bounds) == 0 }
 
 // Conflict reports whether the server refused a write that lost a race.
 func Conflict(f retry.Failure) bool {

@@ -12,12 +12,14 @@ import (
 
 	"github.com/retrylint/retrylint/internal/load"
 	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // A Finding is one diagnostic of one rule.
 type Finding struct {
 	Span
-	Rule, Category, Message string
+	Rule, Message string
+	Severity      settings.Severity
 
 	PackageID string // "p", or "p [p.test]"
 	Package   string // the import path
@@ -100,7 +102,7 @@ func (all Faults) Findings(pkg *load.Package) (findings []Finding) {
 			f := Finding{
 				Span:      SpanOf(pkg, d.Pos, d.End),
 				Rule:      rule,
-				Category:  d.Category,
+				Severity:  settings.Severity(d.Category),
 				Message:   d.Message,
 				PackageID: pkg.ID,
 				Package:   pkg.Types.Path(),

@@ -18,6 +18,7 @@ var (
 	anyCallWords = strings.Fields("graphql rpc jsonrpc")
 	uploadWords  = strings.Fields("upload uploads chunk")
 	slotWords    = strings.Fields("chunk partnumber uploadid")
+	costlyWords  = strings.Fields("charge charges payment payments order orders refund refunds transfer transfers send")
 	healthWords  = strings.Fields("health healthz healthcheck ready readyz livez ping status")
 
 	apiVersion = regexp.MustCompile(`^v\d+$`)
@@ -38,6 +39,13 @@ func HarmlessURL(url retry.URL, more []string) bool {
 func DoubtfulURL(url retry.URL) bool {
 	path := words(url.Path())
 	return hasPhrase(path, anyCallWords) || hasPhrase(path, uploadWords) || hasPhrase(words(url.Query()), slotWords) || LocalURL(url)
+}
+
+// CostlyURL reports whether the path of the URL ends in a word for money or
+// messages, so that a POST which is applied twice costs somebody.
+func CostlyURL(url retry.URL) bool {
+	last := lastSegment(url)
+	return len(last) > 0 && slices.Contains(costlyWords, last[len(last)-1])
 }
 
 // LocalURL reports whether a URL is on the same machine.

@@ -26,7 +26,7 @@ func GitHub(w io.Writer, findings []finding.Finding, root string) error {
 		for _, note := range f.Related {
 			lines = append(lines, fmt.Sprintf("%s: %s", Position(root, note.Start), note.Message))
 		}
-		fmt.Fprintf(out, "::error file=%s,line=%d,col=%d,title=%s::%s\n",
+		fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d,title=%s::%s\n", f.Severity,
 			escapeProperty.Replace(filepath.ToSlash(Relative(root, f.Start.Filename))),
 			f.Start.Line, column(f.Span, f.Start),
 			escapeProperty.Replace("retrylint "+f.Rule),

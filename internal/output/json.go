@@ -38,7 +38,7 @@ type jsonNote struct {
 func JSON(w io.Writer, findings []finding.Finding) error {
 	tree := make(map[string]map[string][]jsonFinding)
 	for _, f := range findings {
-		converted := jsonFinding{Category: f.Category, Posn: f.Shown.String(), End: f.ShownEnd.String(), Message: f.Message}
+		converted := jsonFinding{Category: string(f.Severity), Posn: f.Shown.String(), End: f.ShownEnd.String(), Message: f.Message}
 		for _, fix := range f.Fixes {
 			var edits []jsonEdit
 			for _, e := range fix.Edits {

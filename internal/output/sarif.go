@@ -148,7 +148,7 @@ func (run Run) result(f finding.Finding, fingerprint string) sarifResult {
 	result := sarifResult{
 		RuleID:       f.Rule,
 		RuleIndex:    slices.IndexFunc(run.Rules, func(r Rule) bool { return r.Name == f.Rule }),
-		Level:        "warning",
+		Level:        string(f.Severity),
 		Message:      message(f.Message),
 		Locations:    []sarifLocation{{Physical: run.physical(f.Span)}},
 		Fingerprints: map[string]string{"retrylint/v1": fingerprint},

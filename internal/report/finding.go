@@ -35,8 +35,12 @@ type Finding struct {
 	// Fault tells apart the faults of one rule that need different repairs.
 	Fault string
 
-	// Strict means that the finding is reported under -strict alone.
-	Strict bool
+	// Level tells how much the fault matters.
+	Level Level
+
+	// Path is the path on which the fault shows, if it rests on one. Where its
+	// operation is only assumed to be remote, the finding is at most a warning.
+	Path *retry.Path
 
 	// Fix, if set, makes the suggested fixes. It is not called for a finding
 	// that is ignored or not wanted.
@@ -70,7 +74,8 @@ func render(pass *analysis.Pass, findings []Finding, strict bool) (faults []Faul
 		return related
 	}
 	for _, f := range findings {
-		fault := Fault{Strict: f.Strict, Withheld: f.Strict && !strict, problem: f.Problem, remedy: f.Remedy}
+		fault := Fault{Strict: f.Level == Strict, Withheld: f.Level == Strict && !strict, problem: f.Problem, remedy: f.Remedy}
+		fault.Category = string(f.level().Severity())
 		fault.Pos, fault.End = exprs.extent(pass.Fset, f.At)
 		fault.Repair, fault.quorum = f.repair()
 		fault.Callers = relate("such a request comes from here", f.Callers...)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/trace"
 )
 
@@ -66,12 +67,20 @@ func (f *Finding) repair() (_ Repair, quorum int) {
 }
 
 // Group returns the diagnostics for a rule's faults in one package. Of the
-// faults that are mended together, the first stands for the rest.
+// faults that are mended together, the first of the highest severity stands
+// for the rest.
 func Group(faults []Fault) (diagnostics []analysis.Diagnostic) {
 	faults = slices.DeleteFunc(slices.Clone(faults), func(f Fault) bool { return f.Withheld })
 	groups := make(map[Repair][]*Fault)
 	for i, f := range faults {
 		groups[f.Repair] = append(groups[f.Repair], &faults[i])
+	}
+	for _, group := range groups {
+		if i := slices.IndexFunc(group, (*Fault).isError); i > 0 {
+			lead := group[i]
+			copy(group[1:], group[:i])
+			group[0] = lead
+		}
 	}
 	for i, f := range faults {
 		switch group := groups[f.Repair]; {
@@ -83,6 +92,8 @@ func Group(faults []Fault) (diagnostics []analysis.Diagnostic) {
 	}
 	return diagnostics
 }
+
+func (f *Fault) isError() bool { return f.Category == string(settings.Error) }
 
 func (f *Fault) alone() analysis.Diagnostic {
 	d := f.Diagnostic

@@ -59,9 +59,10 @@ func stale(pass *analysis.Pass, ignores []*directive.Directive, findings []Findi
 			remedy = "remove that rule from the directive"
 		}
 		all = append(all, analysis.Diagnostic{
-			Pos:     d.Comment.Pos(),
-			End:     d.Comment.End(),
-			Message: fmt.Sprintf("there is no %s finding to ignore here; %s, or move it to the finding's line", pass.Analyzer.Name, remedy),
+			Pos:      d.Comment.Pos(),
+			End:      d.Comment.End(),
+			Category: string(Warning.Severity()),
+			Message:  fmt.Sprintf("there is no %s finding to ignore here; %s, or move it to the finding's line", pass.Analyzer.Name, remedy),
 		})
 	}
 	return all

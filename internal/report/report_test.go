@@ -38,7 +38,7 @@ func TestRule(t *testing.T) {
 			for n := range ast.Preorder(file) {
 				if call, ok := n.(*ast.CallExpr); ok {
 					if name := types.ExprString(call.Fun); name == "fault" || name == "strictFault" {
-						findings = append(findings, Finding{At: call.Lparen, Problem: "a\nfault", Remedy: "mend it", Strict: name != "fault"})
+						findings = append(findings, Finding{At: call.Lparen, Problem: "a\nfault", Remedy: "mend it", Level: Error.StrictIf(name != "fault")})
 					}
 				}
 			}
@@ -52,7 +52,9 @@ func TestEachSite(t *testing.T) {
 	var (
 		xor       = Finding{Problem: "xor", Fault: "xor"}
 		endless   = Finding{Problem: "endless"}
-		cancelled = Finding{Problem: "cancelled", Strict: true}
+		cancelled = Finding{Problem: "cancelled", Level: Strict}
+		spinning  = Finding{Problem: "spinning", Level: Error}
+		assumed   = Finding{Problem: "assumed", Level: Error, Path: &retry.Path{Op: retry.Operation{Assumed: true}}}
 	)
 	for name, test := range map[string]struct {
 		call, helper []Finding
@@ -60,6 +62,8 @@ func TestEachSite(t *testing.T) {
 	}{
 		"one per site":              {call: []Finding{xor, endless}, want: []string{"xor"}},
 		"default before strict":     {call: []Finding{cancelled, xor}, want: []string{"xor"}},
+		"error before warning":      {call: []Finding{xor, spinning}, want: []string{"spinning"}},
+		"assumed to be remote":      {call: []Finding{assumed, spinning}, want: []string{"spinning"}},
 		"the helper's":              {call: []Finding{endless}, helper: []Finding{endless}},
 		"the helper's, but milder":  {call: []Finding{cancelled}, helper: []Finding{endless}},
 		"worse than the helper's":   {call: []Finding{endless}, helper: []Finding{cancelled}, want: []string{"endless"}},

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -25,10 +26,9 @@ func Requests(s *retry.Site) bool { return s.Kind == retry.Retry }
 // given the descriptions of helpers, whose positions may be invalid.
 type Check func(*analysis.Pass, *retry.Site) []Finding
 
-// EachSite returns a Finder that keeps one finding for each site in scope: the
-// first that is the site's own and not its helper's, and if possible one that
-// needs no -strict. It stands inside the site, which is how the inventory
-// knows whose it is.
+// EachSite returns a Finder that keeps one finding for each site in scope: of
+// those that are the site's own and not its helper's, the first of the highest
+// level. It stands inside the site, which is how the inventory knows whose it is.
 func EachSite(scope Scope, check Check) Finder {
 	return func(pass *analysis.Pass, result *site.Result) []Finding {
 		faults := func(s *retry.Site) []Finding {
@@ -46,7 +46,7 @@ func EachSite(scope Scope, check Check) Finder {
 			if len(own) == 0 {
 				continue
 			}
-			f := own[max(0, slices.IndexFunc(own, func(f Finding) bool { return !f.Strict }))]
+			f := slices.MaxFunc(own, func(a, b Finding) int { return cmp.Compare(a.level(), b.level()) })
 			f.site = s
 			if f.At < s.Pos || f.At >= s.End {
 				f.At = s.Pos
@@ -62,7 +62,7 @@ func EachSite(scope Scope, check Check) Finder {
 func sharedWith(helper []Finding) func(Finding) bool {
 	return func(f Finding) bool {
 		return slices.ContainsFunc(helper, func(h Finding) bool {
-			return h.Fault == f.Fault && (f.Strict || !h.Strict)
+			return h.Fault == f.Fault && (f.Level == Strict || h.Level != Strict)
 		})
 	}
 }

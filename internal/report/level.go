@@ -1,0 +1,47 @@
+package report
+
+import (
+	"github.com/retrylint/retrylint/internal/settings"
+)
+
+// A Level tells how much a finding matters. Levels are ordered, and the zero
+// level is Warning.
+type Level int8
+
+const (
+	Strict  Level = iota - 1 // mostly harmless: a warning that only -strict reports
+	Warning                  // a policy that hurts in some deployments
+	Error                    // not what the author meant, or harmful in any deployment
+)
+
+// Severity returns the level as users see it.
+func (l Level) Severity() settings.Severity {
+	if l == Error {
+		return settings.Error
+	}
+	return settings.Warning
+}
+
+// StrictIf returns Strict if the fault is of a harmless kind, and otherwise l.
+func (l Level) StrictIf(harmless bool) Level {
+	if harmless {
+		return Strict
+	}
+	return l
+}
+
+// ErrorIf returns Error if the fault is of a grave kind, and otherwise Warning.
+func ErrorIf(grave bool) Level {
+	if grave {
+		return Error
+	}
+	return Warning
+}
+
+// level returns the level that the evidence bears out.
+func (f *Finding) level() Level {
+	if f.Path != nil && f.Path.Op.Assumed {
+		return min(f.Level, Warning)
+	}
+	return f.Level
+}

@@ -1,0 +1,13 @@
+package settings
+
+// A Severity tells how much a finding matters. It is the Category of its diagnostic.
+type Severity string
+
+const (
+	// Error is for code that does not do what its author meant, or does harm
+	// in any deployment.
+	Error Severity = "error"
+
+	// Warning is for a policy that hurts in some deployments.
+	Warning Severity = "warning"
+)
