@@ -22,7 +22,7 @@ func constant() (err error) {
 		if err = ping(); err == nil {
 			break
 		}
-		time.Sleep(time.Second) // want `^waits 1s before each retry of net Dial, so the load on a failing server never eases; let the wait grow, with jitter and a cap$`
+		time.Sleep(time.Second) // want `^waits 1s before each retry of net.Dial, so the load on a failing server never eases; let the wait grow, with jitter and a cap$`
 	}
 	return err
 }

@@ -22,7 +22,7 @@ func ping() error {
 }
 
 func noWait() (err error) {
-	for range 5 { // want `^retries net Dial after an error with no wait, so all 5 attempts are spent before the server can recover; wait between attempts, with backoff and jitter$`
+	for range 5 { // want `^retries net.Dial after an error with no wait, so all 5 attempts are spent before the server can recover; wait between attempts, with backoff and jitter$`
 		if err = ping(); err == nil {
 			break
 		}
@@ -64,7 +64,7 @@ func selectWithDefault() (err error) {
 }
 
 func doneGoesRound(ctx context.Context) (err error) {
-	for range 5 { // want `once the context has ended, retries net Dial with no wait; give up`
+	for range 5 { // want `once the context has ended, retries net.Dial with no wait; give up`
 		if err = ping(); err == nil {
 			break
 		}
@@ -113,7 +113,7 @@ func daemon(serve func(net.Conn)) {
 	for {
 		conn, err := net.Dial("tcp", "feed:80")
 		if err != nil {
-			continue // want `^retries net Dial after an error with no wait, which hammers a server that is already failing;`
+			continue // want `^retries net.Dial after an error with no wait, which hammers a server that is already failing;`
 		}
 		serve(conn)
 	}

@@ -19,7 +19,7 @@ func randomPort(host string) (conn net.Conn, err error) {
 }
 
 func randomTimeout(addr string) (conn net.Conn, err error) {
-	for range 5 { // want `retries net DialTimeout after an error with no wait`
+	for range 5 { // want `retries net.DialTimeout after an error with no wait`
 		if conn, err = net.DialTimeout("tcp", addr, time.Duration(rand.Intn(9))*time.Second); err == nil {
 			break
 		}

@@ -29,7 +29,7 @@ func five() (err error) {
 
 func twenty() (err error) {
 	for range 4 {
-		if err = five(); err == nil { // want `^retries net Dial after an error, on top of the retries in five, which makes 4 x 5 = 20 attempts \(the inner retry is at a.go:\d+\); retry at one level only$`
+		if err = five(); err == nil { // want `^retries net.Dial after an error, on top of the retries in five, which makes 4 x 5 = 20 attempts \(the inner retry is at a.go:\d+\); retry at one level only$`
 			break
 		}
 		time.Sleep(time.Second)

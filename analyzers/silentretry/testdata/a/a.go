@@ -18,7 +18,7 @@ func ping() error {
 }
 
 func silent() (err error) {
-	for range 5 { // want `^retries net Dial after an error and leaves no trace of it, so a failing server only looks slow; log or count each failed attempt$`
+	for range 5 { // want `^retries net.Dial after an error and leaves no trace of it, so a failing server only looks slow; log or count each failed attempt$`
 		if err = ping(); err == nil {
 			break
 		}

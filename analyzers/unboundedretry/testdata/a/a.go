@@ -19,7 +19,7 @@ func greet() error {
 }
 
 func forEver() (err error) {
-	for { // want `^retries net Dial after an error for ever: no count, deadline or cancellation ends it; limit the attempts, or give up when a context is done$`
+	for { // want `^retries net.Dial after an error for ever: no count, deadline or cancellation ends it; limit the attempts, or give up when a context is done$`
 		if err = greet(); err == nil {
 			break
 		}

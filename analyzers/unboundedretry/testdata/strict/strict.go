@@ -30,7 +30,7 @@ func cancellable(ctx context.Context) (err error) {
 }
 
 func aboveLimit() (err error) {
-	for range 11 { // want `makes up to 11 attempts at net Dial, more than the limit of 10`
+	for range 11 { // want `makes up to 11 attempts at net.Dial, more than the limit of 10`
 		if err = ping(); err == nil {
 			break
 		}
