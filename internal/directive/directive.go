@@ -51,18 +51,25 @@ func read(file *ast.File) (all []*Directive) {
 // Idempotent returns a test for the function declarations and calls of a file
 // that a well-formed //retrylint:idempotent marks.
 func Idempotent(fset *token.FileSet, file *ast.File) func(ast.Node) bool {
-	directives := slices.DeleteFunc(read(file), func(d *Directive) bool { return d.verb != idempotent })
-	if len(directives) > 0 { // few files have any, and the others need no index
-		root, _ := inspector.New([]*ast.File{file}).Root().FirstChild()
-		attach(directives, fset, root)
-	}
 	marked := map[ast.Node]bool{}
-	for _, d := range directives {
+	for _, d := range withVerb(fset, file, idempotent) {
 		for _, n := range d.marked {
 			marked[n] = true
 		}
 	}
 	return func(n ast.Node) bool { return marked[n] }
+}
+
+// Ignores returns the ignore directives of a file.
+func Ignores(fset *token.FileSet, file *ast.File) []*Directive { return withVerb(fset, file, ignore) }
+
+func withVerb(fset *token.FileSet, file *ast.File, v verb) []*Directive {
+	directives := slices.DeleteFunc(read(file), func(d *Directive) bool { return d.verb != v })
+	if len(directives) > 0 { // few files have any, and the others need no index
+		root, _ := inspector.New([]*ast.File{file}).Root().FirstChild()
+		attach(directives, fset, root)
+	}
+	return directives
 }
 
 // attach finds the code that each of a file's directives is about.

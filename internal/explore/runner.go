@@ -74,6 +74,9 @@ func (h hooks) Visit(fr *frame, in *sketch.Instr, states []*state) bool {
 // Bits of the N of a Branch event, besides effect.Forked.
 const ordering = 2
 
+// negated marks a Branch event that tests the opposite of what the source says.
+const negated = 4
+
 func (h hooks) Test(st *state, at point, test *value) (yes, no *state) {
 	r, t, fr := h.r, h.r.trial, at.Frame
 	if t == nil {
@@ -97,6 +100,9 @@ func (h hooks) Test(st *state, at point, test *value) (yes, no *state) {
 	own := t.own(fr)
 	if in := fr.Instr(); own && in.Kind == sketch.Unless && isOrdering(in.X) {
 		e.N |= ordering
+	}
+	if in := fr.Instr(); in.Kind == sketch.Unless && in.X.Op == sketch.Unary && in.X.Operator() == token.NOT {
+		e.N |= negated
 	}
 	recorded := own || aboutFailure || test.Inner != nil || test.From.Has(origin.Content) || varies && t.mayEndBy(test, fr)
 	for _, next := range [...]*state{no, yes} {

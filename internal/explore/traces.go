@@ -102,6 +102,7 @@ func (s *study) eventOf(t *trial, e *interp.Event) trace.Event {
 	}
 	switch e.Kind {
 	case trace.Branch:
+		event.Negated = e.N&negated != 0
 		if event.Value.Known = e.N&effect.Forked == 0; e.N&ordering != 0 && event.Value.Shape == trace.Test {
 			event.Value.Shape = trace.Limit
 		}
@@ -189,7 +190,7 @@ func (s *study) locate(at point) *trace.Location {
 		return l
 	}
 	fr := at.Frame
-	l = &trace.Location{Package: fr.Pkg.Path, File: fr.Fn.File, Line: int(at.At.Line), Func: declName(fr.Fn), Own: s.isOwn(fr)}
+	l = &trace.Location{Package: fr.Pkg.Path, File: fr.Fn.File, Line: int(at.At.Line), Column: int(at.At.Column), Func: declName(fr.Fn), Own: s.isOwn(fr)}
 	if fr.Pkg.Path != models.Unlisted {
 		l.PackageName = known.PackageName(fr.Pkg.Path)
 	}

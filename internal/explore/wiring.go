@@ -107,8 +107,19 @@ func (r *runner) exploreWired(w *candidate, method *sketch.Func, st *state, recv
 		if s := r.explore(c); s != nil && s.Unjudged == "" && len(s.Operations) > 0 {
 			extent := w.in.Extent()
 			s.Pos, s.End, s.Wired, s.Helper = extent.Pos, extent.End, true, homes[i].Site
+			s.Ignored = ignoredAt(method.Package(), s.Start)
 			wired = append(wired, s.Site)
 		}
 	}
 	return wired
+}
+
+// ignoredAt returns the rules that a package silences for its site that begins at start.
+func ignoredAt(home *sketch.Package, start *trace.Location) (rules []string) {
+	for _, ignore := range home.Ignores {
+		if ignore.File == start.File && ignore.Site == start.Line {
+			rules = append(rules, ignore.Rule)
+		}
+	}
+	return rules
 }

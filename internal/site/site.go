@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/classify"
+	"github.com/retrylint/retrylint/internal/directive"
 	"github.com/retrylint/retrylint/internal/explore"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/sketch"
@@ -54,6 +55,27 @@ func run(pass *analysis.Pass) (any, error) {
 	lowered := sketch.Lower(src, prog)
 	traced := explore.Package(prog, lowered)
 	result := &Result{classify.Package(traced.Sites), traced.Refusals}
+	lowered.Package.Ignores = ignoresOn(pass, traced.Sites)
 	pass.ExportPackageFact(lowered.Export(src, imports, result.Claimed))
 	return result, nil
+}
+
+// ignoresOn returns the rules that directives silence for the package's own sites.
+func ignoresOn(pass *analysis.Pass, sites []*trace.Site) (ignores []sketch.Ignore) {
+	for _, file := range pass.Files {
+		for _, d := range directive.Ignores(pass.Fset, file) {
+			for _, s := range sites {
+				if s.Start == nil || s.Wired {
+					continue
+				}
+				if d.End <= s.Pos || s.End <= d.Pos {
+					continue
+				}
+				for _, rule := range d.Rules {
+					ignores = append(ignores, sketch.Ignore{Rule: rule, File: s.Start.File, Site: s.Start.Line})
+				}
+			}
+		}
+	}
+	return ignores
 }

@@ -26,6 +26,16 @@ type Package struct {
 
 	// Claimed names the retry helpers through which the package itself sends a POST with no key.
 	Claimed []string
+
+	// Ignores are the ignore directives on its sites, which hold where importers wire those up.
+	Ignores []Ignore
+}
+
+// An Ignore is a rule that a directive silences for a site.
+type Ignore struct {
+	Rule string
+	File string // a base name
+	Site int    // the first line of the site
 }
 
 // A Provenance tells whose code a package holds.

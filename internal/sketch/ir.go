@@ -69,10 +69,10 @@ type Extent struct{ Pos, End token.Pos }
 // Contains reports whether pos lies in the extent.
 func (e Extent) Contains(pos token.Pos) bool { return e.Pos <= pos && pos < e.End }
 
-// A Position is a line, and for the pass that made the sketch a token.Pos.
+// A Position is a line and a column, and for the pass that made the sketch a token.Pos.
 type Position struct {
-	Line int32
-	pos  token.Pos
+	Line, Column int32
+	pos          token.Pos
 }
 
 // Pos returns the exact position.

@@ -311,7 +311,8 @@ func (f *funcBuilder) position(pos token.Pos) Position {
 	if f.source == nil || !pos.IsValid() {
 		return Position{}
 	}
-	return Position{int32(f.source.Line(pos)), pos}
+	p := f.source.Position(pos)
+	return Position{int32(p.Line), int32(p.Column), pos}
 }
 
 func (f *funcBuilder) pc() int32 { return int32(len(f.fn.Code)) }

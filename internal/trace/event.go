@@ -24,6 +24,9 @@ type Event struct {
 	Status StatusTest // of a Compare
 	Count  int        // of an Inner; of a Try, 1 if its inputs are not those of the last in its round
 
+	// Negated means that a Branch tests the opposite of the expression at its location.
+	Negated bool
+
 	// Inner means that it belongs to the operation's own workings.
 	Inner bool
 }
@@ -223,6 +226,7 @@ type Location struct {
 	PackageName string // empty for the model that stands in for any library
 	File        string // a base name
 	Line        int
+	Column      int
 	Func        string
 	Code        Code
 

@@ -24,6 +24,9 @@ type Site struct {
 	// Wired means that the site is another package's, as the call at Pos sets it up.
 	Wired bool
 
+	// Ignored are the rules that a directive silences where a wired site is written.
+	Ignored []string
+
 	// Via are the calls by which a request gets from this site to its helper.
 	Via []token.Pos
 
