@@ -39,13 +39,8 @@ func (o *operation) addSlips(p *retry.Path, t *trace.Trace) {
 // whyStuck tells why a wait does not grow although its delay is multiplied once in each round.
 func whyStuck(t *trace.Trace, wait trace.Event) (trace.SlipKind, bool) {
 	feedsWait := func(e trace.Event) bool {
-		switch {
-		case e.Kind != trace.Grow:
-			return false
-		case e.Value.Via != 0:
-			return e.Value.Via == wait.Value.Via
-		}
-		return e.Value.Min == wait.Value.Max || e.Value.Max == wait.Value.Max // a backoff object's field
+		isObject := e.Value.Via == 0 // a backoff object moves on
+		return e.Kind == trace.Grow && (isObject || e.Value.Via == wait.Value.Via)
 	}
 	var steps []trace.Value
 	for _, a := range t.Attempts[1:] {

@@ -131,6 +131,12 @@ func (s *study) startFrom(st *state) {
 		}
 		return v
 	})
+	// A parameter gets its value when it is first read, which would hide its first change.
+	for i := range int64(s.loop.Frame.Fn.Params) {
+		if v := s.loop.Frame.Fn.Vars[i]; s.loop.Frame.TypeOf(v.Type).Shape.Numeric() {
+			s.Eval(st, s.loop.Frame, &sketch.Expr{Op: sketch.Local, N: i, Type: v.Type})
+		}
+	}
 	st.Log, st.Cause = nil, nil
 	s.entry, s.firstTick, s.firstNow = st, s.Tick, s.Now
 }

@@ -112,7 +112,7 @@ func (r *runner) noteGrowth(st *state, fr *frame, in *sketch.Instr) {
 	switch {
 	case dst.Op == sketch.Local && multiplies(in.Src[0]):
 		via = r.CellOfLocal(fr, dst)
-	case dst.Op != sketch.FieldOf || t.isLoopFrame(fr):
+	case dst.Op != sketch.FieldOf || t.isLoopFrame(fr) || !yieldsDuration(fr):
 		return
 	}
 	old, now := r.Eval(st, fr, dst), r.Eval(st, fr, in.Src[0])
@@ -120,6 +120,18 @@ func (r *runner) noteGrowth(st *state, fr *frame, in *sketch.Instr) {
 		st.Record(interp.Event{Kind: trace.Grow, At: point{Frame: fr, At: in.At},
 			Value: &value{Kind: interp.Number, Sym: old.Sym, Known: old.Known, From: old.From, Lo: old.Hi, Hi: now.Hi, Via: via}})
 	}
+}
+
+// yieldsDuration reports whether a frame, or the one that has called it, returns a duration.
+func yieldsDuration(fr *frame) bool {
+	yields := func(fr *frame) bool {
+		if fr == nil || fr.Call == nil || fr.Call.Kind != sketch.Call {
+			return false
+		}
+		results := fr.Caller.Pkg.Callees[fr.Call.Callee].Results
+		return len(results) > 0 && fr.Caller.TypeOf(results[0]).Shape == sketch.DurationShape
+	}
+	return yields(fr) || yields(fr.Caller)
 }
 
 // multiplies reports whether e multiplies by a small constant.
@@ -187,7 +199,9 @@ func (t *trial) tagChange(st *state, d interp.Difference) *value {
 		st.Note(trace.Take, t.loop.At())
 	}
 	switch {
-	case old == nil, old.Hi == v.Hi && len(old.Items()) == len(v.Items()) && !v.Is.Has(interp.Grown):
+	case old == nil && v.Kind != interp.Number:
+		return v
+	case old != nil && old.Hi == v.Hi && len(old.Items()) == len(v.Items()) && !v.Is.Has(interp.Grown):
 		return v
 	case v.Kind == interp.List || v.Is.Has(interp.Grown): // its length is a count
 	case v.Kind != interp.Number || v.From.Has(origin.Clock|origin.Status|origin.Failure|origin.Answer):

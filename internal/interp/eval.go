@@ -187,7 +187,7 @@ func (m *Machine) Store(st *State, fr *Frame, dst *sketch.Expr, v *Value) {
 	case sketch.Global:
 		m.SetGlobal(st, dst.S, v)
 	case sketch.FieldOf:
-		m.Poke(st, m.Eval(st, fr, dst.X), fr.Pkg.Fields[dst.N].Name, v)
+		m.storeField(st, fr, dst, v)
 	case sketch.Index:
 		m.storeElement(st, fr, dst, v)
 	case sketch.Deref:
@@ -197,6 +197,15 @@ func (m *Machine) Store(st *State, fr *Frame, dst *sketch.Expr, v *Value) {
 		case p.Kind != Nil:
 			m.SetPointee(st, p, v)
 		}
+	}
+}
+
+// storeField sets a field. A struct within a struct gets its entry once it is no longer zero.
+func (m *Machine) storeField(st *State, fr *Frame, dst *sketch.Expr, v *Value) {
+	x := m.Eval(st, fr, dst.X)
+	m.Poke(st, x, fr.Pkg.Fields[dst.N].Name, v)
+	if dst.X.Op == sketch.FieldOf && x.Kind == Object && fr.TypeOf(dst.X.Type).Shape == sketch.StructShape {
+		m.storeField(st, fr, dst.X, x)
 	}
 }
 
