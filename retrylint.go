@@ -25,6 +25,15 @@ import (
 // Settings adjust the rules. The zero value is the defaults.
 type Settings = settings.Settings
 
+// A Severity tells how much a finding matters. It is the Category of its diagnostic.
+type Severity = settings.Severity
+
+// The severities.
+const (
+	Error   = settings.Error   // not what the author meant, or harmful in any deployment
+	Warning = settings.Warning // a policy that hurts in some deployments
+)
+
 // Analyzers returns the rules that are on by default, the check of
 // directives, and with s.Strict the strict rules.
 func Analyzers(s Settings) []*analysis.Analyzer {

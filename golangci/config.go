@@ -15,12 +15,13 @@ import (
 // A config is the plugin's settings block in .golangci.yml. Each setting has
 // the name of its flag.
 type config struct {
-	Strict          bool     `json:"strict"`
-	IdempotencyKeys []string `json:"idempotency-keys"`
-	HarmlessURLs    []string `json:"harmless-urls"`
-	MaxAttempts     int      `json:"max-attempts"`
-	Tests           bool     `json:"test"`
-	Generated       bool     `json:"generated"`
+	Strict          bool               `json:"strict"`
+	Severity        retrylint.Severity `json:"severity"`
+	IdempotencyKeys []string           `json:"idempotency-keys"`
+	HarmlessURLs    []string           `json:"harmless-urls"`
+	MaxAttempts     int                `json:"max-attempts"`
+	Tests           bool               `json:"test"`
+	Generated       bool               `json:"generated"`
 
 	// Enable and Disable switch single rules on and off.
 	Enable  []string `json:"enable"`
@@ -46,6 +47,7 @@ func settingNames() []string {
 func (c config) settings() retrylint.Settings {
 	return retrylint.Settings{
 		Strict:          c.Strict,
+		Severity:        c.Severity,
 		IdempotencyKeys: c.IdempotencyKeys,
 		HarmlessURLs:    c.HarmlessURLs,
 		MaxAttempts:     c.MaxAttempts,

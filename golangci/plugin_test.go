@@ -74,6 +74,7 @@ func TestBadSettings(t *testing.T) {
 	}{
 		{block{"strikt": true}, `unknown field "strikt" (the settings are strict, `},
 		{block{"max-attempts": "many"}, "max-attempts"},
+		{block{"severity": "fatal"}, `severity is "fatal"; want error or warning`},
 		{block{"max-attempts": -1}, "-1"},
 		{block{"disable": []string{"jitter"}}, `unknown rule "jitter" (the rules are `},
 		{block{"enable": []string{"jitter"}}, `unknown rule "jitter"`},
@@ -95,12 +96,13 @@ func TestSettingsMatchFlags(t *testing.T) {
 		}
 	})
 
-	args := "-strict -idempotency-keys=a,b -harmless-urls=/c -max-attempts=4 -test -generated"
+	args := "-strict -severity=error -idempotency-keys=a,b -harmless-urls=/c -max-attempts=4 -test -generated"
 	if err := flags.Parse(strings.Fields(args)); err != nil {
 		t.Fatal(err)
 	}
 	conf, err := decodeConfig(block{
 		"strict":           true,
+		"severity":         "error",
 		"idempotency-keys": []string{"a", "b"},
 		"harmless-urls":    []string{"/c"},
 		"max-attempts":     4,

@@ -68,7 +68,7 @@ func settle(claims []claim, entries []entry) {
 			}
 			first := free[key][0]
 			e := entries[first]
-			if c.fault.Withheld && !e.Strict && !e.Group {
+			if c.fault.Withheld && c.Strict && !e.Strict && !e.Group {
 				continue // that entry was written for a graver fault
 			}
 			c.accepted, used[first], free[key] = true, true, free[key][1:]

@@ -31,7 +31,7 @@ type Survey struct {
 	run Run
 
 	found    []entry
-	withheld []entry // strict faults that old accepts, in a run without -strict
+	withheld []entry // faults that old accepts, and that -strict or -severity keeps from this run
 
 	packages map[string]string     // the directory of each, by its path
 	modules  map[string]string     // likewise

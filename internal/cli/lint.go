@@ -52,6 +52,7 @@ func (c command) lint(opts *options) (exit int) {
 	default:
 		err = r.print()
 		if len(r.findings) > 0 && !opts.json {
+			r.printSummary()
 			exit = exitFindings
 		}
 	}
@@ -128,7 +129,14 @@ func (r *run) print() error {
 	}
 	style := output.Style{Dir: r.dir, Context: r.context, Color: terminal.Colored(r.stdout)}
 	if terminal.Interactive(r.stdout) {
-		style.Context = max(style.Context, 0)
+		return output.BySite(r.stdout, r.findings, style)
 	}
 	return output.Text(r.stdout, r.findings, style)
+}
+
+// printSummary closes a list of findings that a person is watching.
+func (r *run) printSummary() {
+	if r.format == textFormat && (terminal.Interactive(r.stdout) || terminal.Interactive(r.stderr)) {
+		r.warnf("%s", output.Summary(r.findings))
+	}
 }

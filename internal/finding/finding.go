@@ -25,6 +25,10 @@ type Finding struct {
 	Package   string // the import path
 	Func      string // the enclosing declaration: "Dial", "Client.Do", or a variable
 
+	// Site is the start of the retry site in which it stands, as shown. It is
+	// zero outside any.
+	Site token.Position
+
 	Related []Note
 	Fixes   []Fix // alternatives, best first
 }
@@ -107,6 +111,7 @@ func (all Faults) Findings(pkg *load.Package) (findings []Finding) {
 				PackageID: pkg.ID,
 				Package:   pkg.Types.Path(),
 				Func:      decls.At(d.Pos),
+				Site:      pkg.Fset.Position(siteAt(pkg, d.Pos)),
 			}
 			for _, r := range d.Related {
 				f.Related = append(f.Related, Note{SpanOf(pkg, r.Pos, r.End), r.Message})
@@ -119,6 +124,16 @@ func (all Faults) Findings(pkg *load.Package) (findings []Finding) {
 	}
 	Sort(findings)
 	return findings
+}
+
+// siteAt returns the start of the innermost site that holds pos, if there is one.
+func siteAt(pkg *load.Package, pos token.Pos) (start token.Pos) {
+	for _, s := range pkg.Sites.Sites {
+		if s.Pos <= pos && pos < s.End {
+			start = max(start, s.Pos)
+		}
+	}
+	return start
 }
 
 // Sort orders findings by their place as it is shown, then by rule.

@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -34,7 +35,7 @@ func spanOf(path, text string) finding.Span {
 func awkward() []finding.Finding {
 	const path = "/repo/my dir/a,b:é%.go"
 	first := finding.Finding{
-		Span: spanOf(path, "sleep(d)"), Rule: "nojitter", PackageID: "m/a [m/a.test]", Package: "m/a", Func: "F",
+		Span: spanOf(path, "sleep(d)"), Rule: "nojitter", Severity: settings.Error, PackageID: "m/a [m/a.test]", Package: "m/a", Func: "F",
 		Message: "sends /{0}/[a](b) at 100%\n::error::injected",
 		Related: []finding.Note{{Span: spanOf(path, "a"), Message: "the wait"}},
 		Fixes: []finding.Fix{{Message: "Add jitter", Edits: []finding.Edit{
@@ -42,10 +43,41 @@ func awkward() []finding.Finding {
 			{Span: spanOf(path, "log")},
 		}}},
 	}
-	second := finding.Finding{Span: spanOf("/repo/y.go", "}"), Rule: "nojitter", PackageID: "m/a", Package: "m/a", Func: "F", Message: "again"}
+	second := finding.Finding{Span: spanOf("/repo/y.go", "}"), Rule: "nojitter", Severity: settings.Warning, PackageID: "m/a", Package: "m/a", Func: "F", Message: "again"}
 	second.Shown = token.Position{Filename: "/repo/parser.y", Line: 70}
 	second.ShownEnd = second.Shown
 	return []finding.Finding{first, second}
+}
+
+// mixed returns sorted findings: a site with a warning, a site with a warning
+// ahead of two errors on one line, and a finding outside any site.
+func mixed() []finding.Finding {
+	at := func(path, text string, severity settings.Severity, rule string) finding.Finding {
+		return finding.Finding{Span: spanOf(path, text), Site: spanOf(path, "func").Shown, Func: "F", Severity: severity, Rule: rule, Message: "a fault"}
+	}
+	all := []finding.Finding{
+		at("/repo/a.go", "log", settings.Warning, "nojitter"),
+		at("/repo/b.go", "log", settings.Warning, "retryafter"),
+		at("/repo/b.go", "sleep", settings.Error, "immediateretry"),
+		at("/repo/b.go", "sleep", settings.Error, "unboundedretry"),
+		at("/repo/c.go", "log", settings.Warning, "bare429"),
+	}
+	all[4].Site = token.Position{}
+	return all
+}
+
+func TestSummary(t *testing.T) {
+	const why = "; retrylint why FILE:LINE shows the evidence"
+	for want, findings := range map[string][]finding.Finding{
+		"1 warning" + why:                              mixed()[:1],
+		"2 errors" + why:                               mixed()[2:4],
+		"2 errors and 3 warnings" + why:                mixed(),
+		"1 error and 1 warning; -fix can mend 1" + why: awkward(),
+	} {
+		if got := Summary(findings); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
 
 var run = Run{
@@ -58,13 +90,15 @@ var run = Run{
 func TestFormats(t *testing.T) {
 	findings := awkward()
 	for name, write := range map[string]func(io.Writer) error{
-		"plain.txt":     func(w io.Writer) error { return Text(w, findings, Style{Dir: "/repo/my dir", Context: -1}) },
-		"context.txt":   func(w io.Writer) error { return Text(w, findings, Style{Dir: "/repo", Context: 3}) },
-		"color.txt":     func(w io.Writer) error { return Text(w, findings, Style{Dir: "/repo", Color: true}) },
-		"github.txt":    func(w io.Writer) error { return GitHub(w, findings, "/repo") },
-		"findings.json": func(w io.Writer) error { return JSON(w, findings) },
-		"full.sarif":    func(w io.Writer) error { return SARIF(w, findings, run) },
-		"empty.sarif":   func(w io.Writer) error { return SARIF(w, nil, Run{Version: "v1.2.3"}) },
+		"plain.txt":       func(w io.Writer) error { return Text(w, findings, Style{Dir: "/repo/my dir", Context: -1}) },
+		"context.txt":     func(w io.Writer) error { return Text(w, findings, Style{Dir: "/repo", Context: 3}) },
+		"color.txt":       func(w io.Writer) error { return Text(w, findings, Style{Dir: "/repo", Color: true}) },
+		"sites.txt":       func(w io.Writer) error { return BySite(w, mixed(), Style{Dir: "/repo", Context: -1}) },
+		"sites-color.txt": func(w io.Writer) error { return BySite(w, findings, Style{Dir: "/repo", Color: true}) },
+		"github.txt":      func(w io.Writer) error { return GitHub(w, findings, "/repo") },
+		"findings.json":   func(w io.Writer) error { return JSON(w, findings) },
+		"full.sarif":      func(w io.Writer) error { return SARIF(w, findings, run) },
+		"empty.sarif":     func(w io.Writer) error { return SARIF(w, nil, Run{Version: "v1.2.3"}) },
 	} {
 		var got bytes.Buffer
 		if err := write(&got); err != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/retrylint/retrylint/internal/finding"
 )
 
-// A Style says how [Text] shows findings.
+// A Style says how [Text] and [BySite] show findings.
 type Style struct {
 	Dir string // paths are relative to it
 
@@ -29,6 +29,7 @@ type Style struct {
 const (
 	bold   = "1"
 	faint  = "2"
+	red    = "31"
 	yellow = "33"
 )
 
@@ -49,11 +50,15 @@ func Text(w io.Writer, findings []finding.Finding, style Style) error {
 			continue
 		}
 		style.quote(out, f.Span)
-		for _, note := range f.Related {
-			fmt.Fprintf(out, "\t%s: %s\n", Position(style.Dir, note.Shown), printable(note.Message))
-		}
+		style.relate(out, f.Related)
 	}
 	return out.Flush()
+}
+
+func (s Style) relate(w io.Writer, notes []finding.Note) {
+	for _, note := range notes {
+		fmt.Fprintf(w, "\t%s: %s\n", Position(s.Dir, note.Shown), printable(note.Message))
+	}
 }
 
 // quote prints the lines around the start of a span, and points at it.

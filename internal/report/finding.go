@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // A Finding is a fault that a rule sees.
@@ -58,8 +59,8 @@ const (
 	AtSite                  // in each site, as a request's key or body is
 )
 
-// render makes faults of the findings. Unless strict, it withholds the strict ones.
-func render(pass *analysis.Pass, findings []Finding, strict bool) (faults []Fault) {
+// render makes faults of the findings. It withholds those that the settings do not ask for.
+func render(pass *analysis.Pass, findings []Finding, s settings.Settings) (faults []Fault) {
 	if len(findings) == 0 {
 		return nil
 	}
@@ -74,7 +75,7 @@ func render(pass *analysis.Pass, findings []Finding, strict bool) (faults []Faul
 		return related
 	}
 	for _, f := range findings {
-		fault := Fault{Strict: f.Level == Strict, Withheld: f.Level == Strict && !strict, problem: f.Problem, remedy: f.Remedy}
+		fault := Fault{Strict: f.Level == Strict, Withheld: !f.level().wanted(s), problem: f.Problem, remedy: f.Remedy}
 		fault.Category = string(f.level().Severity())
 		fault.Pos, fault.End = exprs.extent(pass.Fset, f.At)
 		fault.Repair, fault.quorum = f.repair()

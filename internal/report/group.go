@@ -24,8 +24,8 @@ type Fault struct {
 	// Callers are the calls of the package that hand over a request with the fault.
 	Callers []analysis.RelatedInformation
 
-	// Strict means that only -strict reports the fault, and Withheld that this
-	// run does not.
+	// Strict means that only -strict reports the fault. Withheld means that
+	// this run does not, for that reason or for its severity.
 	Strict, Withheld bool
 
 	// Repair is equal for the faults of a rule that one change can mend.

@@ -1,8 +1,6 @@
 package report
 
-import (
-	"github.com/retrylint/retrylint/internal/settings"
-)
+import "github.com/retrylint/retrylint/internal/settings"
 
 // A Level tells how much a finding matters. Levels are ordered, and the zero
 // level is Warning.
@@ -20,6 +18,11 @@ func (l Level) Severity() settings.Severity {
 		return settings.Error
 	}
 	return settings.Warning
+}
+
+// wanted reports whether the settings ask for findings of this level.
+func (l Level) wanted(s settings.Settings) bool {
+	return s.Reports(l.Severity()) && (l != Strict || s.Strict)
 }
 
 // StrictIf returns Strict if the fault is of a harmless kind, and otherwise l.

@@ -1,7 +1,7 @@
 // Package report is the one way in which rules report. It turns a test on the
 // description of a site into an analyzer, and settles what all rules have in
-// common: one finding per site, faults that belong to a helper, -strict, test
-// and generated files, and ignore directives.
+// common: one finding per site, faults that belong to a helper, severity, -strict,
+// test and generated files, and ignore directives.
 package report
 
 import (
@@ -44,16 +44,16 @@ func faultsIn(pass *analysis.Pass, s settings.Settings, find Finder) []Fault {
 	findings := find(pass, result)
 	ignores := ignoresIn(pass, files)
 
-	// A strict finding uses up an ignore even when it is not wanted, or
-	// no file could be clean both with and without -strict.
+	// A finding uses up an ignore even when it is not wanted, or no file
+	// could be clean under every -strict and -severity.
 	var faults []Fault
 	for _, d := range stale(pass, ignores, findings, result.Sites) {
-		faults = append(faults, Fault{Diagnostic: d})
+		faults = append(faults, Fault{Diagnostic: d, Withheld: !Warning.wanted(s)})
 	}
 
 	wanted, ignored := regionOf(files), coveredBy(ignores)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool {
 		return !wanted.contains(f.At) || ignored.contains(f.At)
 	})
-	return append(faults, render(pass, findings, s.Strict)...)
+	return append(faults, render(pass, findings, s)...)
 }

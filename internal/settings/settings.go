@@ -18,6 +18,10 @@ type Settings struct {
 	// Strict adds the strict rules, and the strict parts of the others.
 	Strict bool
 
+	// Severity is the least that a finding must have to be reported: "error"
+	// or "warning". Empty means "warning".
+	Severity Severity
+
 	// IdempotencyKeys are more headers and body fields that count as a key.
 	IdempotencyKeys []string
 
@@ -39,6 +43,10 @@ func (s *Settings) AttemptLimit() int { return cmp.Or(s.MaxAttempts, defaultMaxA
 // Register defines a flag for each setting.
 func (s *Settings) Register(flags *flag.FlagSet) {
 	flags.BoolVar(&s.Strict, "strict", s.Strict, "add the strict rules, and the strict parts of the others")
+	flags.Func("severity", "report findings of this `level` and above: error or warning (default warning)", func(value string) error {
+		s.Severity = Severity(value)
+		return s.Severity.validate()
+	})
 	flags.Var((*list)(&s.IdempotencyKeys), "idempotency-keys", "comma-separated `names` of more headers and body fields that count as an idempotency key")
 	flags.Var((*list)(&s.HarmlessURLs), "harmless-urls", "comma-separated `words` in a URL which show that a POST to it creates nothing")
 	flags.IntVar(&s.MaxAttempts, "max-attempts", s.MaxAttempts, fmt.Sprintf("the highest constant `count` of attempts that -strict accepts (default %d)", defaultMaxAttempts))
@@ -49,6 +57,9 @@ func (s *Settings) Register(flags *flag.FlagSet) {
 // Validate returns an error that names each setting which makes no sense.
 func (s *Settings) Validate() error {
 	var errs []error
+	if err := cmp.Or(s.Severity, Warning).validate(); err != nil {
+		errs = append(errs, fmt.Errorf("severity is %q; %w", s.Severity, err))
+	}
 	if s.MaxAttempts < 0 {
 		errs = append(errs, fmt.Errorf("max-attempts is %d; it must be positive", s.MaxAttempts))
 	}

@@ -12,11 +12,11 @@ func TestRegister(t *testing.T) {
 	flags := flag.NewFlagSet("retrylint", flag.ContinueOnError)
 	got.Register(flags)
 	err := flags.Parse([]string{
-		"-strict", "-test", "-generated", "-max-attempts=4", "-harmless-urls=/quote,",
+		"-strict", "-severity=error", "-test", "-generated", "-max-attempts=4", "-harmless-urls=/quote,",
 		"-idempotency-keys=X-Once, nonce", "-idempotency-keys=nonce,op_id",
 	})
 	want := Settings{
-		Strict: true, Tests: true, Generated: true, MaxAttempts: 4,
+		Strict: true, Severity: Error, Tests: true, Generated: true, MaxAttempts: 4,
 		HarmlessURLs: []string{"/quote"}, IdempotencyKeys: []string{"X-Once", "nonce", "op_id"},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
@@ -29,6 +29,7 @@ func TestRegister(t *testing.T) {
 
 func TestValidate(t *testing.T) {
 	for want, s := range map[string]Settings{
+		`severity is "Error"; want`:   {Severity: "Error"},
 		"max-attempts is -1":          {MaxAttempts: -1},
 		`idempotency-keys: ""`:        {IdempotencyKeys: []string{""}},
 		`idempotency-keys: "a,b"`:     {IdempotencyKeys: []string{"a,b"}},

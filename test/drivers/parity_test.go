@@ -55,6 +55,16 @@ func TestDriversAgreeWithEverySetting(t *testing.T) {
 	found.want(t, "stock/generated.go", "immediateretry")
 }
 
+func TestDriversAgreeOnErrors(t *testing.T) {
+	const flags = "-severity=error"
+	shop := goplsShop(t)
+	run(t, 0, shop, "retrylint gopls -o gopls "+flags)
+	found := agreedFindings(t, shop, flags, withSettings(t, "{severity: error}"), filepath.Join(shop, "gopls"))
+
+	found.want(t, "stock/hammer.go", "immediateretry")
+	found.wantNo(t, "stock/double.go", "nojitter")
+}
+
 // agreedFindings returns the standalone command's findings, after checking
 // that the other drivers give the same positions, rules and messages.
 func agreedFindings(t *testing.T, shop, flags, golangciConfig, gopls string) findings {
