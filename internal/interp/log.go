@@ -100,17 +100,22 @@ func (m *Machine) JoinLogs(a, b *Event) *Event {
 		joined := *e
 		if j := slices.IndexFunc(bs, e.isLike); j >= 0 {
 			joined.Ways, joined.Maybe = e.Ways|bs[j].Ways, e.Maybe || bs[j].Maybe
-			bs[j] = nil
+			copy(bs[1:], bs[:j]) // the next match is mostly at the front too
+			bs = bs[1:]
 		} else {
 			joined.Maybe = true
 		}
 		if e.Kind == trace.Wait && y != nil && x.Sym != y.Sym && !slices.ContainsFunc(as[i+1:], isWait) {
 			joined.Value = eitherWait(e.Value, x, y)
 		}
-		log = m.after(log, joined)
+		if joined == *e && log == e.before {
+			log = e
+		} else {
+			log = m.after(log, joined)
+		}
 	}
 	for _, e := range bs {
-		if e != nil && e.Kind != trace.Wait {
+		if e.Kind != trace.Wait {
 			only := *e
 			only.Maybe = true
 			log = m.after(log, only)
@@ -122,7 +127,7 @@ func (m *Machine) JoinLogs(a, b *Event) *Event {
 func isWait(e *Event) bool { return e.Kind == trace.Wait }
 
 func (e *Event) isLike(other *Event) bool {
-	if other == nil || e.Kind != other.Kind || e.At != other.At || e.N != other.N {
+	if e.Kind != other.Kind || e.At != other.At || e.N != other.N {
 		return false
 	}
 	return e.Kind != trace.Try || e.Value.Sym == other.Value.Sym
