@@ -7,7 +7,7 @@ import (
 
 // The patterns name files and not folders, which would bring their testdata along.
 //
-//go:embed go.mod *.go analyzers/*/*.go internal/*/*.go
+//go:embed go.mod *.go analyzers/*/*.go internal/*/*.go internal/trace/*/*.go
 //go:embed internal/known/models/*.go internal/known/models/*/*.go
 var source embed.FS
 
