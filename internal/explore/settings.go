@@ -84,7 +84,7 @@ func (r *runner) field(st *state, at point, rest *value, f *sketch.Field, t *ske
 	}
 	var flags interp.Flags
 	switch provenance := r.Code.ProvenanceOf(f.Owner); {
-	case rest.IsNil() && f.Name == "StatusCode":
+	case rest.IsNil() && t.Shape == sketch.IntShape:
 		return interp.ZeroNumber
 	case t.Shape == sketch.ErrorShape && rest.Is.Has(interp.Pending):
 		return effect.Failure
@@ -251,22 +251,32 @@ func (r *runner) global(st *state, name string, t *sketch.Type) *value {
 	case name == "crypto/rand.Reader":
 		return &value{Sym: id, From: origin.Random}
 	}
-	from := origin.Setting
+	from, flags := origin.Setting, interp.Flags(0)
 	switch {
 	case init == nil || init.Code == nil:
 	// What refuses a caller is often a stub that a deployment replaces.
 	case r.sight.Reassigned(name, t), r.reply != nil && t.Shape == sketch.FuncShape:
 		from |= origin.Shared
+	case t.Shape == sketch.FuncShape && r.startsNil(init):
+		if !r.noDefaults {
+			flags = interp.Optional
+		}
 	default:
 		if v := r.initial(init, token.IsExported(short) && init.Package().Provenance != sketch.Model); v != nil {
 			return v
 		}
 	}
 	v := r.UnknownOf(t, id, from)
+	v.Is |= flags
 	if v.Name = short; from.Has(origin.Shared) {
 		r.SetGlobal(st, name, v) // so that an assignment on one branch is joined with it
 	}
 	return v
+}
+
+func (r *runner) startsNil(init *sketch.Func) bool {
+	end := r.run(init).end
+	return end != nil && end.Results[0].IsNil()
 }
 
 func (r *runner) sentinel(name string, init *sketch.Func) *value {

@@ -192,6 +192,8 @@ func (f *funcBuilder) initializer(v *types.Var, spec *ast.ValueSpec, i int) {
 	value := &Expr{Op: Unknown, Type: f.typeID(v.Type())}
 	if len(spec.Values) == len(spec.Names) && !(f.Foreign && hasTable(spec.Values[i])) {
 		value = f.value(spec.Values[i])
+	} else if len(spec.Values) == 0 && shapeOf(v.Type()) == FuncShape {
+		value.Op = Nil // a hook; other variables with no value tend to be filled by flags or the linker
 	}
 	f.emit(Instr{Kind: Return, Src: []*Expr{value}}, spec.Pos())
 	f.finish()

@@ -74,7 +74,7 @@ func forward() { goto L; L: func() { goto L; L: }() }
 			got = append(got, strings.TrimPrefix(f.Name, "p."))
 		}
 	}
-	if want := strings.Fields("self two twoB three threeB threeC backward"); !slices.Equal(got, want) {
+	if want := strings.Fields("self two twoB three threeB threeC spawns backward"); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
