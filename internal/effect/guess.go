@@ -70,10 +70,16 @@ func makesError(c *call) bool {
 	return !c.Callee.Method && c.ReturnsOnly(sketch.ErrorShape) && wraps.about(c)
 }
 
-// HandsToLimiter reports whether a callee of another package is part of a rate
-// limiter, which may set the headers of a reply before it calls a handler.
-func HandsToLimiter(callee *sketch.Callee) bool {
-	return strings.Contains(strings.ToLower(callee.Short), "limit")
+// ticksOn reports whether the timer that a call starts fires again and again.
+func ticksOn(c *call) bool { return ticks.about(c) && strings.Contains(c.Callee.Short, "Tick") }
+
+// limits is the word for a rate limiter, anywhere in a name.
+const limits = "limit"
+
+// IsLimiter reports whether a callee that is out of sight is part of a rate limiter,
+// which may set the headers of a reply before it calls a handler.
+func IsLimiter(callee *sketch.Callee) bool {
+	return strings.Contains(strings.ToLower(callee.Short), limits)
 }
 
 // ClassOf tells the family of the errors that pass a test, from its strings and

@@ -17,7 +17,7 @@ func isStandard(c *call) bool { return c.Hook == nil && c.Code == nil && known.S
 
 // isPure reports whether a call computes its results from its operands alone.
 func isPure(c *call) bool {
-	isText := len(c.Args) == 1 && c.Callee.Method && (c.Callee.Short == "Error" || c.Callee.Short == "String")
+	isText := len(c.Args) == 1 && c.Callee.Method && (c.Callee.Short == "Error" || c.Code == nil && c.Callee.Short == "String")
 	return isText || isStandard(c) && known.Pure(c.Callee.Path)
 }
 
@@ -45,7 +45,7 @@ func (w *World) unseen(c *call) {
 	if !pure {
 		w.mayDo(c)
 	}
-	if w.Serving && (!pure || c.Callee.Path == "maps") && c.Operand(isReplyHeader) != nil && c.Callee.Short != "Del" {
+	if w.Serving && (!pure || c.Callee.Path == "maps") && c.Operand(isReplyHeader) != nil && c.Callee.Name != "net/http.Header.Del" {
 		w.setReplyHeader(c, Indefinite)
 	}
 	w.mayChange(c, source, pure)
@@ -351,7 +351,7 @@ func (w *World) relayed(c *call, t *sketch.Type) *value {
 	case c.Callee.Method && t.Name != "" && t.Name == c.Arg(0).TypeName() && w.Code.ProvenanceOf(t.Name) == sketch.Model:
 		return c.Arg(0) // a builder's method that the model leaves out
 	case length != nil && !isStandard(c) && (t.Shape == sketch.ChanShape && len(c.Args) <= 2 || t.Shape.Nilable() && ticks.assume(c)):
-		return w.newTimer(c, t, length, c.Code == nil && strings.Contains(c.Callee.Short, "Tick"))
+		return w.newTimer(c, t, length, ticksOn(c))
 	case t.Shape == sketch.ChanShape && c.Callee.Method:
 		return w.Peek(c.State, c.Arg(0), "C")
 	case t.Name == RequestType.Name:

@@ -142,9 +142,9 @@ func MayBeOperation(c *call) bool {
 	return !waits.about(c) && !isLog(c) && !closes(c) && !makesError(c)
 }
 
-// closes reports whether a call has the name and the signature of io.Closer's method.
+// closes reports whether a call is of io.Closer's method, with its code out of sight.
 func closes(c *call) bool {
-	return c.Callee.Short == "Close" && len(c.Args) == 1 && c.ReturnsOnly(sketch.ErrorShape)
+	return c.Code == nil && c.Callee.Method && c.Callee.Short == "Close" && len(c.Args) == 1 && c.ReturnsOnly(sketch.ErrorShape)
 }
 
 // The Syms of the values that effects make.

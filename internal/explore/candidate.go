@@ -3,7 +3,6 @@ package explore
 import (
 	"go/token"
 	"slices"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/effect"
 	"github.com/retrylint/retrylint/internal/sketch"
@@ -192,7 +191,7 @@ func mayFailByStatus(pkg *sketch.Package, in *sketch.Instr) bool {
 	}
 	t := &pkg.Types[callee.Results[0]]
 	return t.Shape == sketch.IntShape || t.Shape == sketch.BoolShape || t.Shape == sketch.StringShape ||
-		t.Shape == sketch.PointerShape && t.Name != "" || strings.HasSuffix(t.Name, ".Response")
+		(t.Shape == sketch.PointerShape || t.Shape == sketch.StructShape || t.Shape == sketch.InterfaceShape) && t.Name != ""
 }
 
 // failureLeaves reports whether the call at pc is plainly followed by a return,

@@ -56,7 +56,7 @@ func (x *explorer) runHandlers(decl *sketch.Func) *reply {
 		}
 		for i, closure := range fn.Closures {
 			isClosure := func(e *sketch.Expr) bool { return e.Op == sketch.Closure && int(e.N) == i }
-			if !slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool { return handsToLimiter(fn, &in, isClosure) }) {
+			if !slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool { return x.handsToLimiter(fn, &in, isClosure) }) {
 				run(closure)
 			}
 		}
@@ -66,12 +66,31 @@ func (x *explorer) runHandlers(decl *sketch.Func) *reply {
 }
 
 // handsToLimiter reports whether an instruction gives a callback to the rate limiter of another package.
-func handsToLimiter(fn *sketch.Func, in *sketch.Instr, isCallback func(*sketch.Expr) bool) bool {
+func (x *explorer) handsToLimiter(fn *sketch.Func, in *sketch.Instr, isCallback func(*sketch.Expr) bool) bool {
 	if in.Kind != sketch.Call || !slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return isCallback(e.Bare()) }) {
 		return false
 	}
 	callee := &fn.Package().Callees[in.Callee]
-	return callee.Path != fn.Package().Path && effect.HandsToLimiter(callee)
+	if callee.Path == fn.Package().Path {
+		return false
+	}
+	if targets := x.sight.Targets(fn.Package(), callee); len(targets) > 0 {
+		return slices.ContainsFunc(targets, func(target *sketch.Func) bool { return mentionsAdvice(target.Package()) })
+	}
+	return effect.IsLimiter(callee)
+}
+
+// mentionsAdvice reports whether a package names a header that says when to come back.
+// The function that takes a callback is seldom the one that calls it.
+func mentionsAdvice(pkg *sketch.Package) bool {
+	isAdvice := func(e *sketch.Expr) bool {
+		if e.Op != sketch.String {
+			return false
+		}
+		_, ok := known.AdviceHeader(e.S)
+		return ok
+	}
+	return slices.ContainsFunc(pkg.Funcs, func(fn *sketch.Func) bool { return anyExpr(fn, isAdvice) })
 }
 
 // refersTo returns a test for the uses of decl as a value.
@@ -83,7 +102,7 @@ func refersTo(decl *sketch.Func) func(*sketch.Expr) bool {
 
 func (x *explorer) isLimitersCallback(decl *sketch.Func) bool {
 	return slices.ContainsFunc(x.sight.Users(decl), func(user *sketch.Func) bool {
-		return anyInstr(user, func(fn *sketch.Func, in *sketch.Instr) bool { return handsToLimiter(fn, in, refersTo(decl)) })
+		return anyInstr(user, func(fn *sketch.Func, in *sketch.Instr) bool { return x.handsToLimiter(fn, in, refersTo(decl)) })
 	})
 }
 
