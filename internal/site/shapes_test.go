@@ -8,14 +8,21 @@ import (
 
 	"github.com/retrylint/retrylint"
 	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 // TestVerdicts runs the default rules on shapes that real code has. A function
-// lists its findings after "Finds:" in its comment, and otherwise has none.
+// lists its findings after "Finds:" in its comment. One with none lists the kinds of
+// its sites after "Kind:", so that it cannot pass by being missed.
 func TestVerdicts(t *testing.T) {
-	eachFunc(t, retrylint.Settings{}, "./...", func(fn *ast.FuncDecl, got []string) {
-		if want := listed(fn, "Finds:"); !slices.Equal(got, want) {
+	eachFunc(t, retrylint.Settings{}, "./...", func(pkg *load.Package, fn *ast.FuncDecl) {
+		want := listed(fn, "Finds:")
+		if got := reporting(pkg, fn); !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", fn.Name, got, want)
+		}
+		if got, kinds := kindsIn(pkg, fn), listed(fn, "Kind:"); len(want) == 0 && !slices.Equal(got, kinds) {
+			t.Errorf("%s: got sites of kind %v, want %v", fn.Name, got, kinds)
 		}
 	})
 }
@@ -23,7 +30,8 @@ func TestVerdicts(t *testing.T) {
 // TestTolerated checks that -strict has the findings listed after "Strict:", so
 // that the silence of the default rules is a choice and not a site overlooked.
 func TestTolerated(t *testing.T) {
-	eachFunc(t, retrylint.Settings{Strict: true}, "./tolerated", func(fn *ast.FuncDecl, got []string) {
+	eachFunc(t, retrylint.Settings{Strict: true}, "./tolerated", func(pkg *load.Package, fn *ast.FuncDecl) {
+		got := reporting(pkg, fn)
 		for _, rule := range listed(fn, "Strict:") {
 			if !slices.Contains(got, rule) {
 				t.Errorf("%s: got %v, want %s among them", fn.Name, got, rule)
@@ -32,9 +40,9 @@ func TestTolerated(t *testing.T) {
 	})
 }
 
-// eachFunc calls check with each function and the sorted rules that report in it.
-func eachFunc(t *testing.T, s retrylint.Settings, pattern string, check func(*ast.FuncDecl, []string)) {
-	config := load.Config{Dir: "../../testdata/shapes", Analyzers: retrylint.Analyzers(s)}
+// eachFunc calls check with each function of the shapes.
+func eachFunc(t *testing.T, s retrylint.Settings, pattern string, check func(*load.Package, *ast.FuncDecl)) {
+	config := load.Config{Dir: shapesDir, Analyzers: retrylint.Analyzers(s)}
 	summary, err := load.Analyze(config, []string{pattern}, func(pkg *load.Package) {
 		for _, site := range pkg.Sites.Sites {
 			if site.Unjudged != "" {
@@ -44,7 +52,7 @@ func eachFunc(t *testing.T, s retrylint.Settings, pattern string, check func(*as
 		for _, file := range pkg.Files {
 			for _, decl := range file.Decls {
 				if fn, ok := decl.(*ast.FuncDecl); ok {
-					check(fn, reporting(pkg, fn))
+					check(pkg, fn)
 				}
 			}
 		}
@@ -64,7 +72,26 @@ func reporting(pkg *load.Package, fn *ast.FuncDecl) (rules []string) {
 	return rules
 }
 
+// kindsIn returns the kinds of the sites in a function, each once. It is "other" only if
+// the code was run and found to be no retry, and not if it was passed over.
+func kindsIn(pkg *load.Package, fn *ast.FuncDecl) (kinds []string) {
+	isInside := func(s *retry.Site) bool { return fn.Pos() <= s.Pos && s.Pos < fn.End() }
+	for _, s := range pkg.Sites.Sites {
+		if isInside(s) {
+			kinds = append(kinds, s.Kind.String())
+		}
+	}
+	wasDismissed := func(s *retry.Site) bool { return isInside(s) && s.Form != trace.Through && len(s.Dismissed) > 0 }
+	if len(kinds) == 0 && slices.ContainsFunc(pkg.Sites.Others, wasDismissed) {
+		return []string{retry.Other.String()}
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
+}
+
+// listed returns the words after a label in a function's comment, to the end of the line.
 func listed(fn *ast.FuncDecl, label string) []string {
-	_, rules, _ := strings.Cut(fn.Doc.Text(), label)
-	return slices.Sorted(strings.FieldsSeq(rules))
+	_, rest, _ := strings.Cut(fn.Doc.Text(), label)
+	line, _, _ := strings.Cut(rest, "\n")
+	return slices.Sorted(strings.FieldsSeq(line))
 }

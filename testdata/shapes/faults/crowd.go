@@ -19,6 +19,7 @@ func North(addr string) {
 	}
 }
 
+// Kind: retry
 func East(addr string) {
 	for n := range 5 {
 		if _, err := net.Dial("tcp", addr); err == nil {
@@ -28,6 +29,7 @@ func East(addr string) {
 	}
 }
 
+// Kind: retry
 func South(addr string) {
 	for n := range 5 {
 		if _, err := net.Dial("tcp", addr); err == nil {
@@ -37,6 +39,7 @@ func South(addr string) {
 	}
 }
 
+// Kind: retry
 func West(addr string) {
 	for n := range 5 {
 		if _, err := net.Dial("tcp", addr); err == nil {

@@ -89,6 +89,7 @@ type Pacer struct {
 
 func NewPacer(invoke func(int, func() error) error) *Pacer { return &Pacer{invoke} }
 
+// Kind: retry
 func (p *Pacer) Call(op func() error) (err error) {
 	for try := range 5 {
 		if err = p.invoke(try, op); err == nil {

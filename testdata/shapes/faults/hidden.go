@@ -34,6 +34,7 @@ func (d *Dialer) waitBeforeRetry(ctx context.Context, n int) error {
 	return nil
 }
 
+// Kind: retry
 func (d *Dialer) WaitsThroughField(ctx context.Context, addr string) (conn net.Conn, err error) {
 	for n := range 5 {
 		if conn, err = net.Dial("tcp", addr); err == nil || d.waitBeforeRetry(ctx, n+1) != nil {
@@ -48,6 +49,7 @@ type Options struct {
 	Do       func() error
 }
 
+// Kind: retry
 func withOptions(o Options) (err error) {
 	for range o.Attempts {
 		if err = o.Do(); err == nil {
@@ -81,6 +83,7 @@ type busyError struct{}
 
 func (busyError) Error() string { return "busy" }
 
+// Kind: retry
 func whileBusy(op func() error) error {
 	for {
 		var busy busyError

@@ -11,6 +11,7 @@ type insister struct{ attempts int }
 
 func NewInsister(attempts int) Insister { return &insister{attempts} }
 
+// Kind: retry
 func (r *insister) Insist(op func() error) (err error) {
 	for range r.attempts {
 		if err = op(); err == nil {
@@ -31,6 +32,7 @@ func HelperBehindInterface() error {
 	return NewInsister(5).Insist(func() error { return placeOrder() })
 }
 
+// Kind: retry
 func AnyImplementation(r Insister) error {
 	return r.Insist(func() error { return placeOrder() })
 }

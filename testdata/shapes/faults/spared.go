@@ -56,6 +56,7 @@ func ordersDespiteSetbacks(url string, order []byte) error {
 	})
 }
 
+// Kind: retry
 func whileAsked(op func() (again bool, err error)) (err error) {
 	for range 5 {
 		var again bool
@@ -90,6 +91,7 @@ func isTimeout(err error) bool {
 	return errors.As(err, &late) && late.Timeout()
 }
 
+// Kind: retry
 func dialPatiently(addr string) (err error) {
 	for range 4 {
 		if _, err = net.Dial("tcp", addr); !isTimeout(err) {

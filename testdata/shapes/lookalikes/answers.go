@@ -28,6 +28,7 @@ func (s *logStore) get(ctx context.Context, path string) (*http.Response, error)
 	return http.DefaultClient.Do(req)
 }
 
+// Kind: retry
 func (s *logStore) ProbesThroughHelper(ctx context.Context, path string) error {
 	for ctx.Err() == nil {
 		time.Sleep(time.Second)
@@ -98,6 +99,7 @@ func callVault(method, url string) error {
 	return &refusal
 }
 
+// Kind: retry
 func MakesRoomFirst(url string) error {
 	const full = 8
 	for range 5 {
@@ -125,6 +127,7 @@ func (b *chatBot) handle(context.Context, *chatEvent) error {
 	return err
 }
 
+// Kind: other
 func (b *chatBot) HandlesEachFrame(ctx context.Context, conn frameReader) error {
 	for {
 		_, data, err := conn.ReadMessage()
@@ -142,6 +145,7 @@ func (b *chatBot) HandlesEachFrame(ctx context.Context, conn frameReader) error 
 
 func latestEvent() *chatEvent { return new(chatEvent) }
 
+// Kind: retry
 func AsksUntilAnswered(host string, timeoutMillis int) bool {
 	for range 5 {
 		if echo.Ping(host, timeoutMillis) {
@@ -157,6 +161,7 @@ type Transactor interface {
 	Transaction(ctx context.Context, steps func() error) error
 }
 
+// Kind: retry
 func TransactionLosesRace(ctx context.Context, db Transactor, steps func() error) error {
 	for {
 		if err := db.Transaction(ctx, steps); !errors.Is(err, ErrDuplicateKey) {

@@ -29,6 +29,7 @@ func codeOnDisplay() (string, error) {
 	return typed("Code")
 }
 
+// Kind: other
 func AsksAgain(addr string, tries int) error {
 	code, err := codeOnDisplay()
 	if err != nil {
@@ -58,6 +59,7 @@ func (p *Peers) remove(peer *Peer) {
 
 func (p *Peers) describe(peer *Peer) { log.Print(peer.Addr, " is one of ", len(p.byAddr)) }
 
+// Kind: retry
 func DropsThePeer(network string, peers *Peers) (conn net.Conn, err error) {
 	for range 5 {
 		peer := peers.best()
@@ -97,6 +99,7 @@ func (b *Budget) allows(ctx context.Context) bool {
 	return time.Since(b.start) < b.Limit && b.Sleep(ctx, time.Second) == nil
 }
 
+// Kind: retry
 func PacedByItsCondition(ctx context.Context, s Store, b Budget) error {
 	b.start = time.Now()
 	for b.allows(ctx) {
@@ -109,6 +112,7 @@ func PacedByItsCondition(ctx context.Context, s Store, b Budget) error {
 	return errors.Join(b.errors...)
 }
 
+// Kind: retry
 func PacedByOptions(try func() (bool, error), options ...func(int, error) bool) (err error) {
 	var option func(int, error) bool
 	for n, again := 0, true; again; n++ {
@@ -150,6 +154,7 @@ func refusalOf(resp *http.Response) error {
 	return &Refusal{resp.StatusCode, "other"}
 }
 
+// Kind: retry
 func RepeatsOnlyTimeouts(addr string) ([]byte, error) {
 	for range 3 {
 		resp, err := http.Get(addr)

@@ -16,6 +16,7 @@ type Queue interface {
 	Len() int
 }
 
+// Kind: other
 func FirstThatSticks(ctx context.Context, s Store, q Queue) {
 	for {
 		if _, ok := q.Pop(); !ok {
@@ -27,6 +28,7 @@ func FirstThatSticks(ctx context.Context, s Store, q Queue) {
 	}
 }
 
+// Kind: other
 func RelayFirstCaller(l net.Listener) net.Conn {
 	for {
 		caller, err := l.Accept()
@@ -40,6 +42,7 @@ func RelayFirstCaller(l net.Listener) net.Conn {
 	}
 }
 
+// Kind: other
 func ForwardOneChunk(ctx context.Context, s Store, r io.Reader) {
 	buf := make([]byte, 512)
 	for {
@@ -57,6 +60,7 @@ type Ring interface {
 	Besides(tried []string) string
 }
 
+// Kind: other
 func NotTheSameTwice(ring Ring) net.Conn {
 	var tried []string
 	for range 5 {
@@ -69,6 +73,7 @@ func NotTheSameTwice(ring Ring) net.Conn {
 	return nil
 }
 
+// Kind: other
 func MarkAsTried(choose func(map[string]bool) string) net.Conn {
 	tried := map[string]bool{}
 	for range 5 {
@@ -81,6 +86,7 @@ func MarkAsTried(choose func(map[string]bool) string) net.Conn {
 	return nil
 }
 
+// Kind: other
 func OncePerMember(ctx context.Context, s Store, members Queue) (err error) {
 	for i := 0; i < members.Len(); i++ {
 		if err = s.Put(ctx, "job"); err == nil {
@@ -92,6 +98,7 @@ func OncePerMember(ctx context.Context, s Store, members Queue) (err error) {
 
 func putAt(ctx context.Context, s Store, offset int) error { return s.Put(ctx, "block") }
 
+// Kind: other
 func FirstFreeBlock(ctx context.Context, s Store) {
 	for offset := 0; offset < 1<<20; offset += 4096 {
 		if putAt(ctx, s, offset) == nil {
@@ -100,6 +107,7 @@ func FirstFreeBlock(ctx context.Context, s Store) {
 	}
 }
 
+// Kind: other
 func Bisect(url string, batch []byte) error {
 	_, err := http.Post(url, "text/plain", bytes.NewReader(batch))
 	if err == nil || len(batch) < 2 {
@@ -109,6 +117,7 @@ func Bisect(url string, batch []byte) error {
 	return errors.Join(Bisect(url, batch[:half]), Bisect(url, batch[half:]))
 }
 
+// Kind: other
 func uninterrupted(op func() error) error {
 	for {
 		if err := op(); !errors.Is(err, syscall.EINTR) {
@@ -117,6 +126,7 @@ func uninterrupted(op func() error) error {
 	}
 }
 
+// Kind: other
 func DialThroughSignals(addr string) (conn net.Conn, err error) {
 	err = uninterrupted(func() error {
 		conn, err = net.Dial("tcp", addr)
@@ -125,6 +135,7 @@ func DialThroughSignals(addr string) (conn net.Conn, err error) {
 	return conn, err
 }
 
+// Kind: retry
 func LocalAgent(path string) (conn net.Conn, err error) {
 	for n := range 5 {
 		if conn, err = net.Dial("unix", path); err == nil {
@@ -139,6 +150,7 @@ type StorePool struct{ members []Store }
 
 func (p *StorePool) GetClient() Store { return p.members[0] }
 
+// Kind: retry
 func AnotherMember(ctx context.Context, pool *StorePool) (err error) {
 	for range 3 {
 		if err = pool.GetClient().Put(ctx, "job"); err == nil {

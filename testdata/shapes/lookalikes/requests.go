@@ -38,6 +38,7 @@ func WaitForNetwork() {
 	}
 }
 
+// Kind: retry
 func WaitUntilHealthy(base string, state *struct{ Version string }) error {
 	for range 10 {
 		if resp, err := http.Get(base + "/healthz"); err == nil && resp.StatusCode == http.StatusOK {
@@ -59,6 +60,7 @@ func FetchPrices(url string, query []byte) (resp *http.Response, err error) {
 	return resp, err
 }
 
+// Kind: retry
 func Beat(base string) (err error) {
 	for range 3 {
 		if _, err = http.Post(base+"/agents/heartbeat", "", nil); err == nil {
@@ -69,6 +71,7 @@ func Beat(base string) (err error) {
 	return err
 }
 
+// Kind: retry
 func OneMoreTry(addr string) (err error) {
 	for n := range 2 {
 		if _, err = net.Dial("tcp", addr); err == nil {
@@ -84,6 +87,7 @@ var flaky = []int{http.StatusUnauthorized, http.StatusBadGateway}
 
 func isFlaky(resp *http.Response) bool { return slices.Contains(flaky, resp.StatusCode) }
 
+// Kind: retry
 func Report(url string) (resp *http.Response, err error) {
 	for range 3 {
 		if resp, err = http.Get(url); err != nil || !isFlaky(resp) {
@@ -96,6 +100,7 @@ func Report(url string) (resp *http.Response, err error) {
 
 func refill(req *http.Request, data []byte) { req.Body = io.NopCloser(bytes.NewReader(data)) }
 
+// Kind: retry
 func Replace(url string, data []byte) (err error) {
 	req, _ := http.NewRequest(http.MethodPut, url, bytes.NewReader(data))
 	for range 3 {
@@ -121,6 +126,7 @@ func (l *Limiter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	l.refuse(w, r)
 }
 
+// Kind: retry
 func KeyInNestedMap(url, id string) (err error) {
 	body, _ := json.Marshal(map[string]map[string]string{"request": {"req_id": id}})
 	for range 5 {

@@ -23,6 +23,7 @@ func status(url string) error {
 	return err
 }
 
+// Kind: retry
 func SiftByText(url string) (err error) {
 	for range 3 {
 		if err = status(url); err == nil || strings.Contains(err.Error(), "status 4") {
@@ -33,6 +34,7 @@ func SiftByText(url string) (err error) {
 	return err
 }
 
+// Kind: retry
 func OnlyIfNotApplied(url string, order []byte) error {
 	for range 3 {
 		resp, err := http.Post(url, "application/json", bytes.NewReader(order))
@@ -44,6 +46,7 @@ func OnlyIfNotApplied(url string, order []byte) error {
 	return errors.New("not applied")
 }
 
+// Kind: retry
 func TrimmedSearch(base string, query []byte) (err error) {
 	url := strings.TrimRight(base, "/") + "/search"
 	for range 3 {
@@ -67,6 +70,7 @@ func explain(resp *http.Response) error {
 	return errors.New("undocumented status")
 }
 
+// Kind: retry
 func WhileLocked(url string) error {
 	for range 5 {
 		resp, err := http.Get(url)
@@ -81,6 +85,7 @@ func WhileLocked(url string) error {
 	return errors.New("still locked")
 }
 
+// Kind: retry
 func OnlyWhenTold(url string) (err error) {
 	for range 3 {
 		if err = status(url); err == nil || strings.Index(err.Error(), "try again") == -1 {
@@ -96,6 +101,7 @@ type Session interface {
 	Expire()
 }
 
+// Kind: retry
 func ExpireOnRefusal(s Session, url string) (resp *http.Response, err error) {
 	s.Note()
 	for range 3 {
@@ -130,6 +136,7 @@ func register(url string, isService bool) ([]byte, error) {
 	return nil, userError("sign in again")
 }
 
+// Kind: retry
 func ConstantsToldByType(url string, isService bool) ([]byte, error) {
 	for range 5 {
 		var passing passingError

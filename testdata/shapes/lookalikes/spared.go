@@ -20,6 +20,8 @@ func wasCalledOff(err error) string {
 }
 
 // The first round tests the error to no effect, and the next gives up on it.
+//
+// Kind: retry
 func stopsAtTheTop(ctx context.Context, addr string) (conn net.Conn, outcome string) {
 	var err error
 	for !errors.Is(err, context.Canceled) {
@@ -35,6 +37,8 @@ func stopsAtTheTop(ctx context.Context, addr string) (conn net.Conn, outcome str
 type hostSource interface{ Host() (string, error) }
 
 // Each failure gets another host from a provider.
+//
+// Kind: retry
 func asksForAnotherHost(hosts hostSource, host string) (resp *http.Response, err error) {
 	for range 5 {
 		if resp, err = http.Get("https://" + host + "/stock"); err == nil {
@@ -50,6 +54,8 @@ func asksForAnotherHost(hosts hostSource, host string) (resp *http.Response, err
 func wasCancelled(err error) bool { return errors.Is(err, context.Canceled) }
 
 // Both failures leave the same behind, and only the second round parts them.
+//
+// Kind: retry
 func stopsAtTheTopSilently(ctx context.Context, addr string) (conn net.Conn, err error) {
 	for !wasCancelled(err) {
 		if conn, err = new(net.Dialer).DialContext(ctx, "tcp", addr); err == nil {
@@ -66,6 +72,8 @@ func isPassing(resp *http.Response, err error) bool {
 }
 
 // The first rounds of an error and of a 429 are alike; the second looks back.
+//
+// Kind: retry
 func obeysAtTheTop(url string, attempts int) (resp *http.Response, err error) {
 	for range attempts {
 		if resp != nil {
@@ -85,6 +93,8 @@ func obeysAtTheTop(url string, attempts int) (resp *http.Response, err error) {
 }
 
 // Nothing tells its rounds apart until a count runs out after the attempt.
+//
+// Kind: retry
 func countsAfterTheAttempt(addr string, limit int) (net.Conn, error) {
 	for failures := 1; ; failures++ {
 		conn, err := net.Dial("tcp", addr)
@@ -96,6 +106,8 @@ func countsAfterTheAttempt(addr string, limit int) (net.Conn, error) {
 }
 
 // Each round adds to a list, whose length ends them.
+//
+// Kind: retry
 func gathersErrors(addr string) (net.Conn, error) {
 	var errs []error
 	for len(errs) < 5 {
@@ -110,6 +122,8 @@ func gathersErrors(addr string) (net.Conn, error) {
 }
 
 // It waits only if it logs, so the test of that cannot be passed over.
+//
+// Kind: retry
 func waitsIfVerbose(addr string, verbose bool) (conn net.Conn, err error) {
 	for range 5 {
 		if conn, err = net.Dial("tcp", addr); err == nil {

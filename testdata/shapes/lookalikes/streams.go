@@ -10,6 +10,7 @@ import (
 	"example.org/echo"
 )
 
+// Kind: other
 func NoItemAfterFailure(s *echo.Stream) (texts []string) {
 	for {
 		reply, err := s.Recv()
@@ -26,6 +27,7 @@ func NoItemAfterFailure(s *echo.Stream) (texts []string) {
 	}
 }
 
+// Kind: other
 func CommitsEachEvent(ctx context.Context, consumer *echo.Stream, s Store) {
 	for {
 		if consumer.Poll(100) == nil {
@@ -43,6 +45,7 @@ type Listing interface {
 	Next(ctx context.Context) (Entry, error)
 }
 
+// Kind: other
 func NoEntryAfterFailure(ctx context.Context, l Listing) (names []string) {
 	for {
 		entry, err := l.Next(ctx)
@@ -60,6 +63,7 @@ type Mailbox interface {
 	TryPop() (*order, bool)
 }
 
+// Kind: other
 func EmptiesMailbox(ctx context.Context, m Mailbox, s Store) {
 	for {
 		next, ok := m.TryPop()
@@ -77,6 +81,7 @@ type ByAge struct {
 	Keys []string
 }
 
+// Kind: other
 func EvictsOldest(ctx context.Context, cache *ByAge, s Store) {
 	for len(cache.Keys) > 0 {
 		oldest := cache.Keys[0]
@@ -91,6 +96,7 @@ type Pages interface {
 	List(ctx context.Context, from *string) (keys []string, next *string)
 }
 
+// Kind: loop
 func eachKey(ctx context.Context, p Pages, lookUp func() error) {
 	var from *string
 	for {
@@ -107,6 +113,7 @@ func eachKey(ctx context.Context, p Pages, lookUp func() error) {
 	}
 }
 
+// Kind: loop
 func CallbackPerItem(ctx context.Context, p Pages, s Store) {
 	eachKey(ctx, p, func() error { return s.Put(ctx, "index") })
 }

@@ -16,6 +16,7 @@ import (
 
 var tickets atomic.Int64
 
+// Kind: other
 func NextTicket(ctx context.Context, s Store, end time.Time) {
 	for time.Now().Before(end) {
 		key := fmt.Sprint("job-", tickets.Add(1))
@@ -41,6 +42,7 @@ func lookUp(keys []string) error {
 	return err
 }
 
+// Kind: other
 func NextBatch(keys []string) {
 	for len(keys) > 0 {
 		n := min(len(keys), 100)
@@ -77,6 +79,7 @@ func askLeader(hosts []string) (err error) {
 	return err
 }
 
+// Kind: retry
 func UntilOneLeads(hosts []string) (err error) {
 	for range 5 {
 		if err = askLeader(hosts); err == nil {
@@ -87,6 +90,7 @@ func UntilOneLeads(hosts []string) (err error) {
 	return err
 }
 
+// Kind: retry
 func OnlyStarted(addr string) (w *watch.Watcher, err error) {
 	for range 5 {
 		if w, err = watch.New(addr); err == nil {
@@ -110,6 +114,7 @@ type refusal struct{ Reason string }
 
 func (r *refusal) Error() string { return r.Reason }
 
+// Kind: retry
 func UntilTheCodeExpires(ctx context.Context, s Store, pace *struct{ slow bool }) error {
 	for {
 		var r *refusal
@@ -128,6 +133,7 @@ func UntilTheCodeExpires(ctx context.Context, s Store, pace *struct{ slow bool }
 	}
 }
 
+// Kind: retry
 func UntilTheBodySaysExpired(address string) error {
 	for {
 		resp, err := http.Get(address)

@@ -16,6 +16,7 @@ type RowsClient interface {
 	Fill(*string) error
 }
 
+// Kind: other
 func EachRow(rows RowsClient) (names []string) {
 	var name string
 	for rows.Next() {
@@ -45,6 +46,7 @@ func takeAll(ctx context.Context, s Store, dir string) (int, error) {
 	return len(keys), nil
 }
 
+// Kind: loop
 func AtOnceWhileBusy(ctx context.Context, s Store, dir string) {
 	for ctx.Err() == nil {
 		n, err := takeAll(ctx, s, dir)
@@ -58,6 +60,7 @@ func AtOnceWhileBusy(ctx context.Context, s Store, dir string) {
 	}
 }
 
+// Kind: retry
 func persist(op func() error) (err error) {
 	for range 3 {
 		if err = op(); err == nil {
@@ -100,6 +103,7 @@ func FailureInAField(e *exchange) error {
 	})
 }
 
+// Kind: retry
 func BodyNeverRead(body io.Reader) (err error) {
 	for range 5 {
 		if _, err = http.Post("https://example.com/orders", "text/plain", body); !errors.Is(err, syscall.ECONNREFUSED) {
@@ -130,6 +134,7 @@ func isReachable(address string) bool {
 	return true
 }
 
+// Kind: retry
 func UntilReachable(address string) {
 	for range 60 {
 		if isReachable(address) {

@@ -19,6 +19,7 @@ import (
 
 // These sites do the right thing by means that are easy to overlook.
 
+// Kind: retry
 func RestsOnAContext(ctx context.Context, addr string) (conn net.Conn, err error) {
 	for range 5 {
 		if conn, err = net.Dial("tcp", addr); err == nil {
@@ -36,6 +37,7 @@ func reportSetback(err error) {
 
 func logSetback(err error) { reportSetback(err) }
 
+// Kind: retry
 func WaitsInALogger(addr string) (conn net.Conn, err error) {
 	for range 5 {
 		if conn, err = net.Dial("tcp", addr); err == nil {
@@ -48,6 +50,7 @@ func WaitsInALogger(addr string) (conn net.Conn, err error) {
 
 var errStatus = errors.New("bad status")
 
+// Kind: retry
 func MarksItsErrors(url string) (body []byte, err error) {
 	err = patience.Try(func() error {
 		resp, err := http.Get(url)
@@ -84,6 +87,7 @@ type Gateway interface {
 	Reserve(ctx context.Context, lease time.Duration) error
 }
 
+// Kind: other
 func DrawsAPort(ctx context.Context, g Gateway) (err error) {
 	for range 10 {
 		if err = g.Forward(ctx, 1024+rand.IntN(60000)); err == nil {
@@ -115,6 +119,7 @@ func readInto(url string, into any) error {
 	return nil
 }
 
+// Kind: retry
 func ReadsTheRefusal(url string) (err error) {
 	var answer struct{ Reason string }
 	for range 5 {
@@ -139,6 +144,8 @@ func placeOrder(url string) ([]byte, error) {
 }
 
 // With no answer there is no code, so only a refusal goes round.
+//
+// Kind: retry
 func OrdersAfterOneCode(url string) error {
 	const outOfStock = 7042
 	for range 5 {
@@ -162,6 +169,7 @@ func SendsEachOnce(urls []string) error {
 	})
 }
 
+// Kind: retry
 func WaitsByAnInterface(ctx context.Context, b patience.Backoff, url string) (resp *http.Response, err error) {
 	for range 5 {
 		if resp, err = http.Get(url); err != nil || resp.StatusCode < 500 {
@@ -174,6 +182,7 @@ func WaitsByAnInterface(ctx context.Context, b patience.Backoff, url string) (re
 	return resp, err
 }
 
+// Kind: retry
 func RepeatsOnlyGet(method, url string, body io.Reader) (resp *http.Response, err error) {
 	for range 5 {
 		req, _ := http.NewRequest(method, url, body)
@@ -194,6 +203,7 @@ func (b *backlog) PopSome(most int) (some []string) {
 	return some
 }
 
+// Kind: other
 func DropsFailedBatch(b *backlog, url string) {
 	for {
 		batch := b.PopSome(100)
@@ -212,6 +222,7 @@ type Encodable interface {
 	MarshalText(ctx context.Context) ([]byte, error)
 }
 
+// Kind: retry
 func Encodes(ctx context.Context, e Encodable) (text []byte, err error) {
 	for range 5 {
 		if text, err = e.MarshalText(ctx); err == nil {
@@ -221,6 +232,7 @@ func Encodes(ctx context.Context, e Encodable) (text []byte, err error) {
 	return text, err
 }
 
+// Kind: retry
 func GivesUpByCancelling(parent context.Context, url string) (body []byte) {
 	ctx, cancel := context.WithCancel(parent)
 	defer cancel()
@@ -260,6 +272,7 @@ type Multiplexer interface {
 	AcceptStream(ctx context.Context) (io.Reader, error)
 }
 
+// Kind: other
 func AcceptsStreams(ctx context.Context, s Multiplexer) {
 	for ctx.Err() == nil {
 		stream, err := s.AcceptStream(ctx)
@@ -274,6 +287,7 @@ type DirectoryClient interface {
 	Find(name string) (string, *patience.Answer, error)
 }
 
+// Kind: retry
 func LetsALibraryDecide(d DirectoryClient) string {
 	for {
 		id, answer, err := d.Find("staff")

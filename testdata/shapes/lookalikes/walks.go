@@ -10,6 +10,7 @@ import (
 
 type uploader struct{ triesLeft int }
 
+// Kind: retry
 func (u *uploader) CountsDownItsField(ctx context.Context, s Store) {
 	for s.Put(ctx, "job") != nil {
 		if u.triesLeft--; u.triesLeft == 0 {
@@ -19,6 +20,7 @@ func (u *uploader) CountsDownItsField(ctx context.Context, s Store) {
 	}
 }
 
+// Kind: retry
 func CountsDownItsParameter(ctx context.Context, s Store, tries int) {
 	for s.Put(ctx, "job") != nil {
 		if tries--; tries == 0 {
@@ -57,6 +59,7 @@ func (k *Keyring) ask(ctx context.Context) (err error) {
 	return err
 }
 
+// Kind: other
 func (k *Keyring) UntilThePasswordFits(ctx context.Context, s Store) {
 	for k.ask(ctx) != nil || s.Put(ctx, "session") != nil {
 	}
@@ -83,6 +86,7 @@ type link struct {
 	next *link
 }
 
+// Kind: other
 func DialsDownAChain(first *link) (conns []net.Conn) {
 	for l := first; l != nil; l = l.next {
 		conn, err := net.Dial("tcp", l.addr)
@@ -99,6 +103,7 @@ type Cursor interface {
 	Entry() (string, error)
 }
 
+// Kind: other
 func VisitsEntries(c Cursor, visit func(string) (more bool, err error)) error {
 	for c.Next() {
 		entry, err := c.Entry()

@@ -19,6 +19,7 @@ type Store interface {
 	Next(ctx context.Context) (string, error)
 }
 
+// Kind: other
 func FirstReachable(hosts io.Reader) net.Conn {
 	lines := bufio.NewScanner(hosts)
 	for lines.Scan() {
@@ -29,6 +30,7 @@ func FirstReachable(hosts io.Reader) net.Conn {
 	return nil
 }
 
+// Kind: other
 func Chat(ctx context.Context, s Store, in *bufio.Reader) {
 	for {
 		line, _ := in.ReadString('\n')
@@ -41,6 +43,7 @@ func Chat(ctx context.Context, s Store, in *bufio.Reader) {
 	}
 }
 
+// Kind: other
 func SkipBadRecords(ctx context.Context, s Store) string {
 	for {
 		if record, err := s.Next(ctx); err == nil {
@@ -49,6 +52,7 @@ func SkipBadRecords(ctx context.Context, s Store) string {
 	}
 }
 
+// Kind: other
 func NearestParent(ctx context.Context, s Store, dir string) {
 	for {
 		dir = path.Dir(dir)
@@ -63,6 +67,7 @@ type pool struct {
 	current string
 }
 
+// Kind: other
 func (p *pool) EachServerOnce() (err error) {
 	for i := 0; i < len(p.servers); i++ {
 		p.current = p.servers[i]
@@ -75,6 +80,7 @@ func (p *pool) EachServerOnce() (err error) {
 
 type Keys interface{ SelectKey() string }
 
+// Kind: retry
 func RotateKeys(ctx context.Context, s Store, keys Keys) (err error) {
 	for range 5 {
 		key := keys.SelectKey()
@@ -86,6 +92,7 @@ func RotateKeys(ctx context.Context, s Store, keys Keys) (err error) {
 	return err
 }
 
+// Kind: other
 func WaitForLock(ctx context.Context, update func(context.Context, func() error) error) {
 	held := errors.New("held")
 	for {
@@ -98,6 +105,7 @@ func WaitForLock(ctx context.Context, update func(context.Context, func() error)
 
 var ErrAgain = errors.New("again")
 
+// Kind: retry
 func RunAsAsked(op func() error) (err error) {
 	for range 5 {
 		if err = op(); !errors.Is(err, ErrAgain) {
@@ -107,6 +115,7 @@ func RunAsAsked(op func() error) (err error) {
 	return err
 }
 
+// Kind: retry
 func UpgradeOnce(url string) error {
 again:
 	resp, err := http.Get(url)
@@ -120,6 +129,7 @@ again:
 	return nil
 }
 
+// Kind: other
 func PollExport(url string) error {
 	for {
 		resp, err := http.Get(url)
@@ -135,6 +145,7 @@ type Hosts interface {
 	Freeze(host string)
 }
 
+// Kind: other
 func FailOver(ctx context.Context, s Store, hosts Hosts) {
 	for {
 		host := hosts.Current()
@@ -157,11 +168,13 @@ func (w *workers) again(id int) bool {
 	return true
 }
 
+// Kind: retry
 func (w *workers) CountPerWorker(ctx context.Context, s Store, id int) {
 	for s.Put(ctx, "job") != nil && w.again(id) {
 	}
 }
 
+// Kind: retry
 func AskTheCaller(ctx context.Context, s Store, onError func(error) bool) {
 	for {
 		if err := s.Put(ctx, "job"); err == nil || !onError(err) {
@@ -174,6 +187,7 @@ type lease struct{ store Store }
 
 func (l *lease) release() error { return l.store.Put(context.Background(), "released") }
 
+// Kind: retry
 func thrice(op, after func() error) (err error) {
 	for range 3 {
 		if err = op(); err == nil {
@@ -185,6 +199,7 @@ func thrice(op, after func() error) (err error) {
 	return err
 }
 
+// Kind: retry
 func (l *lease) MethodValues() error { return thrice(l.release, l.release) }
 
 type order struct {
@@ -207,6 +222,7 @@ func NewDispatcher(ship func(context.Context, *parcel) error) *dispatcher {
 	return &dispatcher{ship: ship, inbox: make(chan *order), waiting: map[string][]*order{}, open: map[int]bool{}}
 }
 
+// Kind: other
 func (d *dispatcher) QueuePerKey(ctx context.Context) {
 	for next := range d.inbox {
 		for next != nil {
@@ -245,6 +261,8 @@ func (d *dispatcher) QueuePerKey(ctx context.Context) {
 }
 
 // After a failure nothing sets the timer again, so no attempt follows.
+//
+// Kind: other
 func SpentTimer(ctx context.Context, s Store) {
 	timer := time.NewTimer(0)
 	for {

@@ -65,6 +65,7 @@ func AfterReset(cart []byte) (resp *http.Response, err error) {
 	return resp, err
 }
 
+// Kind: retry
 func AfterRefusal(cart []byte) (resp *http.Response, err error) {
 	for n := range 4 {
 		resp, err = http.Post("https://shop.example/orders", "application/json", bytes.NewReader(cart))
@@ -89,6 +90,7 @@ func EmptyKey(cart []byte) (resp *http.Response, err error) {
 	return resp, err
 }
 
+// Kind: retry
 func VendorKey(key string, text []byte) (resp *http.Response, err error) {
 	for n := range 4 {
 		req, _ := http.NewRequest("POST", "https://chat.example/messages", bytes.NewReader(text))
@@ -101,6 +103,7 @@ func VendorKey(key string, text []byte) (resp *http.Response, err error) {
 	return resp, err
 }
 
+// Kind: retry
 func Search(q []byte) (resp *http.Response, err error) {
 	for n := range 4 {
 		if resp, err = http.Post("https://shop.example/orders/search", "application/json", bytes.NewReader(q)); err == nil {
@@ -197,6 +200,7 @@ func UnderAToken(card string) (resp *http.Response, err error) {
 
 const wsaRefused, wsaReset = syscall.Errno(10061), syscall.Errno(10054)
 
+// Kind: retry
 func AfterRefusalOnWindows(url string) (resp *http.Response, err error) {
 	for n := range 4 {
 		if resp, err = http.Post(url, "", nil); !errors.Is(err, wsaRefused) {

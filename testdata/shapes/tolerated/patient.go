@@ -11,6 +11,7 @@ import (
 )
 
 // Strict: permanentretry retryafter
+// Kind: retry
 func AwaitReport(url string) error {
 	return patience.Try(func() error {
 		resp, err := http.Get(url)
@@ -65,6 +66,7 @@ func AwaitPage(url string) (resp *http.Response, err error) {
 	return resp, err
 }
 
+// Kind: retry
 func putBriskly(ctx context.Context, s Store) (err error) {
 	for range 3 {
 		if err = s.Put(ctx, "key"); err == nil {
@@ -76,6 +78,7 @@ func putBriskly(ctx context.Context, s Store) (err error) {
 }
 
 // Strict: nestedretry
+// Kind: retry
 func PutInTiers(ctx context.Context, s Store) (err error) {
 	for range 3 {
 		if err = putBriskly(ctx, s); err == nil {

@@ -52,6 +52,7 @@ func WaitForRow(db *sql.DB) (id int, err error) {
 var upstream net.Conn
 
 // Strict: unboundedretry
+// Kind: retry
 func init() {
 	for {
 		var err error
@@ -91,6 +92,7 @@ func EnsureBucket(url string) (err error) {
 }
 
 // Strict: nonidempotent
+// Kind: retry
 func Call(base string, document []byte) (err error) {
 	for range 3 {
 		if _, err = http.Post(base+"/graphql", "application/json", bytes.NewReader(document)); err == nil {
@@ -102,6 +104,7 @@ func Call(base string, document []byte) (err error) {
 }
 
 // Strict: permanentretry retryafter
+// Kind: retry
 func SecondChance(url string) ([]byte, error) {
 	for range 2 {
 		if resp, err := http.Get(url); err == nil && resp.StatusCode == http.StatusOK {
@@ -115,6 +118,7 @@ func SecondChance(url string) ([]byte, error) {
 var ErrRebalanced = errors.New("rebalanced")
 
 // Strict: immediateretry
+// Kind: retry
 func ThroughRebalance(ctx context.Context, s Store) (err error) {
 	for range 5 {
 		if err = s.Put(ctx, "job"); !errors.Is(err, ErrRebalanced) {
@@ -125,6 +129,7 @@ func ThroughRebalance(ctx context.Context, s Store) (err error) {
 }
 
 // Strict: nojitter
+// Kind: poll
 func AwaitExport(ctx context.Context, s Store) error {
 	for pace := time.Second; ctx.Err() == nil; pace = min(2*pace, time.Minute) {
 		if state, err := s.State(ctx); err == nil && state == "done" {
@@ -147,6 +152,7 @@ func TwoWaits(ctx context.Context, s Store) (err error) {
 }
 
 // Strict: nonidempotent
+// Kind: retry
 func SendPart(session, n string, data []byte) (err error) {
 	for range 3 {
 		if _, err = http.Post(session+"?chunk="+n, "", bytes.NewReader(data)); err == nil {
@@ -167,6 +173,7 @@ func SitOutOutage(ctx context.Context, s Store) error {
 	}
 }
 
+// Kind: retry
 func putFiveTimes(ctx context.Context, s Store) (err error) {
 	for range 5 {
 		if err = s.Put(ctx, "job"); err == nil {
@@ -178,6 +185,7 @@ func putFiveTimes(ctx context.Context, s Store) (err error) {
 }
 
 // Strict: nestedretry
+// Kind: retry
 func UntilCancelled(ctx context.Context, s Store) {
 	for putFiveTimes(ctx, s) != nil && ctx.Err() == nil {
 		time.Sleep(time.Minute)
@@ -192,6 +200,7 @@ func putQuietly(ctx context.Context, s Store) error {
 }
 
 // Strict: unboundedretry
+// Kind: retry
 func BehindAnotherError(ctx context.Context, s Store) {
 	for {
 		if err := putQuietly(ctx, s); err == nil || errors.Is(err, context.Canceled) {
@@ -202,6 +211,7 @@ func BehindAnotherError(ctx context.Context, s Store) {
 }
 
 // Strict: permanentretry
+// Kind: retry
 func AwaitsSignIn(url string) ([]byte, error) {
 	for range 60 {
 		resp, err := http.Get(url)
@@ -217,6 +227,7 @@ func AwaitsSignIn(url string) ([]byte, error) {
 }
 
 // Strict: nonidempotent
+// Kind: retry
 func NamesAreUnique(base string, project []byte) (taken bool, err error) {
 	for range 5 {
 		var resp *http.Response
