@@ -134,3 +134,13 @@ func (s *Summary) add(u *unit, out outcome) {
 	t.Check += out.check
 	t.Analyze += out.analyze
 }
+
+// DirOf returns the directory of this package or of one below it.
+func (p *Package) DirOf(importPath string) string {
+	for _, u := range p.unit.build.units {
+		if u.path() == importPath {
+			return u.Dir
+		}
+	}
+	return ""
+}

@@ -1,0 +1,263 @@
+// Package steps tells what happens on a retry path, step by step: the attempt,
+// the tests that lead round, the wait, and what ends the retrying. The steps
+// are what "retrylint why" prints, and a finding's code flow in SARIF.
+package steps
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/evidence"
+	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/trace"
+	"github.com/retrylint/retrylint/internal/trace/origin"
+)
+
+// A Step is something that happens at a line of the project.
+type Step struct {
+	Kind Kind
+	Pos  token.Position
+	Text string
+}
+
+// A Kind is a kind of step.
+type Kind uint8
+
+const (
+	Attempt Kind = iota // the operation fails
+	Test                // a branch is taken
+	Action              // a wait, or another thing that is done between attempts
+	End                 // what ends the retrying, or that nothing does
+)
+
+// Of returns the steps of one of a site's paths. The first is the attempt.
+func (s *Source) Of(site *retry.Site, p *retry.Path) []Step {
+	attempt := fmt.Sprintf("%s fails with %s", evidence.Operation(p), Failures(FailureOf(p)))
+	steps := []Step{s.step(Attempt, p.Op.Trace.At, attempt)}
+	for _, e := range eventsBetween(p.Trial.Real) {
+		if text, ok := s.test(e); ok {
+			steps = append(steps, s.step(Test, e.At, text))
+		} else if text := action(e, p); text != "" {
+			steps = append(steps, s.step(Action, e.At, text))
+		}
+	}
+	again := "tries again"
+	if len(slices.Concat(p.Schedule.Gaps...)) == 0 {
+		again += " with no wait"
+	}
+	if p.Corrective {
+		again += ", having changed something"
+	}
+	steps = append(steps, s.step(Action, site.Trace.Loop, again))
+	return withoutRepeats(append(steps, s.ends(site, p)...))
+}
+
+// Exit returns the last test on the way out of a site after a first attempt.
+func (s *Source) Exit(t *trace.Trace) (Step, bool) {
+	for _, exit := range t.Exits {
+		if exit.After == 0 || exit.Cause != nil {
+			continue
+		}
+		for _, e := range slices.Backward(exit.Events) {
+			if text, ok := s.test(e); ok && e.Value.From.Has(origin.Failure|origin.Status) {
+				return s.step(Test, e.At, text), true
+			}
+		}
+	}
+	return Step{}, false
+}
+
+func (s *Source) step(kind Kind, at *trace.Location, text string) Step {
+	if at.Code > trace.Project && kind != Attempt {
+		text += " (in " + cmp.Or(at.PackageName, "a library") + ")"
+	}
+	return Step{kind, s.Position(at), text}
+}
+
+func withoutRepeats(steps []Step) (distinct []Step) {
+	for _, step := range steps {
+		if !slices.Contains(distinct, step) {
+			distinct = append(distinct, step)
+		}
+	}
+	return distinct
+}
+
+// eventsBetween returns what happens between the first two attempts, and then the
+// waits that only later rounds make. Of a loop further down it keeps only that it ran.
+func eventsBetween(t *trace.Trace) []trace.Event {
+	events := slices.Clone(t.Attempts[1].Before)
+	for _, later := range t.Attempts[2:] {
+		for _, e := range later.Before {
+			if e.Kind == trace.Wait && !slices.ContainsFunc(events, sameAs(e)) {
+				events = append(events, e)
+			}
+		}
+	}
+	return slices.DeleteFunc(events, func(e trace.Event) bool { return e.Inner && e.Kind != trace.Inner })
+}
+
+func sameAs(e trace.Event) func(trace.Event) bool {
+	return func(other trace.Event) bool { return other.Kind == e.Kind && other.At == e.At }
+}
+
+// test describes a branch that the path must take.
+func (s *Source) test(e trace.Event) (string, bool) {
+	if e.Kind != trace.Branch || e.Maybe || e.Ways == trace.BothWays {
+		return "", false
+	}
+	c, ok := s.conditionAt(e.At)
+	if !ok {
+		return "", false
+	}
+	outcome := c.fails
+	if (e.Ways == trace.WhenTrue) != e.Negated {
+		outcome = c.holds
+	}
+	return c.quote(e.Value.From.Has(origin.Failure|origin.Content)) + " " + outcome, true
+}
+
+// action describes an event other than a branch. It is empty for one that tells little.
+func action(e trace.Event, p *retry.Path) (text string) {
+	switch e.Kind {
+	case trace.Wait:
+		text = wait(e, p)
+	case trace.Turn:
+		if e.At.Code <= trace.Project {
+			text = "goes round"
+		}
+	case trace.Inner:
+		text = "a loop further down retries it first"
+	case trace.Call:
+		text = "calls " + e.Text + ", which succeeds"
+	case trace.Pick:
+		text = "picks another server or key"
+	case trace.ReadAdvice:
+		text = "reads " + cmp.Or(e.Text, "the server's advice")
+	case trace.MissAdvice:
+		text = "looks up " + e.Text + ", which can never match"
+	case trace.Clip:
+		text = "cuts the advised wait to " + evidence.Duration(trace.Duration(e.Value.Max))
+	case trace.UseNil:
+		text = "reads " + e.Text + " of a nil response"
+	}
+	if text != "" && e.Maybe {
+		text += ", on some branches"
+	}
+	return text
+}
+
+// wait describes a wait, with its lengths in the first rounds.
+func wait(e trace.Event, p *retry.Path) string {
+	switch e.Wait {
+	case trace.Opaque:
+		return "may wait, out of sight"
+	case trace.Signal:
+		return "waits for an event"
+	}
+	text := "waits " + lengths(e, p)
+	if e.Value.From.Has(origin.Advice) {
+		text += fmt.Sprintf(", if the server asks for %s", evidence.Duration(trace.AdvisedWait))
+	}
+	if e.Value.From.Has(origin.Random) {
+		text += ", with jitter"
+	}
+	return text
+}
+
+func lengths(wait trace.Event, p *retry.Path) string {
+	const most = 4
+	var all []string
+	for _, attempt := range p.Trial.Real.Attempts[1:] {
+		i := slices.IndexFunc(attempt.Before, sameAs(wait))
+		if i < 0 {
+			all = append(all, "0s")
+			continue
+		}
+		length := attempt.Before[i].Value
+		if !length.Known {
+			return unknownLength(length, p.Schedule.Growth)
+		}
+		all = append(all, evidence.Span(retry.Span{Min: trace.Duration(length.Min), Max: trace.Duration(length.Max)}))
+	}
+	if len(slices.Compact(slices.Clone(all))) == 1 {
+		return all[0]
+	}
+	if len(all) > most || !p.Trial.Real.Ended {
+		all = append(all[:min(most, len(all))], retry.Ellipsis)
+	}
+	return strings.Join(all, ", ")
+}
+
+func unknownLength(length trace.Value, growth retry.Growth) string {
+	text := "for a time that is not in sight"
+	if length.Name != "" {
+		text = "for a time that depends on " + length.Name
+	}
+	switch growth {
+	case retry.Exponential:
+		text += ", and grows exponentially"
+	case retry.Polynomial:
+		text += ", and grows"
+	}
+	return text
+}
+
+// ends describes each bound of a path at its test.
+func (s *Source) ends(site *retry.Site, p *retry.Path) (steps []Step) {
+	if p.Cancelled {
+		return []Step{s.step(End, site.Trace.Loop, "the end of the context does not stop it")}
+	}
+	if test := locate(site, p, p.IdleLimit); test != nil {
+		steps = append(steps, s.step(End, test, "this test is built like a limit, and never ends it"))
+	}
+	for _, b := range p.Bounds {
+		steps = append(steps, s.step(End, cmp.Or(locate(site, p, b.Place), site.Trace.Loop), ending(p, b)))
+	}
+	if len(p.Bounds) == 0 {
+		steps = append(steps, s.step(End, site.Trace.Loop, "nothing ends it while this failure lasts"))
+	}
+	return steps
+}
+
+func ending(p *retry.Path, b retry.Bound) string {
+	switch {
+	case b.Kind == retry.Counted && p.Attempts.N > 0:
+		return fmt.Sprintf("gives up after %d attempts", p.Attempts.N)
+	case b.Kind == retry.Counted && p.Attempts.Setting != "":
+		return "gives up at a count that depends on " + p.Attempts.Setting
+	case b.Kind == retry.Counted:
+		return "gives up when a number that grows reaches its limit"
+	case b.Kind == retry.Deadline && b.Limit.Known:
+		return "gives up after " + evidence.Span(b.Limit)
+	case b.Kind == retry.Deadline:
+		return "gives up at a deadline"
+	case b.Kind == retry.Cancellation:
+		return "gives up if it is cancelled"
+	}
+	return "may give up, for a reason that is out of sight"
+}
+
+// locate returns the test of the path's operation that stands at a place, or nil.
+func locate(site *retry.Site, p *retry.Path, place retry.Place) *trace.Location {
+	var tests []*trace.Location
+	for _, attempt := range p.Trial.Free.Attempts {
+		for _, e := range attempt.Before {
+			if e.Kind == trace.Branch {
+				tests = append(tests, e.At)
+			}
+		}
+	}
+	for _, trial := range p.Op.Trace.Failures {
+		for _, c := range trial.Conditions {
+			tests = append(tests, c.At)
+		}
+	}
+	if i := slices.IndexFunc(tests, func(l *trace.Location) bool { return site.PlaceOf(l) == place }); i >= 0 {
+		return tests[i]
+	}
+	return nil
+}
