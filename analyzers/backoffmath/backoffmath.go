@@ -29,32 +29,55 @@ func New(s settings.Settings) *analysis.Analyzer {
 }
 
 func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
-	var paths []*retry.Path
+	var paths, uncapped []*retry.Path
 	if site.Kind != retry.Other {
 		paths = evidence.Paths(site)
+		uncapped, findings = report.Sift(site, whyNotUncapped)
 	}
 	for _, slip := range site.Slips {
-		nojitters := slip.Kind == trace.Truncated && slices.ContainsFunc(paths, evidence.Unjittered)
-		if slip.Kind == trace.Xor || len(paths) > 0 && !nojitters {
+		switch {
+		case slip.Kind == trace.Xor:
+			findings = append(findings, describe(site, slip))
+		case slip.Kind == trace.Truncated && slices.ContainsFunc(paths, evidence.Unjittered):
+			findings = append(findings, report.Exempt(nil, "the jitter that truncates is for nojitter"))
+		case len(paths) > 0:
 			findings = append(findings, describe(site, slip))
 		}
 	}
+	return append(findings, describeUncapped(uncapped)...)
+}
+
+// whyNotUncapped is empty if nothing keeps the path's wait from growing for ever.
+func whyNotUncapped(p *retry.Path) string {
+	const sound = "no slip shows in the wait, and "
+	_, waits := evidence.MainWait(p)
+	switch {
+	case !waits:
+		return "there is no wait to compute"
+	case p.Schedule.Growth != retry.Exponential:
+		return sound + "it is not seen to grow exponentially"
+	case p.Schedule.Capped:
+		return sound + "it has a cap"
+	case evidence.Limited(p), p.Bounded(retry.Undecided):
+		return sound + "a bound ends its growth"
+	}
+	return ""
+}
+
+func describeUncapped(paths []*retry.Path) (findings []report.Finding) {
 	for _, p := range paths {
-		wait, ok := evidence.MainWait(p)
-		if ok && p.Schedule.Growth == retry.Exponential && !p.Schedule.Capped &&
-			p.Attempts.N == 0 && !p.Bounded(retry.Counted, retry.Deadline, retry.Undecided) {
-			findings = append(findings, report.Finding{
-				At: wait.Place.At,
-				Problem: fmt.Sprintf("waits %s with no cap, count or deadline, so it sleeps on long after an outage is over",
-					cmp.Or(evidence.Schedule(p), "exponentially longer")),
-				Remedy:    "cap the wait",
-				Cause:     wait.Place,
-				CauseName: "the wait",
-				Fault:     "no cap",
-				Level:     report.Error,
-				Path:      p,
-			})
-		}
+		wait, _ := evidence.MainWait(p)
+		findings = append(findings, report.Finding{
+			At: wait.Place.At,
+			Problem: fmt.Sprintf("waits %s with no cap, count or deadline, so it sleeps on long after an outage is over",
+				cmp.Or(evidence.Schedule(p), "exponentially longer")),
+			Remedy:    "cap the wait",
+			Cause:     wait.Place,
+			CauseName: "the wait",
+			Fault:     "no cap",
+			Level:     report.Error,
+			Path:      p,
+		})
 	}
 	return findings
 }

@@ -28,7 +28,12 @@ func New(s settings.Settings) *analysis.Analyzer { return report.Rule(doc, s, fi
 
 func find(_ *analysis.Pass, result *site.Result) (findings []report.Finding) {
 	for _, r := range result.Refusals {
-		if !r.OpenHeaders && !slices.ContainsFunc(r.Headers, isRetryAfter) {
+		switch {
+		case slices.ContainsFunc(r.Headers, isRetryAfter):
+			findings = append(findings, report.Finding{At: r.Pos, Exemption: "Retry-After is set before the status is written"})
+		case r.OpenHeaders:
+			findings = append(findings, report.Finding{At: r.Pos, Exemption: "headers that are out of sight may include Retry-After"})
+		default:
 			findings = append(findings, describe(r))
 		}
 	}

@@ -24,18 +24,19 @@ func New(s settings.Settings) *analysis.Analyzer {
 	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry), check))
 }
 
-func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
+func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 	if _, ok := evidence.Slip(site, trace.Reset, trace.StuckAtZero); ok {
-		return nil // meant to grow, and so backoffmath's
+		return []report.Finding{report.Exempt(nil, "the wait is meant to grow, which is for backoffmath")}
 	}
-	for _, p := range evidence.Paths(site) {
-		wait, ok := evidence.MainWait(p)
-		if !ok || p.Corrective || p.Attempts.N == 2 { // a single wait cannot grow
-			continue
+	paths, findings := report.Sift(site, exemption)
+	for _, p := range paths {
+		switch {
+		case evidence.Advised(p):
+			return []report.Finding{report.Exempt(nil, "a wait derives from the server's advice")}
+		case p.Schedule.Growth != retry.Constant:
+			return []report.Finding{report.Exempt(nil, "a wait grows, or may")}
 		}
-		if p.Schedule.Growth != retry.Constant || evidence.Advised(p) {
-			return nil
-		}
+		wait, _ := evidence.MainWait(p)
 		length := "equally long"
 		if wait.Span.Known {
 			length = evidence.Span(wait.Span)
@@ -52,4 +53,17 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 		})
 	}
 	return findings
+}
+
+func exemption(p *retry.Path) string {
+	_, waits := evidence.MainWait(p)
+	switch {
+	case !waits:
+		return "there is no wait"
+	case p.Corrective:
+		return report.Corrective
+	case p.Attempts.N == 2:
+		return "a single wait does not grow"
+	}
+	return ""
 }

@@ -3,6 +3,7 @@ package ctxsleep
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -29,12 +30,14 @@ func New(s settings.Settings) *analysis.Analyzer {
 }
 
 func (c contexts) check(_ *analysis.Pass, site *retry.Site) []report.Finding {
-	for _, p := range evidence.Paths(site) {
-		for _, w := range evidence.Waits(p) {
-			// How a library or a retry helper sleeps is not up to its caller.
-			if w.Kind != trace.Sleep || w.Place.Line == 0 || site.Helper != nil && w.Place.InHelper() {
-				continue
-			}
+	paths, exempt := report.Sift(site, func(p *retry.Path) string {
+		if len(ownSleeps(site, p)) == 0 {
+			return "it has no time.Sleep of its own"
+		}
+		return ""
+	})
+	for _, p := range paths {
+		for _, w := range ownSleeps(site, p) {
 			if ctx := c.at(site, w.Place.At); ctx != "" {
 				return []report.Finding{{
 					At:        w.Place.At,
@@ -47,6 +50,14 @@ func (c contexts) check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 				}}
 			}
 		}
+		exempt = append(exempt, report.Exempt(p, "no context that can end is at hand"))
 	}
-	return nil
+	return exempt
+}
+
+// ownSleeps leaves out how a library or a retry helper sleeps, which is not up to its caller.
+func ownSleeps(site *retry.Site, p *retry.Path) []retry.Wait {
+	return slices.DeleteFunc(evidence.Waits(p), func(w retry.Wait) bool {
+		return w.Kind != trace.Sleep || w.Place.Line == 0 || site.Helper != nil && w.Place.InHelper()
+	})
 }

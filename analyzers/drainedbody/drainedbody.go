@@ -24,12 +24,10 @@ func New(s settings.Settings) *analysis.Analyzer {
 	return report.Rule(doc, s, report.EachSite(report.Requests, check))
 }
 
-func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
-	for _, p := range evidence.Paths(site) {
-		spent := slices.DeleteFunc(slices.Clone(p.Op.Requests), func(r retry.Request) bool { return !r.Drained && !r.Closed })
-		if len(spent) == 0 {
-			continue
-		}
+func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
+	paths, findings := report.Sift(site, exemption)
+	for _, p := range paths {
+		spent := spentRequests(p)
 		r := spent[0]
 		state, remedy := "a body that the first attempt has used up", "make a new body for each attempt, or reset it from GetBody"
 		if r.Closed {
@@ -54,4 +52,18 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+func exemption(p *retry.Path) string {
+	switch {
+	case len(p.Op.Requests) == 0:
+		return "no request or reader is in sight"
+	case len(spentRequests(p)) == 0:
+		return "no body is seen to be used up when it is sent again"
+	}
+	return ""
+}
+
+func spentRequests(p *retry.Path) []retry.Request {
+	return slices.DeleteFunc(slices.Clone(p.Op.Requests), func(r retry.Request) bool { return !r.Drained && !r.Closed })
 }

@@ -26,12 +26,13 @@ func New(s settings.Settings) *analysis.Analyzer {
 }
 
 func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
-	var live, cancelled []report.Finding
+	var live, cancelled, exempt []report.Finding
 	for _, p := range site.Paths {
-		gap, ok := evidence.ImmediateGap(p)
-		if !ok || !needsWait(p) || explained(site, p) {
+		if reason := exemption(site, p); reason != "" {
+			exempt = append(exempt, report.Exempt(p, reason))
 			continue
 		}
+		gap, _ := evidence.ImmediateGap(p)
 		if p.Cancelled {
 			cancelled = append(cancelled, report.Finding{
 				At:      p.Turn,
@@ -44,18 +45,47 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 			live = append(live, describe(site, p, gap))
 		}
 	}
-	return append(live, cancelled...)
+	return slices.Concat(live, cancelled, exempt)
 }
 
-// needsWait reports whether the next attempt is the same one, sent to a server
-// that has had no time to recover.
-func needsWait(p *retry.Path) bool {
-	switch p.Failure.Class {
-	case trace.Timeout, trace.Interrupted:
-		return false
+// exemption is empty if the next attempt is the same one, sent to a server that
+// has had no time to recover.
+func exemption(site *retry.Site, p *retry.Path) string {
+	_, immediate := evidence.ImmediateGap(p)
+	switch {
+	case !p.Op.Remote:
+		return report.Local
+	case !immediate:
+		return whyNotImmediate(p)
+	case p.Failure.Class == trace.Timeout:
+		return "the operation's own timeout is a wait"
+	case p.Failure.Class == trace.Interrupted:
+		return "it resumes an interrupted call"
+	case p.Failure.Delegated:
+		return report.Delegated // and may also wait
+	case p.Corrective:
+		return report.Corrective
+	case p.Rereads:
+		return report.Rereads
+	case len(p.Inner) > 0:
+		return report.RetriedBelow
+	case explained(site, p):
+		return "the wait comes to nothing by a mistake that is for backoffmath or retryafter"
 	}
-	// A hook that decides may also wait.
-	return !p.Failure.Delegated && p.Op.Remote && !p.Corrective && !p.Rereads && len(p.Inner) == 0
+	return ""
+}
+
+func whyNotImmediate(p *retry.Path) string {
+	wait, waits := evidence.MainWait(p)
+	switch {
+	case waits && wait.Kind == trace.Opaque:
+		return "a call that is out of sight may wait" + evidence.At(wait.Place)
+	case waits:
+		return "it waits" + evidence.At(wait.Place)
+	case len(p.Schedule.Gaps) < 2:
+		return "one quick second try is fine"
+	}
+	return "it waits within the operation"
 }
 
 // explained reports whether the path does wait, and its wait comes to nothing

@@ -28,14 +28,24 @@ func New(s settings.Settings) *analysis.Analyzer {
 	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry), check))
 }
 
-func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
-	for _, p := range evidence.Paths(site) {
-		if len(p.Inner) == 0 || p.Failure.Narrowed || p.Failure.Status == http.StatusUnauthorized { // the inner site signs in again
-			continue
-		}
+func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
+	paths, findings := report.Sift(site, exemption)
+	for _, p := range paths {
 		findings = append(findings, describe(p))
 	}
 	return findings
+}
+
+func exemption(p *retry.Path) string {
+	switch {
+	case len(p.Inner) == 0:
+		return "nothing further down is seen to retry the same failure"
+	case p.Failure.Narrowed:
+		return "it repeats only a particular failure"
+	case p.Failure.Status == http.StatusUnauthorized:
+		return "the site further down only signs in again"
+	}
+	return ""
 }
 
 func describe(p *retry.Path) report.Finding {

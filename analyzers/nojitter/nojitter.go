@@ -27,11 +27,9 @@ func New(s settings.Settings) *analysis.Analyzer {
 	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Poll, retry.Paging), check))
 }
 
-func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
-	for _, p := range evidence.Paths(site) {
-		if !evidence.Unjittered(p) {
-			continue
-		}
+func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
+	paths, findings := report.Sift(site, evidence.WhyNotUnjittered)
+	for _, p := range paths {
 		wait, _ := evidence.MainWait(p)
 		waits := cmp.Or(evidence.Schedule(p), "exponentially longer")
 		f := report.Finding{

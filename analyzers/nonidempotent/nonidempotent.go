@@ -29,33 +29,52 @@ func New(s settings.Settings) *analysis.Analyzer {
 		func(_ *analysis.Pass, site *retry.Site) []report.Finding { return check(site, s) }))
 }
 
-func check(site *retry.Site, s settings.Settings) (findings []report.Finding) {
-	for _, p := range evidence.Paths(site) {
-		rateLimit := p.Failure.Status == http.StatusTooManyRequests
-		if p.LooksUp || p.Corrective || p.Failure.Delegated || len(p.Inner) > 0 || refused(p.Failure) && !rateLimit {
-			continue
-		}
+func check(site *retry.Site, s settings.Settings) []report.Finding {
+	paths, findings := report.Sift(site, exemption)
+	for _, p := range paths {
 		var onPath []report.Finding
 		var callers []token.Pos
 		for _, r := range p.Op.Requests {
-			if unprotected(r, s) {
-				onPath = append(onPath, describe(site, p, r, s))
-				callers = append(callers, r.Caller)
+			if reason := protection(r, s); reason != "" {
+				findings = append(findings, report.Exempt(p, reason))
+				continue
 			}
+			onPath = append(onPath, describe(site, p, r, s))
+			callers = append(callers, r.Caller)
 		}
 		for _, f := range onPath {
-			f.Callers, f.Level = callers, f.Level.StrictIf(rateLimit)
+			f.Callers, f.Level = callers, f.Level.StrictIf(p.Failure.Status == http.StatusTooManyRequests)
 			findings = append(findings, f)
 		}
 	}
 	return findings
 }
 
+// exemption is empty if the path may repeat what the server has applied.
+func exemption(p *retry.Path) string {
+	switch {
+	case len(p.Op.Requests) == 0:
+		return "no HTTP request of its own is in sight"
+	case p.LooksUp:
+		return "it looks up between attempts whether to go on"
+	case p.Corrective:
+		return report.Corrective
+	case p.Failure.Delegated:
+		return report.Delegated
+	case len(p.Inner) > 0:
+		return report.RetriedBelow
+	case p.Failure.Status == http.StatusTooManyRequests:
+		return "" // not every server refuses before it acts
+	case p.Failure.Narrowed:
+		return "it reads what the server made of the request"
+	case refused(p.Failure):
+		return "the server has applied nothing"
+	}
+	return ""
+}
+
 // refused reports whether the failure shows that the server applied nothing.
 func refused(f retry.Failure) bool {
-	if f.Narrowed {
-		return true // the site has read what the server made of it
-	}
 	switch f.Class {
 	case trace.Unsent, trace.Conflict, trace.NotYet, trace.Stale:
 		return true
@@ -63,10 +82,22 @@ func refused(f retry.Failure) bool {
 	return f.Status >= http.StatusMultipleChoices && f.Status < http.StatusInternalServerError
 }
 
-// unprotected reports whether repeating the request may repeat its effect.
-func unprotected(r retry.Request, s settings.Settings) bool {
-	protection, _ := known.ProtectionOf(r, s.IdempotencyKeys)
-	return protection >= known.Unkeyed && !known.HarmlessURL(r.URL, s.HarmlessURLs)
+// protection is empty if repeating the request may repeat its effect.
+func protection(r retry.Request, s settings.Settings) string {
+	switch protection, _ := known.ProtectionOf(r, s.IdempotencyKeys); protection {
+	case known.Harmless:
+		return "it is safe to repeat a " + r.Method
+	case known.Keyed:
+		return "one key or precondition goes with all attempts"
+	case known.Declared:
+		return "it is marked //retrylint:idempotent"
+	case known.MaybeKeyed:
+		return "the method or some headers of the request are out of sight"
+	}
+	if known.HarmlessURL(r.URL, s.HarmlessURLs) {
+		return "the URL shows that the request creates nothing"
+	}
+	return ""
 }
 
 func describe(site *retry.Site, p *retry.Path, r retry.Request, s settings.Settings) report.Finding {

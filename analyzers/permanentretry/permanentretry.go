@@ -28,9 +28,9 @@ func New(s settings.Settings) *analysis.Analyzer {
 }
 
 func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
-	paths := slices.DeleteFunc(evidence.Paths(site), func(p *retry.Path) bool { return !permanent(p) })
+	paths, exempt := report.Sift(site, exemption)
 	if len(paths) == 0 {
-		return nil
+		return exempt
 	}
 	first := paths[max(slices.IndexFunc(paths, func(p *retry.Path) bool { return !deliberate(p) }), 0)]
 	var names []string
@@ -91,22 +91,47 @@ func awaitsGrant(site *retry.Site) bool {
 		!slices.ContainsFunc(site.Paths, func(p *retry.Path) bool { return !forbidden(p) && !absent(p) })
 }
 
-func permanent(p *retry.Path) bool {
+// exemption is empty if the same request will only get the same failure again.
+func exemption(p *retry.Path) string {
 	f := p.Failure
-	if p.Corrective || p.FailsOver || p.Op.Probe || f.Narrowed || f.Sifted || f.Delegated || len(p.Inner) > 0 {
-		return false
+	switch {
+	case !permanent(f):
+		return "the failure is not one that must recur"
+	case p.Corrective:
+		return report.Corrective
+	case p.FailsOver:
+		return "a helper tries another way within each attempt"
+	case p.Op.Probe:
+		return report.Probe
+	case f.Narrowed, f.Sifted:
+		return "more than the status decides what is retried"
+	case f.Delegated:
+		return report.Delegated
+	case len(p.Inner) > 0:
+		return report.RetriedBelow
 	}
+	switch f.Status {
+	case http.StatusBadRequest, http.StatusUnprocessableEntity, 0:
+		return ""
+	case http.StatusNotFound, http.StatusConflict:
+		if f.Named {
+			return "code that names this status expects it to pass"
+		}
+	}
+	if p.Rereads {
+		return report.Rereads // and may bring a new token
+	}
+	return ""
+}
+
+func permanent(f retry.Failure) bool {
 	switch f.Code {
 	case "InvalidArgument", "Unauthenticated", "PermissionDenied", "Unimplemented":
 		return f.Named
 	}
 	switch f.Status {
-	case http.StatusBadRequest, http.StatusUnprocessableEntity:
+	case http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusConflict:
 		return true
-	case http.StatusUnauthorized, http.StatusForbidden:
-		return !p.Rereads // each attempt may bring a new token
-	case http.StatusNotFound, http.StatusConflict:
-		return !p.Rereads && !f.Named // who names these expects them to pass
 	}
 	return false
 }

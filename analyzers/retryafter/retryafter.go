@@ -29,31 +29,48 @@ func New(s settings.Settings) *analysis.Analyzer {
 }
 
 func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
+	paths, exempt := report.Sift(site, exemption)
+	slices.SortStableFunc(paths, func(a, b *retry.Path) int { return cmp.Compare(a.Failure.Status, b.Failure.Status) })
 	var misread, unheeded []report.Finding
-	for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
-		for _, p := range evidence.Paths(site) {
-			if p.Failure.Status != status || p.Op.Probe || slices.ContainsFunc(p.Inner, answersForAdvice) {
-				continue
-			}
-			if f, ok := misreading(site, p); ok {
-				misread = append(misread, f)
-			} else if f, ok := disregard(site, p); ok {
-				unheeded = append(unheeded, f)
-			}
+	for _, p := range paths {
+		if f, ok := misreading(site, p); ok {
+			misread = append(misread, f)
+		} else {
+			unheeded = append(unheeded, disregard(site, p))
 		}
 	}
-	return append(misread, unheeded...)
+	return slices.Concat(misread, unheeded, exempt)
+}
+
+// exemption is empty if the server's advice is this site's to follow.
+func exemption(p *retry.Path) string {
+	switch {
+	case !trace.Advises(p.Failure.Status):
+		return "only status 429 and 503 say when to come back"
+	case p.Op.Probe:
+		return report.Probe
+	case slices.ContainsFunc(p.Inner, answersForAdvice):
+		return "the advice is for the retries further down to follow"
+	}
+	return ""
 }
 
 // answersForAdvice reports whether a site further down obeys the advice, or
 // else gets the finding. An SDK that does not obey can get none.
 func answersForAdvice(inner retry.Inner) bool { return inner.BuiltIn == nil || inner.BuiltIn.Obeys }
 
-// disregard describes a path on which no wait derives from the advice.
-func disregard(site *retry.Site, p *retry.Path) (report.Finding, bool) {
+// disregard judges a path that does not misread the advice.
+func disregard(site *retry.Site, p *retry.Path) report.Finding {
 	failure, use := p.Failure, p.Advice.Use
-	if use != retry.Unread && use != retry.Dropped || evidence.Advised(p) || p.Corrective || failure.Delegated {
-		return report.Finding{}, false
+	switch {
+	case use == retry.HandedOn:
+		return report.Exempt(p, "code that is out of sight gets the server's advice")
+	case use != retry.Unread && use != retry.Dropped, evidence.Advised(p):
+		return report.Exempt(p, "a wait derives from the server's advice")
+	case p.Corrective:
+		return report.Exempt(p, report.Corrective)
+	case failure.Delegated:
+		return report.Exempt(p, report.Delegated)
 	}
 	rateLimit := failure.Status == http.StatusTooManyRequests
 	if use == retry.Dropped {
@@ -65,7 +82,10 @@ func disregard(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 			CauseName: "the read",
 			Level:     report.Error.StrictIf(!failure.Named && !rateLimit),
 			Path:      p,
-		}, true
+		}
+	}
+	if failure.Narrowed || failure.Sifted && !failure.Named {
+		return report.Exempt(p, "more than the status decides what is retried")
 	}
 
 	f := report.Finding{
@@ -80,7 +100,7 @@ func disregard(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 	if !failure.Named && site.Form != trace.ClientSetup {
 		f.At = p.Op.Place.At // a broad test is permanentretry's line
 	}
-	return f, !failure.Narrowed && !(failure.Sifted && !failure.Named)
+	return f
 }
 
 // plainBroadTest reports whether a test that names no status is a retry's own,

@@ -22,16 +22,25 @@ func New(s settings.Settings) *analysis.Analyzer {
 	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry), check))
 }
 
-func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
-	for _, p := range evidence.Paths(site) {
-		if !p.Traced && !p.Corrective {
-			findings = append(findings, report.Finding{
-				At:      p.Turn,
-				Problem: evidence.Retries(p) + " and leaves no trace of it, so a failing server only looks slow",
-				Remedy:  "log or count each failed attempt",
-				Path:    p,
-			})
-		}
+func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
+	paths, findings := report.Sift(site, exemption)
+	for _, p := range paths {
+		findings = append(findings, report.Finding{
+			At:      p.Turn,
+			Problem: evidence.Retries(p) + " and leaves no trace of it, so a failing server only looks slow",
+			Remedy:  "log or count each failed attempt",
+			Path:    p,
+		})
 	}
 	return findings
+}
+
+func exemption(p *retry.Path) string {
+	switch {
+	case p.Traced:
+		return "the failure is logged, counted or handed to a callback"
+	case p.Corrective:
+		return report.Corrective
+	}
+	return ""
 }

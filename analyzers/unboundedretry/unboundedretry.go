@@ -26,12 +26,9 @@ func New(s settings.Settings) *analysis.Analyzer {
 		func(_ *analysis.Pass, site *retry.Site) []report.Finding { return check(site, s.AttemptLimit()) }))
 }
 
-func check(site *retry.Site, limit int) (findings []report.Finding) {
-	paths := evidence.Paths(site)
+func check(site *retry.Site, limit int) []report.Finding {
+	paths, findings := report.Sift(site, exemption)
 	for _, p := range paths {
-		if endsByItself(p) {
-			continue
-		}
 		f := report.Finding{Cause: site.Loop, CauseName: "the loop", Mended: report.AtCause, Path: p}
 		if site.Form == trace.Goto || site.Form == trace.Recursion {
 			f.At = p.Turn // the function's first line would show nothing
@@ -46,8 +43,8 @@ func check(site *retry.Site, limit int) (findings []report.Finding) {
 			f.Remedy = "give up sooner"
 			f.Fault, f.Level = "count", report.Strict
 		case evidence.Limited(p) || p.Bounded(retry.Undecided):
-			continue
-		case slices.ContainsFunc(paths, evidence.Limited):
+			f = report.Exempt(p, bound(p))
+		case slices.ContainsFunc(evidence.Paths(site), evidence.Limited):
 			f.At = p.Turn
 			f.Problem = retries + ", since the limit on other failures does not hold on this path"
 			f.Remedy = "count this failure too"
@@ -57,7 +54,7 @@ func check(site *retry.Site, limit int) (findings []report.Finding) {
 			f.Remedy = "start the count or the timeout once, before the first attempt, and let each failure use it up"
 			f.Level = report.Error
 		case site.Kind == retry.Poll && !spins(p):
-			continue // to wait until it is done is what a poll is for
+			f = report.Exempt(p, "to wait until it is done is what a poll is for")
 		case p.Bounded(retry.Cancellation):
 			f.Problem = evidence.Retries(p) + " until it is cancelled, which may be never"
 			f.Remedy = "add an attempt limit or a deadline"
@@ -102,10 +99,39 @@ func awaitsStartUp(site *retry.Site, p *retry.Path) bool {
 	return (site.Func == "main" || site.Func == "init") && len(evidence.Waits(p)) > 0
 }
 
-// endsByItself reports whether the failure is no outage that could last, or a
-// function that callers set may put an end to it.
-func endsByItself(p *retry.Path) bool {
-	lostRace := evidence.Conflict(p.Failure) && (p.Rereads || p.Corrective) ||
-		p.Failure.Class == trace.Particular && p.Rereads // the project's own conflict error
-	return lostRace || p.Failure.Class == trace.Interrupted || p.Failure.Delegated
+// bound names what ends a path that is limited, or may be.
+func bound(p *retry.Path) string {
+	for _, kind := range []retry.BoundKind{retry.Counted, retry.Deadline, retry.Undecided} {
+		for _, b := range p.Bounds {
+			if b.Kind != kind {
+				continue
+			}
+			if b.Place.Line == 0 {
+				return "it " + evidence.Ending(p, b)
+			}
+			return fmt.Sprintf("it %s, by the test at %s", evidence.Ending(p, b), b.Place)
+		}
+	}
+	return "it " + evidence.Ending(p, retry.Bound{Kind: retry.Counted})
+}
+
+// exemption is set if the failure is no outage that could last, or a function
+// that callers set may put an end to it.
+func exemption(p *retry.Path) string {
+	switch {
+	case lostRace(p):
+		return "it starts afresh after a write conflict, which does not last"
+	case p.Failure.Class == trace.Interrupted:
+		return "it resumes an interrupted call"
+	case p.Failure.Delegated:
+		return report.Delegated
+	}
+	return ""
+}
+
+func lostRace(p *retry.Path) bool {
+	if evidence.Conflict(p.Failure) {
+		return p.Rereads || p.Corrective
+	}
+	return p.Failure.Class == trace.Particular && p.Rereads // the project's own conflict error
 }

@@ -49,6 +49,8 @@ func Main(args []string, stdout, stderr io.Writer) (exit int) {
 		return inventory.Main(rest, stdout, stderr)
 	case "version":
 		return c.version(rest)
+	case "why":
+		return c.why(rest)
 	case "-V=full":
 		return c.finish(vet.PrintID(stdout))
 	case "-flags":
@@ -96,7 +98,7 @@ func (c command) help(args []string) int {
 	case len(args) == 0:
 		printUsage(c.stdout)
 		return exitClean
-	case args[0] == "sites" || args[0] == "gopls":
+	case args[0] == "sites", args[0] == "gopls", args[0] == "why":
 		return Main([]string{args[0], "-h"}, c.stdout, c.stderr)
 	}
 	return c.explain(args)

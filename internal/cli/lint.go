@@ -73,14 +73,7 @@ func (r *run) analyze() error {
 	}
 	finding.Sort(r.findings)
 
-	for _, err := range summary.Errors {
-		place := "retrylint"
-		if err.Pos.IsValid() {
-			place = output.Position(r.dir, err.Pos)
-		}
-		r.errors = append(r.errors, place+": "+err.Msg)
-		fmt.Fprintf(r.stderr, "%s: %s\n", place, err.Msg)
-	}
+	r.errors = r.printErrors(summary.Errors, r.dir)
 	for _, warning := range summary.Warnings {
 		r.warnf("%s", warning)
 	}
@@ -90,6 +83,19 @@ func (r *run) analyze() error {
 	r.printUnjudged(r.unjudged, r.dir, r.verbose)
 	r.printTiming(summary.Timing)
 	return nil
+}
+
+// printErrors prints what kept code from being analyzed, and returns those lines.
+func (c command) printErrors(errs []load.Error, dir string) (lines []string) {
+	for _, err := range errs {
+		place := "retrylint"
+		if err.Pos.IsValid() {
+			place = output.Position(dir, err.Pos)
+		}
+		lines = append(lines, place+": "+err.Msg)
+		fmt.Fprintf(c.stderr, "%s: %s\n", place, err.Msg)
+	}
+	return lines
 }
 
 func (r *run) visit(pkg *load.Package) {

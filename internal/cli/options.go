@@ -72,6 +72,8 @@ func (o *options) sharedFlags() *flag.FlagSet {
 	return flags
 }
 
+const tagsUsage = "comma-separated build `tags`"
+
 // flags defines every flag.
 func (o *options) flags() *flag.FlagSet {
 	flags := o.sharedFlags()
@@ -80,7 +82,7 @@ func (o *options) flags() *flag.FlagSet {
 	flags.BoolVar(&o.fix, "fix", false, "apply the suggested fixes")
 	flags.Func("baseline", "report only the findings that this `file` does not list", setPath(&o.baseline))
 	flags.Func("write-baseline", "list the findings in this `file`, and exit 0", setPath(&o.writeBaseline))
-	flags.StringVar(&o.tags, "tags", "", "comma-separated build `tags`")
+	flags.StringVar(&o.tags, "tags", "", tagsUsage)
 	flags.IntVar(&o.context, "c", -1, "show each finding's source, with so many `lines` around it")
 	flags.BoolVar(&o.verbose, "v", false, "list each retry site that was not judged, and why")
 	flags.StringVar(&o.debug, "debug", "", "`letters`: t to print timings, p to do one package at a time, v for -v")

@@ -17,6 +17,7 @@ const synopsis = `retrylint finds retry code that makes an outage worse.
 Usage:
   retrylint [flags] packages	lint, as in: retrylint ./...
   retrylint sites packages	list every retry, and what it does in an outage
+  retrylint why FILE:LINE	show what that code does on failure, and why a rule reports it or not
   retrylint explain RULE	say what a rule finds, and how to repair it
   retrylint gopls -o FILE	build a gopls that has these rules
   retrylint version	print the version

@@ -61,12 +61,24 @@ func ImmediateGap(p *retry.Path) (retry.Gap, bool) {
 
 // Unjittered reports whether the path's wait grows exponentially, and no
 // random value reaches it.
-func Unjittered(p *retry.Path) bool {
-	if p.Schedule.Growth != retry.Exponential || p.Attempts.N == 2 { // one wait does not grow
-		return false
-	}
+func Unjittered(p *retry.Path) bool { return WhyNotUnjittered(p) == "" }
+
+// WhyNotUnjittered returns the reason why a path lacks no jitter, or "" if it does.
+func WhyNotUnjittered(p *retry.Path) string {
 	_, waits := MainWait(p)
-	return waits && !slices.ContainsFunc(Waits(p), func(w retry.Wait) bool { return w.Random })
+	switch {
+	case !waits:
+		return "there is no wait to spread"
+	case slices.ContainsFunc(Waits(p), func(w retry.Wait) bool { return w.Random && w.Drawn }):
+		return "a random value reaches the wait"
+	case slices.ContainsFunc(Waits(p), func(w retry.Wait) bool { return w.Random }):
+		return "code that is out of sight may add jitter"
+	case p.Attempts.N == 2:
+		return "a single wait does not grow"
+	case p.Schedule.Growth != retry.Exponential:
+		return "the wait is not seen to grow exponentially"
+	}
+	return ""
 }
 
 // Advised reports whether a wait on the path, at any depth, derives from the

@@ -90,6 +90,33 @@ func Schedule(p *retry.Path) string {
 	return strings.Join(lengths, ", ")
 }
 
+// Ending says how a bound ends a path: "gives up after 5 attempts".
+func Ending(p *retry.Path, b retry.Bound) string {
+	switch {
+	case b.Kind == retry.Counted && p.Attempts.N > 0:
+		return fmt.Sprintf("gives up after %d attempts", p.Attempts.N)
+	case b.Kind == retry.Counted && p.Attempts.Setting != "":
+		return "gives up at a count that depends on " + p.Attempts.Setting
+	case b.Kind == retry.Counted:
+		return "gives up when a number that grows reaches its limit"
+	case b.Kind == retry.Deadline && b.Limit.Known:
+		return "gives up after " + Span(b.Limit)
+	case b.Kind == retry.Deadline:
+		return "gives up at a deadline"
+	case b.Kind == retry.Cancellation:
+		return "gives up if it is cancelled"
+	}
+	return "may give up, for a reason that is out of sight"
+}
+
+// At names a place for the end of a sentence: " at dial.go:12". It is empty inside a library.
+func At(place retry.Place) string {
+	if place.Line == 0 {
+		return ""
+	}
+	return " at " + place.String()
+}
+
 // Span writes a known length of time: "2s", or with jitter "2s to 3s".
 func Span(s retry.Span) string {
 	least, most := Duration(s.Min), Duration(s.Max)

@@ -13,6 +13,7 @@ import (
 	"github.com/retrylint/retrylint/internal/load"
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/steps"
 )
 
 // A Finding is one diagnostic of one rule.
@@ -28,6 +29,9 @@ type Finding struct {
 	// Site is the start of the retry site in which it stands, as shown. It is
 	// zero outside any.
 	Site token.Position
+
+	// Steps are those of the path on which the fault shows, if it rests on one.
+	Steps []steps.Step
 
 	Related []Note
 	Fixes   []Fix // alternatives, best first
@@ -91,8 +95,8 @@ func FaultsIn(pkg *load.Package) Faults {
 		all[d.Analyzer.Name] = append(all[d.Analyzer.Name], report.Fault{Diagnostic: d.Diagnostic})
 	}
 	for analyzer, result := range pkg.Results {
-		if faults, ok := result.([]report.Fault); ok && len(faults) > 0 {
-			all[analyzer.Name] = faults
+		if result, ok := result.(report.Result); ok && len(result.Faults) > 0 {
+			all[analyzer.Name] = result.Faults
 		}
 	}
 	return all
@@ -100,7 +104,7 @@ func FaultsIn(pkg *load.Package) Faults {
 
 // Findings groups the faults of a package as its rules would, and sorts them.
 func (all Faults) Findings(pkg *load.Package) (findings []Finding) {
-	decls := DeclarationsOf(pkg.Files...)
+	decls, source := DeclarationsOf(pkg.Files...), steps.NewSource(pkg.DirOf)
 	for rule, faults := range all {
 		for _, d := range report.Group(faults) {
 			f := Finding{
@@ -112,6 +116,9 @@ func (all Faults) Findings(pkg *load.Package) (findings []Finding) {
 				Package:   pkg.Types.Path(),
 				Func:      decls.At(d.Pos),
 				Site:      pkg.Fset.Position(siteAt(pkg, d.Pos)),
+			}
+			if d.Site != nil && d.Path != nil {
+				f.Steps = source.Of(d.Site, d.Path)
 			}
 			for _, r := range d.Related {
 				f.Related = append(f.Related, Note{SpanOf(pkg, r.Pos, r.End), r.Message})

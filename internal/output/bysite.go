@@ -26,7 +26,7 @@ func BySite(w io.Writer, findings []finding.Finding, style Style) error {
 		var notes []finding.Note
 		for i, f := range group {
 			fmt.Fprintf(out, "%s: %s %s %s\n", Position(style.Dir, f.Shown),
-				style.paint(colorOf(f), string(f.Severity)+":"), printable(f.Message), style.paint(faint, "("+f.Rule+")"))
+				style.paint(colorOf(f), string(f.Severity)+":"), Printable(f.Message), style.paint(faint, "("+f.Rule+")"))
 			notes = append(notes, f.Related...)
 			if i+1 < len(group) && group[i+1].Start == f.Start {
 				continue // one quotation serves both
@@ -65,7 +65,7 @@ func errorsFirst(a, b finding.Finding) int {
 
 // heading names the site of a finding, or else its function or its file.
 func (s Style) heading(f finding.Finding) string {
-	heading := printable(Relative(s.Dir, f.Shown.Filename))
+	heading := Printable(Relative(s.Dir, f.Shown.Filename))
 	if f.Site.IsValid() {
 		heading = "the retry at " + Position(s.Dir, token.Position{Filename: f.Site.Filename, Line: f.Site.Line})
 	}

@@ -13,6 +13,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/steps"
 )
 
 // A Run is what a SARIF log tells besides the findings.
@@ -71,8 +72,18 @@ type (
 		Message      sarifText         `json:"message"`
 		Locations    []sarifLocation   `json:"locations"`
 		Related      []sarifLocation   `json:"relatedLocations,omitempty"`
+		CodeFlows    []sarifCodeFlow   `json:"codeFlows,omitempty"`
 		Fixes        []sarifFix        `json:"fixes,omitempty"`
 		Fingerprints map[string]string `json:"partialFingerprints"`
+	}
+	sarifCodeFlow struct {
+		Threads []sarifThreadFlow `json:"threadFlows"`
+	}
+	sarifThreadFlow struct {
+		Steps []sarifStep `json:"locations"`
+	}
+	sarifStep struct {
+		Location sarifLocation `json:"location"`
 	}
 	sarifLocation struct {
 		ID       int           `json:"id,omitempty"`
@@ -89,9 +100,9 @@ type (
 	}
 	sarifRegion struct {
 		StartLine   int `json:"startLine"`
-		StartColumn int `json:"startColumn"`
-		EndLine     int `json:"endLine"`
-		EndColumn   int `json:"endColumn"`
+		StartColumn int `json:"startColumn,omitempty"`
+		EndLine     int `json:"endLine,omitempty"`
+		EndColumn   int `json:"endColumn,omitempty"`
 	}
 	sarifFix struct {
 		Description sarifText     `json:"description"`
@@ -156,10 +167,23 @@ func (run Run) result(f finding.Finding, fingerprint string) sarifResult {
 	for i, note := range f.Related {
 		result.Related = append(result.Related, sarifLocation{i + 1, run.physical(note.Span), message(note.Message)})
 	}
+	if len(f.Steps) > 0 {
+		result.CodeFlows = []sarifCodeFlow{run.codeFlow(f.Steps)}
+	}
 	for _, fix := range f.Fixes {
 		result.Fixes = append(result.Fixes, run.fix(fix))
 	}
 	return result
+}
+
+// codeFlow gives each step a whole line.
+func (run Run) codeFlow(path []steps.Step) sarifCodeFlow {
+	var thread sarifThreadFlow
+	for _, step := range path {
+		line := sarifPhysical{run.artifact(step.Pos.Filename), sarifRegion{StartLine: step.Pos.Line}}
+		thread.Steps = append(thread.Steps, sarifStep{sarifLocation{Physical: line, Message: message(step.Text)}})
+	}
+	return sarifCodeFlow{[]sarifThreadFlow{thread}}
 }
 
 func (run Run) fix(fix finding.Fix) sarifFix {
@@ -177,10 +201,14 @@ func (run Run) fix(fix finding.Fix) sarifFix {
 	return sarifFix{message(fix.Message), changes}
 }
 
+func (run Run) artifact(filename string) sarifArtifact {
+	uri := url.URL{Path: filepath.ToSlash(Relative(run.Root, filename))}
+	return sarifArtifact{uri.String(), "%SRCROOT%"}
+}
+
 func (run Run) physical(s finding.Span) sarifPhysical {
-	uri := url.URL{Path: filepath.ToSlash(Relative(run.Root, s.Start.Filename))}
 	return sarifPhysical{
-		sarifArtifact{uri.String(), "%SRCROOT%"},
+		run.artifact(s.Start.Filename),
 		sarifRegion{s.Start.Line, column(s, s.Start), s.End.Line, column(s, s.End)},
 	}
 }

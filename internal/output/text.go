@@ -45,7 +45,7 @@ func Text(w io.Writer, findings []finding.Finding, style Style) error {
 	out := bufio.NewWriter(w)
 	for _, f := range findings {
 		fmt.Fprintf(out, "%s %s %s\n",
-			style.paint(bold, Position(style.Dir, f.Shown)+":"), printable(f.Message), style.paint(yellow, "("+f.Rule+")"))
+			style.paint(bold, Position(style.Dir, f.Shown)+":"), Printable(f.Message), style.paint(yellow, "("+f.Rule+")"))
 		if style.Context < 0 {
 			continue
 		}
@@ -57,7 +57,7 @@ func Text(w io.Writer, findings []finding.Finding, style Style) error {
 
 func (s Style) relate(w io.Writer, notes []finding.Note) {
 	for _, note := range notes {
-		fmt.Fprintf(w, "\t%s: %s\n", Position(s.Dir, note.Shown), printable(note.Message))
+		fmt.Fprintf(w, "\t%s: %s\n", Position(s.Dir, note.Shown), Printable(note.Message))
 	}
 }
 
@@ -75,7 +75,7 @@ func (s Style) quote(w io.Writer, span finding.Span) {
 		if number++; number-s.Context > span.Start.Line {
 			return
 		}
-		fmt.Fprintf(w, "%s %s\n", s.paint(faint, fmt.Sprintf("%5d |", number)), printable(strings.TrimRight(string(line), "\r\n")))
+		fmt.Fprintf(w, "%s %s\n", s.paint(faint, fmt.Sprintf("%5d |", number)), Printable(strings.TrimRight(string(line), "\r\n")))
 		if number == span.Start.Line {
 			before, _ := span.Line(span.Start)
 			fmt.Fprintf(w, "%s %s%s\n", s.paint(faint, "      |"), strings.Map(blank, before), s.paint(yellow, "^"))
@@ -90,9 +90,9 @@ func blank(r rune) rune {
 	return ' '
 }
 
-// printable keeps text from the user's code from driving the terminal or
+// Printable keeps text from the user's code from driving the terminal or
 // starting a line of its own.
-func printable(text string) string {
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\t' {
 			return unicode.ReplacementChar
@@ -103,7 +103,7 @@ func printable(text string) string {
 
 // Position returns "file:line:col", with a path relative to dir.
 func Position(dir string, pos token.Position) string {
-	pos.Filename = printable(Relative(dir, pos.Filename))
+	pos.Filename = Printable(Relative(dir, pos.Filename))
 	return pos.String()
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -11,8 +12,12 @@ import (
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
-// A Finding is a fault that a rule sees.
+// A Finding is a fault that a rule sees, or else its reason for seeing none.
 type Finding struct {
+	// Exemption, if set, makes this no fault: it is the reason why the rule
+	// reports nothing for Path, or with no Path for the site. See [Exempt].
+	Exemption string
+
 	// At is where the finding stands, inside its site. Zero means the site's
 	// first line.
 	At token.Pos
@@ -59,6 +64,21 @@ const (
 	AtSite                  // in each site, as a request's key or body is
 )
 
+// note names the code that the finding is about, where that is elsewhere.
+func (f *Finding) note() string {
+	var parts []string
+	if f.isWired() {
+		parts = append(parts, fmt.Sprintf("this call wires up the retry at %s", f.site.Home))
+	}
+	if f.Cause.InHelper() {
+		parts = append(parts, fmt.Sprintf("%s is at %s", f.CauseName, f.Cause))
+	}
+	return strings.Join(parts, ", and ")
+}
+
+// isWired reports whether the finding stands at a call that sets up another package's site.
+func (f *Finding) isWired() bool { return f.site != nil && f.site.Home != retry.Place{} }
+
 // render makes faults of the findings. It withholds those that the settings do not ask for.
 func render(pass *analysis.Pass, findings []Finding, s settings.Settings) (faults []Fault) {
 	if len(findings) == 0 {
@@ -76,12 +96,13 @@ func render(pass *analysis.Pass, findings []Finding, s settings.Settings) (fault
 	}
 	for _, f := range findings {
 		fault := Fault{Strict: f.Level == Strict, Withheld: !f.level().wanted(s), problem: f.Problem, remedy: f.Remedy}
+		fault.Site, fault.Path = f.site, f.Path
 		fault.Category = string(f.level().Severity())
 		fault.Pos, fault.End = exprs.extent(pass.Fset, f.At)
 		fault.Repair, fault.quorum = f.repair()
 		fault.Callers = relate("such a request comes from here", f.Callers...)
+		fault.note = f.note()
 		if f.Cause.InHelper() {
-			fault.note = fmt.Sprintf("%s is at %s", f.CauseName, f.Cause)
 			fault.Related = relate(f.CauseName+" is here", f.Cause.Pos)
 		}
 		fault.Message = fault.message(fault.note)

@@ -14,12 +14,13 @@ import (
 )
 
 // A Fault is a finding that is ready to be reported, alone or in a group.
-//
-// A rule's result is its []Fault, so that a driver with a baseline can take
-// out the accepted ones before it calls [Group].
 type Fault struct {
 	// Diagnostic reports the fault alone, and without its callers.
 	analysis.Diagnostic
+
+	// Site and Path are the evidence. Either is nil for a fault that rests on none.
+	Site *retry.Site
+	Path *retry.Path
 
 	// Callers are the calls of the package that hand over a request with the fault.
 	Callers []analysis.RelatedInformation
@@ -66,10 +67,10 @@ func (f *Finding) repair() (_ Repair, quorum int) {
 	return Repair{}, 0
 }
 
-// Group returns the diagnostics for a rule's faults in one package. Of the
-// faults that are mended together, the first of the highest severity stands
+// Group returns the faults of a rule in one package as they are reported. Of
+// those that are mended together, the first of the highest severity stands
 // for the rest.
-func Group(faults []Fault) (diagnostics []analysis.Diagnostic) {
+func Group(faults []Fault) (reported []Fault) {
 	faults = slices.DeleteFunc(slices.Clone(faults), func(f Fault) bool { return f.Withheld })
 	groups := make(map[Repair][]*Fault)
 	for i, f := range faults {
@@ -85,23 +86,23 @@ func Group(faults []Fault) (diagnostics []analysis.Diagnostic) {
 	for i, f := range faults {
 		switch group := groups[f.Repair]; {
 		case f.Repair == Repair{}, len(group) < group[0].quorum:
-			diagnostics = append(diagnostics, f.alone())
+			reported = append(reported, f.alone())
 		case group[0] == &faults[i]:
-			diagnostics = append(diagnostics, f.standingFor(group[1:]))
+			reported = append(reported, f.standingFor(group[1:]))
 		}
 	}
-	return diagnostics
+	return reported
 }
 
 func (f *Fault) isError() bool { return f.Category == string(settings.Error) }
 
-func (f *Fault) alone() analysis.Diagnostic {
-	d := f.Diagnostic
+func (f *Fault) alone() Fault {
+	d := *f
 	d.Related = slices.Concat(d.Related, f.Callers)
 	return d
 }
 
-func (f *Fault) standingFor(others []*Fault) analysis.Diagnostic {
+func (f *Fault) standingFor(others []*Fault) Fault {
 	d := f.alone()
 	for _, other := range others {
 		d.Related = append(d.Related, analysis.RelatedInformation{Pos: other.Pos, End: other.End, Message: "this call has the same fault"})

@@ -3,7 +3,9 @@ package report
 import (
 	"fmt"
 	"go/ast"
+	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -34,17 +36,19 @@ func coveredBy(ignores []*directive.Directive) region {
 }
 
 // stale returns a diagnostic for each directive that covers no finding, except
-// where one may be missing only because the code could not be judged.
+// where one may be missing only because the code could not be judged, or may
+// stand in an importer that wires the site up.
 func stale(pass *analysis.Pass, ignores []*directive.Directive, findings []Finding, sites []*retry.Site) (all []analysis.Diagnostic) {
-	if len(pass.TypeErrors) > 0 {
+	if len(ignores) == 0 || len(pass.TypeErrors) > 0 {
 		return nil
 	}
 	var spans []span
 	for _, f := range findings {
 		spans = append(spans, spanAt(f.At))
 	}
+	wirable := constructedTypes(pass.Pkg)
 	for _, s := range sites {
-		if s.Unjudged != "" {
+		if s.Unjudged != "" || wirable[receiverOf(s.Func)] {
 			spans = append(spans, span{s.Pos, s.End})
 		}
 	}
@@ -66,4 +70,35 @@ func stale(pass *analysis.Pass, ignores []*directive.Directive, findings []Findi
 		})
 	}
 	return all
+}
+
+// constructedTypes names the types of a package that importers can have it make from their own operands.
+func constructedTypes(pkg *types.Package) map[string]bool {
+	if pkg == nil || pkg.Name() == "main" {
+		return nil
+	}
+	names := make(map[string]bool)
+	for _, name := range pkg.Scope().Names() {
+		fn, ok := pkg.Scope().Lookup(name).(*types.Func)
+		if !ok || !fn.Exported() {
+			continue
+		}
+		sig := fn.Signature()
+		if sig.Params().Len() == 0 || sig.Results().Len() == 0 {
+			continue
+		}
+		made := types.Unalias(sig.Results().At(0).Type())
+		if pointer, ok := made.(*types.Pointer); ok {
+			made = types.Unalias(pointer.Elem())
+		}
+		if named, ok := made.(*types.Named); ok && named.Obj().Pkg() == pkg {
+			names[named.Obj().Name()] = true
+		}
+	}
+	return names
+}
+
+// receiverOf returns the T of "T.Method", or "" for a function.
+func receiverOf(function string) string {
+	return function[:max(0, strings.IndexByte(function, '.'))]
 }

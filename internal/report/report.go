@@ -19,29 +19,38 @@ import (
 // A Finder returns a rule's findings in a package, in source order.
 type Finder func(*analysis.Pass, *site.Result) []Finding
 
+// A Result is what a rule makes of a package.
+type Result struct {
+	// Faults are not yet grouped, so that a driver with a baseline can take
+	// out the accepted ones before it calls [Group].
+	Faults []Fault
+
+	Exemptions []Exemption
+}
+
 // Rule returns the analyzer of a rule, given the source of its doc.go.
 // The rule and its fixes may take the inspector from their pass.
 func Rule(doc string, s settings.Settings, find Finder) *analysis.Analyzer {
 	a := Documented(doc)
 	a.Requires = []*analysis.Analyzer{site.Analyzer, directive.Analyzer, inspect.Analyzer}
-	a.ResultType = reflect.TypeFor[[]Fault]()
+	a.ResultType = reflect.TypeFor[Result]()
 	a.Run = func(pass *analysis.Pass) (any, error) {
-		faults := faultsIn(pass, s, find)
-		for _, d := range Group(faults) {
-			pass.Report(d)
+		result := judge(pass, s, find)
+		for _, f := range Group(result.Faults) {
+			pass.Report(f.Diagnostic)
 		}
-		return faults, nil
+		return result, nil
 	}
 	return a
 }
 
-func faultsIn(pass *analysis.Pass, s settings.Settings, find Finder) []Fault {
+func judge(pass *analysis.Pass, s settings.Settings, find Finder) Result {
 	files := Files(pass, s)
 	if len(files) == 0 {
-		return nil
+		return Result{}
 	}
 	result := pass.ResultOf[site.Analyzer].(*site.Result)
-	findings := find(pass, result)
+	findings, exempt := splitExemptions(find(pass, result))
 	ignores := ignoresIn(pass, files)
 
 	// A finding uses up an ignore even when it is not wanted, or no file
@@ -52,8 +61,17 @@ func faultsIn(pass *analysis.Pass, s settings.Settings, find Finder) []Fault {
 	}
 
 	wanted, ignored := regionOf(files), coveredBy(ignores)
-	findings = slices.DeleteFunc(findings, func(f Finding) bool {
-		return !wanted.contains(f.At) || ignored.contains(f.At)
-	})
-	return append(faults, render(pass, findings, s)...)
+	var standing []Finding
+	for _, f := range findings {
+		switch {
+		case !wanted.contains(f.At):
+		case ignored.contains(f.At):
+			exempt = append(exempt, f.silenced("a directive"))
+		case f.isWired() && slices.Contains(f.site.Trace.Ignored, pass.Analyzer.Name):
+			exempt = append(exempt, f.silenced("a directive on the retry at "+f.site.Home.String()))
+		default:
+			standing = append(standing, f)
+		}
+	}
+	return Result{append(faults, render(pass, standing, s)...), exemptionsOf(exempt)}
 }

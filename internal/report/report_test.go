@@ -80,6 +80,9 @@ func TestEachSite(t *testing.T) {
 
 		var got []string
 		for _, f := range find(nil, &site.Result{Result: classify.Result{Sites: append(outOfScope, call)}}) {
+			if f.Exemption != "" {
+				continue
+			}
 			got = append(got, f.Problem)
 			if f.At != call.Pos {
 				t.Errorf("%s: the finding stands at %d, outside its site", name, f.At)

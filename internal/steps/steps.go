@@ -35,8 +35,7 @@ const (
 
 // Of returns the steps of one of a site's paths. The first is the attempt.
 func (s *Source) Of(site *retry.Site, p *retry.Path) []Step {
-	attempt := fmt.Sprintf("%s fails with %s", evidence.Operation(p), Failures(FailureOf(p)))
-	steps := []Step{s.step(Attempt, p.Op.Trace.At, attempt)}
+	steps := []Step{s.step(Attempt, p.Op.Trace.At, Fails(p)+" with "+Failures(FailureOf(p)))}
 	for _, e := range eventsBetween(p.Trial.Real) {
 		if text, ok := s.test(e); ok {
 			steps = append(steps, s.step(Test, e.At, text))
@@ -55,8 +54,14 @@ func (s *Source) Of(site *retry.Site, p *retry.Path) []Step {
 	return withoutRepeats(append(steps, s.ends(site, p)...))
 }
 
-// Exit returns the last test on the way out of a site after a first attempt.
+// Fails says that the operation of a path fails.
+func Fails(p *retry.Path) string { return evidence.Operation(p) + " fails" }
+
+// Exit returns the last test on the way out of a trace that makes no second attempt.
 func (s *Source) Exit(t *trace.Trace) (Step, bool) {
+	if t.Repeats() {
+		return Step{}, false
+	}
 	for _, exit := range t.Exits {
 		if exit.After == 0 || exit.Cause != nil {
 			continue
@@ -215,30 +220,12 @@ func (s *Source) ends(site *retry.Site, p *retry.Path) (steps []Step) {
 		steps = append(steps, s.step(End, test, "this test is built like a limit, and never ends it"))
 	}
 	for _, b := range p.Bounds {
-		steps = append(steps, s.step(End, cmp.Or(locate(site, p, b.Place), site.Trace.Loop), ending(p, b)))
+		steps = append(steps, s.step(End, cmp.Or(locate(site, p, b.Place), site.Trace.Loop), evidence.Ending(p, b)))
 	}
 	if len(p.Bounds) == 0 {
 		steps = append(steps, s.step(End, site.Trace.Loop, "nothing ends it while this failure lasts"))
 	}
 	return steps
-}
-
-func ending(p *retry.Path, b retry.Bound) string {
-	switch {
-	case b.Kind == retry.Counted && p.Attempts.N > 0:
-		return fmt.Sprintf("gives up after %d attempts", p.Attempts.N)
-	case b.Kind == retry.Counted && p.Attempts.Setting != "":
-		return "gives up at a count that depends on " + p.Attempts.Setting
-	case b.Kind == retry.Counted:
-		return "gives up when a number that grows reaches its limit"
-	case b.Kind == retry.Deadline && b.Limit.Known:
-		return "gives up after " + evidence.Span(b.Limit)
-	case b.Kind == retry.Deadline:
-		return "gives up at a deadline"
-	case b.Kind == retry.Cancellation:
-		return "gives up if it is cancelled"
-	}
-	return "may give up, for a reason that is out of sight"
 }
 
 // locate returns the test of the path's operation that stands at a place, or nil.
