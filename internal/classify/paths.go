@@ -50,7 +50,6 @@ func (o *operation) pathsOf(t *trace.Trial) (paths []*retry.Path) {
 			if pace, reason = o.paceOf(t); reason != "" {
 				break
 			}
-			o.addSlips(pace, t.Real)
 		}
 		p := *pace
 		p.Failure, p.Bounds = f, slices.Clip(p.Bounds)
@@ -61,7 +60,9 @@ func (o *operation) pathsOf(t *trace.Trial) (paths []*retry.Path) {
 	}
 	if len(paths) == 0 {
 		o.dismiss(t, reason)
+		return nil
 	}
+	o.addSlips(paths[0], t.Real)
 	return paths
 }
 
