@@ -111,14 +111,19 @@ func idleLimit(free *trace.Trace) *trace.Event {
 	})
 }
 
-// retests reports whether a test that was open at the start has come to depend on the failure.
+// retests reports whether a test that was open at first has come to depend on the failure.
 func retests(t *trace.Trace) bool {
-	wasOpen := func(l *trace.Location) bool {
-		return slices.ContainsFunc(t.Attempts[0].Before, func(e trace.Event) bool { return e.Kind == trace.Branch && e.At == l && !e.Value.Known })
+	open := map[*trace.Location]bool{}
+	for _, e := range slices.Concat(t.Attempts[0].Before, firstGaps(t)) {
+		switch {
+		case e.Kind != trace.Branch:
+		case !e.Value.Known:
+			open[e.At] = true
+		case e.Value.From.Has(origin.Failure) && open[e.At]:
+			return true
+		}
 	}
-	return slices.ContainsFunc(firstGap(t), func(e trace.Event) bool {
-		return e.Kind == trace.Branch && e.Value.From.Has(origin.Failure) && wasOpen(e.At)
-	})
+	return false
 }
 
 // testsReceived reports whether the site's own code tests what came over a channel.

@@ -41,11 +41,17 @@ func at(l *trace.Location) func(trace.Event) bool {
 // firstGap returns the events between the first two attempts.
 func firstGap(t *trace.Trace) []trace.Event { return t.Attempts[1].Before }
 
-// early returns the events that follow the first attempts, whichever way they lead.
-func early(t *trace.Trace) (events []trace.Event) {
+// firstGaps returns the events between the first attempts.
+func firstGaps(t *trace.Trace) (events []trace.Event) {
 	for i := 1; i < min(len(t.Attempts), firstAttempts); i++ {
 		events = append(events, t.Attempts[i].Before...)
 	}
+	return events
+}
+
+// early returns the events that follow the first attempts, whichever way they lead.
+func early(t *trace.Trace) []trace.Event {
+	events := firstGaps(t)
 	for _, exit := range t.Exits {
 		if exit.After > 0 {
 			events = append(events, exit.Events...)

@@ -43,10 +43,10 @@ func (o *operation) failureOf(t *trace.Trial, status int) retry.Failure {
 	if f.Class == trace.Particular || f.Class == trace.Transient {
 		f.Class = trace.AnyError
 	}
-	f.Sifted = leavesBy(t.Real, derivesFrom(origin.Content)) || slices.ContainsFunc(forks(early(t.Real)), func(e trace.Event) bool {
-		return e.Value.From&(origin.Content|origin.Length) == origin.Content
+	f.Sifted = leavesBy(t.Real, derivesFrom(origin.Content)) || slices.ContainsFunc(early(t.Real), func(e trace.Event) bool {
+		return e.Kind == trace.Branch && e.Value.From&(origin.Content|origin.Length) == origin.Content
 	})
-	o.findStatusTest(&f, firstGap(t.Real))
+	o.findStatusTest(&f, firstGaps(t.Real))
 	return f
 }
 
@@ -74,11 +74,11 @@ func (o *operation) isDelegated(t *trace.Trial) bool {
 	helperAsks := func(e trace.Event) bool {
 		return steers(e) && e.Value.From.Has(origin.Unseen) && e.Value.From.Has(origin.Status) && !e.At.Own
 	}
-	stopsIt := func(other *trace.Trial) bool {
-		return other.Parent == t && !other.Real.Repeats() && isHooked(other.Conditions[len(other.Conditions)-1])
+	changesIt := func(other *trace.Trial) bool {
+		return other.Parent == t && isHooked(other.Conditions[len(other.Conditions)-1])
 	}
 	gap := firstGap(t.Real)
-	return o.site.Trace.MarksErrors || slices.ContainsFunc(t.Conditions, isHooked) || slices.ContainsFunc(o.Failures, stopsIt) ||
+	return o.site.Trace.MarksErrors || slices.ContainsFunc(t.Conditions, isHooked) || slices.ContainsFunc(o.Failures, changesIt) ||
 		slices.ContainsFunc(gap, asks) || slices.ContainsFunc(forks(gap), helperAsks)
 }
 

@@ -99,7 +99,10 @@ func (o *operation) changeAt(t *trace.Trace, i int) trace.Change {
 }
 
 func (o *operation) takesItem(events []trace.Event) bool {
-	return slices.ContainsFunc(events, func(e trace.Event) bool { return e.Kind == trace.Take && !e.Maybe && !e.Inner && !o.isWorkings(e) })
+	return slices.ContainsFunc(events, func(e trace.Event) bool {
+		// In code that goes on after success too, it is enough that it may.
+		return e.Kind == trace.Take && (!e.Maybe || o.kind != retry.Retry) && !e.Inner && !o.isWorkings(e)
+	})
 }
 
 // A relation is that of an attempt to the one before.
@@ -166,7 +169,7 @@ func (o *operation) whyNoRetry(trial *trace.Trial, f retry.Failure) string {
 
 // variesWithin reports whether a helper tries again, within one round, in another way.
 func variesWithin(t *trace.Trace) bool {
-	return slices.ContainsFunc(firstGap(t), func(e trace.Event) bool {
+	return slices.ContainsFunc(firstGaps(t), func(e trace.Event) bool {
 		return e.Kind == trace.Try && e.Count > 0 || e.Kind == trace.Call && e.Inner
 	})
 }

@@ -94,7 +94,7 @@ func (o *operation) pollsAlike(failure *trace.Trace) bool {
 	if o.kind != retry.Poll || o.Hook || min(len(success.Attempts), len(failure.Attempts)) < firstAttempts {
 		return false
 	}
-	isAlike := func(a, b trace.Event) bool { return a.Value.Max == b.Value.Max && a.Value.Known == b.Value.Known }
+	isAlike := func(a, b trace.Event) bool { return a.At == b.At && a.Value.Max == b.Value.Max }
 	return slices.EqualFunc(ownWaits(success.Attempts[firstAttempts-1]), ownWaits(failure.Attempts[firstAttempts-1]), isAlike)
 }
 
@@ -104,8 +104,10 @@ func ownWaits(a trace.Attempt) []trace.Event {
 }
 
 // totalOf adds up some waits.
-func totalOf(waits []trace.Event) (total trace.Value) {
+func totalOf(waits []trace.Event) trace.Value {
+	total := trace.Value{Known: true}
 	for _, e := range waits {
+		total.Known = total.Known && e.Value.Known
 		total.Min, total.Max, total.From = total.Min+e.Value.Min, total.Max+e.Value.Max, total.From|e.Value.From
 	}
 	return total

@@ -18,11 +18,12 @@ func (o *operation) addSlips(p *retry.Path, t *trace.Trace) {
 	}
 	mayOverflow := (p.Schedule.Capped || p.Attempts.N > 0) && !p.Bounded(retry.Deadline)
 	for i, a := range t.Attempts {
+		before := totalOf(ownWaits(t.Attempts[max(i-1, 0)]))
 		for _, w := range ownWaits(a) {
 			length, place := w.Value, o.site.PlaceOf(w.At)
 			if s := length.Slip; s != nil {
 				note(retry.Slip{Kind: s.Kind, Place: o.site.PlaceOf(s.At), Value: s.Value})
-			} else if i > 0 && mayOverflow && length.From.Has(origin.Overflow) && length.Known && length.Max < totalOf(ownWaits(t.Attempts[i-1])).Min {
+			} else if i > 0 && mayOverflow && length.From.Has(origin.Overflow) && length.Known && before.Known && length.Max < before.Min {
 				aheadOfLoop := len(p.Schedule.Gaps) + 1 - len(t.Attempts)
 				note(retry.Slip{Kind: trace.Overflow, Place: place, Attempt: aheadOfLoop + i, Value: trace.Duration(length.Max)})
 			}

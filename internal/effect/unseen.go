@@ -27,7 +27,7 @@ func isLog(c *call) bool {
 		return len(c.In.Dst) == 0 && c.Code.Traits.Has(sketch.Logs) && !c.Code.Traits.Has(sketch.Waits|sketch.Mutates)
 	}
 	params := c.Params()
-	if len(c.In.Dst) > 0 || len(params) == 0 {
+	if len(c.In.Dst) > 0 || len(params) == 0 || len(c.In.Src) == 0 {
 		return false
 	}
 	last := c.Frame.TypeOf(c.In.Src[len(c.In.Src)-1].Type)
@@ -129,6 +129,9 @@ func (w *World) freshness(c *call, source *value, aboutFailure bool) origin.Set 
 		takes.assume(c)
 		if isThing || isStandard(c) || len(c.ResultTypes()) > 1 {
 			c.Note(trace.Take, c.At())
+		} else if c.Callee.Method {
+			// A cursor has moved on, and what is read from it is the new item.
+			w.Poke(c.State, c.Arg(0), ContentField, w.NewValue(interp.Unknown, c.Frame.Here().With(w.Tick), origin.Item))
 		}
 		return origin.Item
 	case !isThing || !c.Callee.Method:
@@ -329,6 +332,8 @@ func (w *World) result(c *call, t *sketch.Type, source *value, i int) *value {
 	switch {
 	case t.Shape == sketch.BoolShape && c.Hook != nil, t.Shape == sketch.IntShape && t.Name != "" && isAbstract && v.From.Has(origin.Unseen):
 		v.Is |= interp.Verdict
+	case t.Shape == sketch.IntShape && c.Callee.Short == "Len" && len(c.Args) == 1: // as in sort.Interface
+		v.From |= origin.Length
 	case t.Shape == sketch.TimeShape && isAbstract && !source.From.Has(origin.Failure):
 		return w.clockReading()
 	case t.Shape == sketch.DurationShape && isAbstract && c.Operand((*value).IsDuration) == nil && c.IsGiven(origin.Clock):

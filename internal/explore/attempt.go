@@ -135,6 +135,8 @@ func (g *gatherer) gather(v *value, depth int) {
 		if to := g.Pointee(c.State, v); to != nil && to.From.Has(origin.Item) {
 			g.inputs = append(g.inputs, to)
 		}
+	case v.IsDuration() && v.From.Has(origin.Random):
+		// A jittered timeout or lease makes no other attempt of it.
 	case v.Kind == interp.Number && v.From.Has(origin.Counter|origin.Index) && (depth > 1 || c.Hook != nil || c.Code != nil):
 		// The number of the attempt is handed on to be logged.
 	case v.Kind != interp.Object && v.Kind != interp.List:

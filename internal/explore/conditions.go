@@ -154,7 +154,7 @@ func (t *trial) noteStatusTest(st *state, at point, op token.Token, x, y *value)
 	if i < 0 {
 		i, t.statusTests = len(t.statusTests), append(t.statusTests, test)
 	}
-	if st.Hit {
+	if st.Hits > 0 {
 		st.Record(interp.Event{Kind: trace.Compare, At: at, N: i})
 	}
 }

@@ -27,6 +27,14 @@ func (s *study) discover(lenient bool) []*operation {
 	s.play(t)
 	handed := s.enter(s.state.Clone())
 	ops := s.narrow(t.found, handed)
+	if len(ops) == 0 && len(t.found) > 0 && len(t.found[0].loops) == 0 && s.hasLoopBehind(t.found[0]) {
+		// The loop may be for the attempts after a first one.
+		t = &trial{outcome: t.outcome, doubting: true, own: s.isOwn, entries: map[*interp.Loop]*state{}}
+		s.Resume(s.frame)
+		s.play(t)
+		s.enter(s.state.Clone())
+		ops = s.narrow(t.found, handed)
+	}
 	s.enteredLoop = len(t.found) == 0 && len(handed) > 0 && len(t.entries) > 0
 	if len(ops) == 0 {
 		return nil
@@ -42,6 +50,17 @@ func (s *study) discover(lenient bool) []*operation {
 		s.site.Library = fr.Pkg.Path
 	}
 	return ranked(ops)
+}
+
+// hasLoopBehind reports whether some helper on the way to an operation has a loop further on.
+func (s *study) hasLoopBehind(op *operation) bool {
+	isLoop := func(in sketch.Instr) bool { return in.Kind == sketch.Loop }
+	for fr, in := op.frame, op.in; fr != nil && fr != s.frame && !fr.InModel(); fr, in = fr.Caller, fr.Call {
+		if slices.ContainsFunc(fr.Fn.Code[pcOf(fr.Fn, in):], isLoop) {
+			return true
+		}
+	}
+	return false
 }
 
 // marksErrors reports whether fn hands an error to a library.

@@ -313,7 +313,7 @@ func (q *inquiry) followWaits(t *trial) {
 	const overflowsBy = 72
 	for len(t.states) > 0 && len(t.attempts) < manyAttempts && !t.countsInner && q.Steps > siteBudget/2 {
 		last := lengthOf(t.attempts[len(t.attempts)-1].log)
-		if (t.isSteady() || !last.Known) && (!far || len(t.attempts) >= overflowsBy) {
+		if !last.Known || t.isSteady() && (!far || len(t.attempts) >= overflowsBy) {
 			return
 		}
 		before := len(t.attempts)

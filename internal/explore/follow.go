@@ -2,6 +2,7 @@ package explore
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/effect"
 	"github.com/retrylint/retrylint/internal/interp"
@@ -54,9 +55,11 @@ func (r *runner) resolveInterface(c *call) (targets []interp.Target) {
 	if recv.Type != nil || recv.From.Has(origin.Failure|origin.Answer) || c.In.X != nil && c.Callee.Path != c.Frame.Pkg.Path || int(c.Callee.Interface) >= len(c.Frame.Pkg.Types) {
 		return nil
 	}
+	// What a wrapper wraps is taken to be no other wrapper, unless the wiring shows it.
+	isWrapping := strings.HasSuffix(c.Frame.Fn.Outermost().Name, "."+c.Callee.Short)
 	for _, t := range r.sight.Implementations(c.Frame.TypeOf(c.Callee.Interface)) {
 		fn := r.Method(t, c.Callee.Short)
-		if fn == nil || isWrapperOf(c.Frame, t) {
+		if fn == nil || isWrapperOf(c.Frame, t) || isWrapping && callsItsLike(fn, c.Callee.Name) {
 			continue
 		}
 		if len(targets) == mostTargets {
@@ -78,6 +81,13 @@ func (r *runner) resolveInterface(c *call) (targets []interp.Target) {
 	}
 	c.Code, c.Args[0] = targets[0].Code, targets[0].Recv
 	return targets[1:]
+}
+
+// callsItsLike reports whether a method calls the method of an interface that it implements.
+func callsItsLike(method *sketch.Func, abstract string) bool {
+	return anyInstr(method, func(fn *sketch.Func, in *sketch.Instr) bool {
+		return in.Kind == sketch.Call && fn.Package().Callees[in.Callee].Name == abstract
+	})
 }
 
 // isWrapperOf reports whether a method of t is running. What it calls through

@@ -62,7 +62,8 @@ func (r *runner) isOperation(c *call) bool {
 	case effect.TraitsOf(c).Has(sketch.Remote):
 		// A library's constructors and getters reach remote code without running it.
 		sure := c.Callee.Role == known.Remote || c.Code != nil || known.Broker(c.Callee.Path, c.Callee.Short)
-		return sure || c.ReturnsError() || r.ContextIn(c) != nil
+		asks := c.ReturnsOnly(sketch.BoolShape) && !c.Callee.Abstract && !c.Callee.Method
+		return sure || asks || c.ReturnsError() || r.ContextIn(c) != nil
 	case t == nil, !effect.CanFail(c.Frame.Pkg, &c.Frame.Pkg.Callees[c.In.Callee]), known.Pure(c.Callee.Path):
 		return false
 	case c.Operand(func(v *value) bool { return v.IsError() || effect.IsFailedResponse(v) }) != nil:
@@ -149,10 +150,7 @@ func (r *runner) discoverHidden(fr *frame, returned []*state) {
 func (r *runner) operate(c *call) {
 	t := r.trial
 	if t == nil {
-		// On the way to a site it may do either.
-		for i := range c.NewResults() {
-			c.Results[i] = r.UnknownOf(c.ResultType(i), c.Frame.Here().With(interp.Sym(i)), origin.Setting)
-		}
+		r.answerEitherWay(c)
 		if a := r.approaching; a != nil && c.Frame.Caller == nil {
 			a.tried = append(a.tried, c.Callee.Name)
 		}
@@ -169,6 +167,9 @@ func (r *runner) operate(c *call) {
 	switch {
 	case onTrial:
 		r.attempt(c, sent)
+	case t.op == nil && t.doubting && len(r.Loops) == 0:
+		r.answerEitherWay(c)
+		return
 	case t.op == nil:
 		op.hasBody = sent != nil && (!sent.Body.IsNil() || sent.Method.Is.Has(interp.Either) || known.Creates(sent.Method.Text))
 		t.discover(op, r.Loops)
@@ -179,6 +180,13 @@ func (r *runner) operate(c *call) {
 		r.MayWait(c)
 	}
 	r.answer(c, op, req, onTrial && !t.succeeds)
+}
+
+// answerEitherWay lets an operation on the way to a site succeed or fail.
+func (r *runner) answerEitherWay(c *call) {
+	for i := range c.NewResults() {
+		c.Results[i] = r.UnknownOf(c.ResultType(i), c.Frame.Here().With(interp.Sym(i)), origin.Setting)
+	}
 }
 
 // answer gives an operation its results.

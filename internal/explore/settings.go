@@ -70,10 +70,21 @@ func (r *runner) joinEnds(ends []*state) *state {
 	}
 	for _, st := range ends[1:] {
 		for i := range min(len(ends[0].Results), len(st.Results)) {
-			ends[0].Results[i] = r.Join(ends[0].Results[i], st.Results[i])
+			ends[0].Results[i] = r.joinMade(ends[0].Results[i], st.Results[i])
 		}
 	}
 	return r.JoinAll(ends)
+}
+
+// joinMade joins two results of a maker. Of two functions it keeps the one that
+// repeats, as the settings are taken to allow retries.
+func (r *runner) joinMade(a, b *value) *value {
+	for _, f := range []*value{a, b} {
+		if f.Kind == interp.Func && f.Target().Code != nil && has(f.Target().Code, sketch.Loop) {
+			return f
+		}
+	}
+	return r.Join(a, b)
 }
 
 // field reads a field of a struct that was made out of sight.

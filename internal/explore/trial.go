@@ -43,9 +43,10 @@ type trial struct {
 	rejects     bool
 
 	// While the operations are being discovered.
-	lenient bool // a call that is out of sight and yields a boolean is an operation
-	found   []*operation
-	entries map[*interp.Loop]*state
+	lenient  bool // a call that is out of sight and yields a boolean is an operation
+	doubting bool // an operation ahead of all loops may fail
+	found    []*operation
+	entries  map[*interp.Loop]*state
 }
 
 // An exit is a trace.Exit as the machine keeps it.

@@ -146,9 +146,15 @@ func LocalAgent(path string) (conn net.Conn, err error) {
 	return conn, err
 }
 
-type StorePool struct{ members []Store }
+type StorePool struct {
+	members []Store
+	turn    int
+}
 
-func (p *StorePool) GetClient() Store { return p.members[0] }
+func (p *StorePool) GetClient() Store {
+	p.turn++
+	return p.members[p.turn%len(p.members)]
+}
 
 // Kind: retry
 func AnotherMember(ctx context.Context, pool *StorePool) (err error) {

@@ -130,7 +130,7 @@ func isReachable(address string) bool {
 	if err != nil || resp.StatusCode != http.StatusOK {
 		return false
 	}
-	io.Copy(os.Stdout, resp.Body)
+	io.Copy(io.Discard, resp.Body)
 	return true
 }
 
