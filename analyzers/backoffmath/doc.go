@@ -22,6 +22,11 @@
 // The suggested fix turns the XOR into a shift, with jitter if the wait has
 // none.
 //
+// # Severity
+//
+// An error. An overflow that only a count set by callers can reach is a
+// warning.
+//
 // # Why it hurts
 //
 // The code reads like a backoff and passes a test with one failure. In a long
@@ -53,7 +58,7 @@
 //
 // # Left alone
 //
-//   - An overflow that the count never reaches, or a count that callers set.
+//   - An overflow that the count never reaches.
 //   - A delay that stops growing at its cap, as in d = min(2*d, limit).
 //   - A duration times a plain number that is converted to time.Duration.
 package backoffmath

@@ -11,6 +11,10 @@
 //
 // Where Retry-After is set too late, the suggested fix moves it up.
 //
+// # Severity
+//
+// An error where the header is set too late, and otherwise a warning.
+//
 // # Why it hurts
 //
 // Only the server knows when the limit lifts. Clients that have to guess return

@@ -10,6 +10,10 @@
 //
 // This rule runs with -strict, or when it is named.
 //
+// # Severity
+//
+// A warning.
+//
 // # Why it hurts
 //
 // The load on a failing server stays the same however long it fails. A short
@@ -34,7 +38,7 @@
 //			if err = db.Ping(); err == nil {
 //				break
 //			}
-//			time.Sleep(rand.N(time.Second << attempt))
+//			time.Sleep(rand.N(min(time.Second<<attempt, 10*time.Second)))
 //		}
 //		return err
 //	}

@@ -13,6 +13,10 @@
 //
 // This rule runs with -strict, or when it is named.
 //
+// # Severity
+//
+// A warning.
+//
 // # Why it hurts
 //
 // time.Sleep cannot be interrupted. The call outlives its deadline and holds up

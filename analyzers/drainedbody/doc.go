@@ -13,6 +13,10 @@
 // Seek on a file that the first attempt has closed. A RoundTripper's request
 // has a body unless that is tested.
 //
+// # Severity
+//
+// An error.
+//
 // # Why it hurts
 //
 // The first attempt reads the body to its end. The second then sends an empty

@@ -11,6 +11,10 @@
 // that can take its default; a Done case that goes round; a rate limiter that
 // is made anew in each round.
 //
+// # Severity
+//
+// An error.
+//
 // # Why it hurts
 //
 // A refused connection fails in microseconds, so all the attempts are spent

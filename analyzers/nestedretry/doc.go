@@ -6,8 +6,12 @@
 // nestedretry: report a retry whose operation is itself retried
 //
 // The operation of a retry site is retried further down for the same failure,
-// in the project or by a known retry library. The message multiplies the counts
-// out.
+// in the project, by a known retry library, or inside a known SDK. The message
+// multiplies the counts out, and says how to turn off an SDK's retries.
+//
+// # Severity
+//
+// A warning.
 //
 // # Why it hurts
 //
@@ -55,7 +59,7 @@
 //   - An inner site that only corrects something, such as an expired token.
 //   - Two sites that retry different failures, or an outer one that picks out a
 //     particular error.
-//   - Retries inside a third-party SDK, which are not looked at.
+//   - An SDK whose own retries are turned off, or are not known to retrylint.
 //
 // # In strict mode
 //

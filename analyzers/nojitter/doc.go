@@ -15,6 +15,10 @@
 //
 // The suggested fix adds a random part to the wait.
 //
+// # Severity
+//
+// A warning.
+//
 // # Why it hurts
 //
 // An outage makes many clients fail at the same moment. If all wait equally

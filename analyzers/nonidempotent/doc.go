@@ -16,7 +16,14 @@
 // first such call.
 //
 // The suggested fix moves the making of a key before the loop. None adds a key,
-// since only you know whether the server supports one.
+// since only you know whether the server supports one. Where it does not, stop
+// repeating the request, or repeat it only after a failed dial.
+//
+// # Severity
+//
+// An error for a key that is made anew, or for a URL whose path ends in a word
+// for money or messages: charges, payments, orders, refunds, transfers or send.
+// Otherwise a warning.
 //
 // # Why it hurts
 //

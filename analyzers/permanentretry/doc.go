@@ -12,6 +12,10 @@
 //   - The gRPC code InvalidArgument, Unauthenticated, PermissionDenied or
 //     Unimplemented, by name.
 //
+// # Severity
+//
+// An error where no count limits the attempts, and otherwise a warning.
+//
 // # Why it hurts
 //
 // The server has understood the request and refused it, so the same request
@@ -37,13 +41,21 @@
 //	func fetch(url string) (*http.Response, error) {
 //		for range 5 {
 //			resp, err := http.Get(url)
-//			if err != nil || resp.StatusCode < 500 {
+//			if err != nil || !mayPass(resp.StatusCode) {
 //				return resp, err
 //			}
 //			resp.Body.Close()
-//			time.Sleep(time.Second)
+//			wait := time.Second
+//			if seconds, err := strconv.Atoi(resp.Header.Get("Retry-After")); err == nil {
+//				wait = time.Duration(seconds) * time.Second
+//			}
+//			time.Sleep(wait)
 //		}
 //		return nil, errors.New("no good answer")
+//	}
+//
+//	func mayPass(status int) bool {
+//		return status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status >= 500
 //	}
 //
 // # Left alone

@@ -23,6 +23,11 @@
 //
 // Where the unit is wrong or missing, the suggested fix supplies it.
 //
+// # Severity
+//
+// An error where the advice is read wrongly, and a warning where it is not
+// read.
+//
 // # Why it hurts
 //
 // The server has said when it will serve this client again. Every attempt
@@ -69,6 +74,7 @@
 //   - A broad test, where the site goes on to sort failures by their text.
 //   - A readiness probe: a GET or HEAD of which only the status is used.
 //   - Advice that is handed to code which the analysis cannot see.
+//   - A rate limit that an SDK has already waited out in its own retries.
 //
 // # In strict mode
 //

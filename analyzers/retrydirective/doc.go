@@ -14,7 +14,11 @@
 // the slashes, or is an idempotent directive on neither a function nor a call.
 //
 // An ignore directive with nothing left to suppress is reported by the rule
-// that it names.
+// that it names, as a warning.
+//
+// # Severity
+//
+// An error.
 //
 // # Why it hurts
 //

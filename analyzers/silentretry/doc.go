@@ -10,6 +10,10 @@
 //
 // This rule runs with -strict, or when it is named.
 //
+// # Severity
+//
+// A warning.
+//
 // # Why it hurts
 //
 // Retries hide failures until they no longer can. A server that fails two calls

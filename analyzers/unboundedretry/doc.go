@@ -7,6 +7,7 @@
 //
 // On some failure path, no count, deadline or cancellation ends the retrying.
 // The rule also covers pagination and chunked transfers, which are finite work.
+// It covers a poll where a bound was meant, or where there is no wait.
 //
 // These are not bounds: a counter that the path skips, resets or never
 // compares; a timeout that is made anew in each round; a context that can never
@@ -15,6 +16,13 @@
 //
 // A path that corrects something needs a bound too, or a rejected password
 // becomes an endless round of 401, sign in, 401.
+//
+// # Severity
+//
+// An error where a bound was meant and does not hold, even if cancellation
+// remains, or where the path has no wait. A bound was meant if another failure
+// has one, or if the site tests a count or a timeout that never comes closer.
+// Otherwise a warning.
 //
 // # Why it hurts
 //
@@ -48,6 +56,7 @@
 //   - A site that checks a context, a stop channel or a stop flag, and leaves.
 //   - Loops that go round after success too: daemons, consumers, reconnect
 //     loops.
+//   - A poll that waits between its rounds, and sets itself no limit.
 //   - Going round on particular errors until the server says "expired", as a poll
 //     for a device code does.
 //   - Reading again after a write conflict.

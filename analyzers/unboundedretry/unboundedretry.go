@@ -49,7 +49,7 @@ func check(site *retry.Site, limit int) []report.Finding {
 			f.Problem = retries + ", since the limit on other failures does not hold on this path"
 			f.Remedy = "count this failure too"
 			f.Level = report.Error
-		case hasIdleLimit(site, p):
+		case p.IdleLimit.Line != 0:
 			f.Problem = fmt.Sprintf("%s, since the limit that is tested at %s never comes closer", retries, p.IdleLimit)
 			f.Remedy = "start the count or the timeout once, before the first attempt, and let each failure use it up"
 			f.Level = report.Error
@@ -68,16 +68,6 @@ func check(site *retry.Site, limit int) []report.Finding {
 		findings = append(findings, f)
 	}
 	return findings
-}
-
-// hasIdleLimit reports whether the path tests a limit that it can never reach.
-// A helper's limit that stands still for one call only is switched off by that
-// call, as with zero attempts for "no limit".
-func hasIdleLimit(site *retry.Site, p *retry.Path) bool {
-	if site.Helper != nil && p.IdleLimit.InHelper() {
-		return false
-	}
-	return p.IdleLimit.Line != 0
 }
 
 // spins reports whether the path goes round with no wait. An attempt that times

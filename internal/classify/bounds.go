@@ -100,10 +100,10 @@ func restsOnDefault(t *trace.Trace) bool {
 // idleLimit returns a test that is built like a bound and can never end the retrying:
 // of a number that stands still, or of a timeout that starts anew in each round.
 func idleLimit(free *trace.Trace) *trace.Event {
-	const aboutOthers = origin.Varying | origin.Failure | origin.Status | origin.Advice | origin.Unit | origin.Length | origin.Default
+	const aboutOthers = origin.Varying | origin.Failure | origin.Status | origin.Advice | origin.Unit | origin.Length
 	gap := free.Attempts[min(len(free.Attempts), firstAttempts)-1].Before
 	return find(gap, func(e trace.Event) bool {
-		if e.Kind != trace.Branch || !e.At.Own || !steers(e) {
+		if !e.Guards || !e.At.Own || !steers(e) {
 			return false
 		}
 		testsStatus := func(other trace.Event) bool { return other.Kind == trace.Compare && other.At.Line == e.At.Line }

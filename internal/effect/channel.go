@@ -92,6 +92,9 @@ func (w *World) Select(f *interp.Flow, in *sketch.Instr, st *state) {
 // Forked is the N of a Branch event whose test could have gone either way.
 const Forked = 1
 
+// Guards marks a Branch event one of whose ways is sure to end the repeating.
+const Guards = 8
+
 // Fork returns the event of a test that could have gone either way.
 func Fork(at point, test *value, truth bool) interp.Event {
 	return interp.Event{Kind: trace.Branch, At: at, Value: test, Ways: trace.WayOf(truth), N: Forked}
@@ -141,8 +144,8 @@ func withoutLateTimers(st *state, fr *interp.Frame, options []option, blocks boo
 		}
 		isSooner := func(other option) bool { return isDue(other) && other.length.Known && other.length.Hi < o.length.Lo }
 		late := !blocks || o.length.Known && slices.ContainsFunc(all, isSooner)
-		if late && blocks {
-			st.Branches(point{Frame: fr, At: o.At}, FreshTimeout, false)
+		if late && fr.Fn.LeavesLoop(fr.PC, o.Target) {
+			st.Branches(point{Frame: fr, At: o.At}, FreshTimeout, false).N = Guards
 		}
 		return late
 	})

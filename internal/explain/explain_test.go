@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint"
+	"github.com/retrylint/retrylint/analyzers/permanentretry"
 	"github.com/retrylint/retrylint/internal/load"
 	"github.com/retrylint/retrylint/internal/ruletest"
 )
@@ -56,6 +57,27 @@ func TestExamples(t *testing.T) {
 				t.Errorf("the repaired example of %s has a finding of %s: %s", a.Name, d.Analyzer.Name, d.Message)
 			}
 		}
+	}
+}
+
+// TestPermanentRetryFollowsItsAdvice checks that the repaired example retries
+// "only 408, 429 and 5xx". It would be as clean if it gave up on all of them.
+func TestPermanentRetryFollowsItsAdvice(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "go.mod", "module examples\n\ngo 1.25\n")
+	write(t, dir, "example.go", example(t, permanentretry.Analyzer, "Repaired"))
+
+	var retried []int
+	_, err := load.Analyze(load.Config{Dir: dir, Analyzers: []*analysis.Analyzer{permanentretry.Analyzer}}, []string{"."}, func(pkg *load.Package) {
+		for _, site := range pkg.Sites.Sites {
+			for _, p := range site.Paths {
+				retried = append(retried, min(p.Failure.Status, 500))
+			}
+		}
+	})
+	slices.Sort(retried)
+	if want := []int{408, 429, 500}; err != nil || !slices.Equal(slices.Compact(retried), want) {
+		t.Errorf("it retries %v (error %v), want %v", retried, err, want)
 	}
 }
 

@@ -80,7 +80,7 @@ func index() []byte {
 A retry site is code that runs a remote operation again because it failed: a loop, a backward goto, a recursion, or a
 call of a retry helper or library. Each rule reports at most once per site, and a fault in the project's own retry
 helper is reported in the helper, not at its calls. ` + "`retrylint explain RULE`" + ` prints a rule's page, and
-[configuration](../configuration.md) tells how to suppress a finding.
+[configuration](../configuration.md) tells what a severity means, and how to suppress a finding.
 `)
 	table("On by default", retrylint.Analyzers(retrylint.Settings{}))
 	table("On with -strict", retrylint.StrictAnalyzers(retrylint.Settings{}))

@@ -104,6 +104,9 @@ func (h hooks) Test(st *state, at point, test *value) (yes, no *state) {
 	if in := fr.Instr(); in.Kind == sketch.Unless && in.X.Op == sketch.Unary && in.X.Operator() == token.NOT {
 		e.N |= negated
 	}
+	if own && mayBeLimit(fr.Instr(), test) && (leaves(fr, fr.PC+1) || leaves(fr, fr.Instr().Target)) {
+		e.N |= effect.Guards
+	}
 	recorded := own || aboutFailure || test.Inner != nil || test.From.Has(origin.Content) || varies && t.mayEndBy(test, fr)
 	for _, next := range [...]*state{no, yes} {
 		if e.Ways = trace.WayOf(next == yes); next == nil || !recorded && !varies {
@@ -118,6 +121,24 @@ func (h hooks) Test(st *state, at point, test *value) (yes, no *state) {
 		}
 	}
 	return yes, no
+}
+
+// mayBeLimit reports whether an instruction orders two numbers, or tests
+// something that is made in each round.
+func mayBeLimit(in *sketch.Instr, test *value) bool {
+	if in.Kind != sketch.Unless {
+		return false
+	}
+	return test.Born != 0 || isOrdering(in.X)
+}
+
+// leaves reports whether going on to next ends the loop or the recursion that a frame is in.
+func leaves(fr *frame, next int32) bool {
+	fn := fr.Fn
+	if fn.Recursive {
+		return !fn.Reaches(next, 0, int32(len(fn.Code)), func(in *sketch.Instr) bool { return in == fr.Instr() || mayRecurse(fn, in) })
+	}
+	return fn.LeavesLoop(fr.PC, next)
 }
 
 func (h hooks) Loop(f *interp.Flow, l *interp.Loop, states []*state) {

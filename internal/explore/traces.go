@@ -103,6 +103,7 @@ func (s *study) eventOf(t *trial, e *interp.Event) trace.Event {
 	switch e.Kind {
 	case trace.Branch:
 		event.Negated = e.N&negated != 0
+		event.Guards = e.N&effect.Guards != 0
 		if event.Value.Known = e.N&effect.Forked == 0; e.N&ordering != 0 && event.Value.Shape == trace.Test {
 			event.Value.Shape = trace.Limit
 		}

@@ -13,8 +13,9 @@ import (
 
 // Run checks a rule against the "want" comments of the module in testdata.
 // A package's name picks the settings: "strict" gets -strict, "custom" gets
-// those below, and any other the defaults. One run serves them all, since
-// loading the standard library is most of its cost.
+// those below, and any other the defaults. In a package named "severity", each
+// message is led by its severity. One run serves them all, since loading the
+// standard library is most of its cost.
 func Run(t *testing.T, newRule func(settings.Settings) *analysis.Analyzer) {
 	t.Helper()
 	rule := *newRule(settings.Settings{})
@@ -34,9 +35,22 @@ func Run(t *testing.T, newRule func(settings.Settings) *analysis.Analyzer) {
 		if variant, ok := variants[pass.Pkg.Name()]; ok {
 			return variant.Run(pass)
 		}
+		if pass.Pkg.Name() == "severity" {
+			return byDefault(withSeverities(pass))
+		}
 		return byDefault(pass)
 	}
 	analysistest.Run(t, analysistest.TestData(), &rule, "./...")
+}
+
+// withSeverities returns a pass that reports "error: message".
+func withSeverities(pass *analysis.Pass) *analysis.Pass {
+	labelling := *pass
+	labelling.Report = func(d analysis.Diagnostic) {
+		d.Message = d.Category + ": " + d.Message
+		pass.Report(d)
+	}
+	return &labelling
 }
 
 // Lint returns the diagnostics of the packages in and below dir, which must

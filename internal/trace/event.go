@@ -27,6 +27,10 @@ type Event struct {
 	// Negated means that a Branch tests the opposite of the expression at its location.
 	Negated bool
 
+	// Guards means that a Branch is built like a limit, and that one of its ways
+	// is sure to end the repeating.
+	Guards bool
+
 	// Inner means that it belongs to the operation's own workings.
 	Inner bool
 }

@@ -166,7 +166,7 @@ func countBySetting(most int) (err error) {
 		if err = ping(); err == nil {
 			break
 		}
-		time.Sleep(min(time.Second<<n, time.Minute))
+		time.Sleep(min(time.Second<<n, time.Minute)) // want `overflows before it is capped`
 	}
 	return err
 }

@@ -113,7 +113,7 @@ func daemon(serve func(net.Conn)) {
 	for {
 		conn, err := net.Dial("tcp", "feed:80")
 		if err != nil {
-			continue // want `^retries net.Dial after an error with no wait, which hammers a server that is already failing;`
+			continue // want `^never gives up, and retries net.Dial after an error with no wait, which hammers a server that is already failing;`
 		}
 		serve(conn)
 	}

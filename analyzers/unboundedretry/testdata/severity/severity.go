@@ -1,0 +1,117 @@
+package severity
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+)
+
+func patient(db *sql.DB) {
+	for db.Ping() != nil { // want `^warning: retries db.Ping after an error for ever: `
+		time.Sleep(time.Second)
+	}
+}
+
+func spinning(db *sql.DB) {
+	for db.Ping() != nil { // want `^error: retries db.Ping after an error for ever and with no wait: `
+	}
+}
+
+func countStartsAnew(ctx context.Context, db *sql.DB) error {
+	for { // want `^error: .* until it is cancelled, since the limit that is tested at severity.go:\d+ never comes closer`
+		failures := 0
+		err := db.Ping()
+		if err == nil {
+			return nil
+		}
+		if failures++; failures > 5 {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(time.Second):
+		}
+	}
+}
+
+// A test of a number that does not lead out of the loop is no limit.
+func verbose(db *sql.DB) {
+	level := 1
+	for db.Ping() != nil { // want `^warning: .* no count, deadline or cancellation`
+		if level > 2 {
+			println("no database yet")
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+// Nor is a timer whose case goes round.
+func reminding(db *sql.DB) {
+	for db.Ping() != nil { // want `^warning: .* no count, deadline or cancellation`
+		select {
+		case <-time.After(time.Minute):
+			println("still no database")
+		case <-time.After(time.Second):
+		}
+	}
+}
+
+func upTo(attempts int, fn func() error) error {
+	for n := 1; ; n++ {
+		err := fn()
+		if err == nil || attempts > 0 && n >= attempts {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func limitSwitchedOff(db *sql.DB) error {
+	return upTo(0, db.Ping) // want `^warning: .* no count, deadline or cancellation`
+}
+
+func done(db *sql.DB) (done bool, err error) {
+	err = db.QueryRow("SELECT done FROM jobs").Scan(&done)
+	return done, err
+}
+
+func poll(db *sql.DB) {
+	for {
+		if ok, err := done(db); err == nil && ok {
+			return
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func pollWithNoWait(db *sql.DB) {
+	for { // want `^error: .* for ever and with no wait`
+		if ok, err := done(db); err == nil && ok {
+			return
+		}
+	}
+}
+
+func pollWithFreshTimeout(db *sql.DB) error {
+	for { // want `^error: .* never comes closer`
+		select {
+		case <-time.After(time.Minute):
+			return errors.New("not done in time")
+		case <-time.After(time.Second):
+		}
+		if ok, err := done(db); err == nil && ok {
+			return nil
+		}
+	}
+}
+
+func neverCountsDown(db *sql.DB, left int) error {
+	err := db.Ping()
+	if err != nil && left > 0 {
+		time.Sleep(time.Second)
+		return neverCountsDown(db, left) // want `^error: .* never comes closer`
+	}
+	return err
+}
