@@ -128,7 +128,20 @@ func (o *operation) builtIn(f retry.Failure) (retry.Inner, bool) {
 	sdk, place := known.SDKOf(o.SDK.Path), o.site.PlaceOf(o.At)
 	inner := retry.Inner{Name: sdk.Name, Place: place, Call: place, Attempts: retry.Count{N: o.SDK.Attempts}}
 	inner.BuiltIn = &retry.BuiltIn{Default: o.SDK.Default, Obeys: sdk.Obeys, Off: sdk.Off}
-	return inner, sdk.Repeats(f.Status)
+	return inner, isRetriedBy(sdk, f)
+}
+
+func isRetriedBy(sdk *known.SDK, f retry.Failure) bool {
+	if f.Status != 0 {
+		return sdk.Repeats(f.Status)
+	}
+	switch f.Class {
+	case trace.AnyError, trace.Transient:
+		return sdk.RepeatsOutage()
+	case trace.Timeout, trace.Unsent, trace.Broken:
+		return sdk.Network
+	}
+	return false
 }
 
 // cancelledPath returns the path that a site takes which tests its context, and goes on either way.

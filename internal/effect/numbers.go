@@ -25,6 +25,9 @@ func (w *World) numberRole(c *call) bool {
 		c.Returns(w.Computed(t, c.Callee.Sym, math.Pow(x.Lo, y.Lo), math.Pow(x.Hi, y.Hi), x, y))
 	case known.PowerOfTwo, known.PowerOfE, known.PowerOfTen, known.Floor, known.Ceiling:
 		c.Returns(w.mapped(c, risingFunctions[role]))
+	case known.WideProduct:
+		// What does not fit the lower half stays there, too large for any limit.
+		c.Returns(interp.ZeroOf(t, 0), w.Computed(t, c.Callee.Sym, x.Lo*y.Lo, x.Hi*y.Hi, x, y))
 	case known.Least, known.Greatest:
 		c.Returns(w.Extreme(c.State, c.At(), role == known.Least, t, c.Args))
 	case known.RandomBelow, known.RandomFraction, known.RandomValue:

@@ -50,6 +50,8 @@ func (r *runner) meets(test *value, at point) bool {
 	c.Label, c.Hook, c.Own, c.Context = test.Name, test.From.Has(origin.Unseen), test.Is.Has(interp.Declared), aboutContext
 	if status := effect.StatusIn(test.Name); status != 0 && test.From.Has(origin.Content) {
 		c.Code, c.Coded, c.Exact = status, true, true
+	} else if status := t.statusTestedBy(test); status != 0 {
+		c.Code, c.Coded, c.Exact = status, true, true
 	}
 	t.offer(c)
 	return false
@@ -130,7 +132,10 @@ func (r *runner) compareAdvice(st *state, at point, op token.Token, x, y *value)
 	}
 	noteScale(st, at, x, y)
 	test := r.Undecided(op, x, y)
-	test.From &^= origin.Failure | origin.Clock
+	test.From &^= origin.Failure
+	if r.trial.dated || test.From.Has(origin.Epoch) {
+		test.From &^= origin.Clock // it is in the advice, and no deadline
+	}
 	return test
 }
 

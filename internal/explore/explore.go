@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/interp"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/link"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
@@ -48,6 +49,8 @@ type explorer struct {
 	settings map[string]*value
 	reaches  map[*sketch.Func]bool // see reachesOpenLoop
 	unjudged []*trace.Site
+
+	sdkOptions map[*known.SDK][]optionUse
 }
 
 // A site is a candidate's traces, with the code that they are of.

@@ -107,6 +107,7 @@ func (r *runner) operationAt(c *call) *operation {
 		SDK: r.builtInRetries(c),
 	}
 	op.Reach, op.remote = r.reachOf(c)
+	op.Opaque = mayHideRetries(c, &op.Operation)
 	r.operations[key] = op
 	return op
 }

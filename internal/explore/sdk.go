@@ -2,6 +2,7 @@ package explore
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/sketch"
@@ -12,16 +13,21 @@ import (
 // An option of the call itself settles them. Otherwise one that the packages in sight
 // give a client does, if they agree.
 func (r *runner) builtInRetries(c *call) *trace.BuiltIn {
-	sdk := known.SDKOf(c.Callee.Path)
-	if sdk == nil || c.Code != nil {
+	path, name := c.Callee.Path, c.Callee.Name
+	if client := c.Arg(0).TypeName(); c.Callee.Abstract && c.Callee.Method && known.SDKOf(path) == nil {
+		path, name = sketch.PathOf(client), client+"."+c.Callee.Short // behind an interface of the project
+	}
+	sdk := known.SDKOf(path)
+	if sdk == nil || c.Code != nil || !sdk.Covers(name) {
 		return nil
 	}
 	var own, general []int
-	for _, fn := range r.optionUsers(sdk, c.Frame.Pkg) {
-		for _, use := range optionsIn(fn, sdk) {
-			if use.call == c.In {
+	for _, pkg := range r.sight.Around(c.Frame.Pkg) {
+		for _, use := range r.optionsSetBy(pkg, sdk) {
+			switch use.call {
+			case c.In:
 				own = append(own, use.attempts)
-			} else if use.call == nil {
+			case nil:
 				general = append(general, use.attempts)
 			}
 		}
@@ -31,36 +37,63 @@ func (r *runner) builtInRetries(c *call) *trace.BuiltIn {
 	}
 	switch general = slices.Compact(general); {
 	case len(general) == 0:
-		return &trace.BuiltIn{Path: sdk.Path, Attempts: sdk.Attempts, Default: true}
+		return &trace.BuiltIn{Path: path, Attempts: sdk.DefaultAttempts(path), Default: true}
 	case len(general) == 1 && general[0] > 0:
-		return &trace.BuiltIn{Path: sdk.Path, Attempts: general[0]}
+		return &trace.BuiltIn{Path: path, Attempts: general[0]}
 	}
-	return &trace.BuiltIn{Path: sdk.Path, Unknown: true}
+	return &trace.BuiltIn{Path: path, Unknown: true}
 }
 
-// optionUsers returns the functions that may set an option of an SDK.
-func (r *runner) optionUsers(sdk *known.SDK, caller *sketch.Package) (users []*sketch.Func) {
-	for _, pkg := range r.sight.Around(caller) {
-		for _, ref := range slices.Concat(pkg.Uses, references(pkg.Stores)) {
-			if _, ok := sdk.Option(ref.Name); ok && pkg.Func(ref.By) != nil && !slices.Contains(users, pkg.Func(ref.By)) {
-				users = append(users, pkg.Func(ref.By))
-			}
-		}
+// mayHideRetries reports whether an operation's workings are out of sight, and nothing
+// is known of the attempts that they make.
+func mayHideRetries(c *call, op *trace.Operation) bool {
+	switch {
+	case op.Reach == trace.Local:
+		return false
+	case op.SDK != nil:
+		return op.SDK.Unknown
 	}
-	return users
+	return c.Code != nil || c.Callee.Abstract || !known.Standard(c.Callee.Path)
 }
 
-func references(stores []sketch.Store) (refs []sketch.Reference) {
-	for _, s := range stores {
-		refs = append(refs, s.Reference)
+// statusTestedBy returns the status that a predicate of the operation's SDK stands for, or 0.
+func (t *trial) statusTestedBy(test *value) int {
+	if t.op == nil || t.op.SDK == nil {
+		return 0
 	}
-	return refs
+	predicate := test.Name[strings.LastIndexByte(test.Name, ' ')+1:]
+	return known.SDKOf(t.op.SDK.Path).Predicates[predicate]
 }
 
 // An optionUse is a place where an option of an SDK is set.
 type optionUse struct {
 	attempts int           // 0 if they are no constant
 	call     *sketch.Instr // the operation that it is an operand of, if any
+}
+
+// optionsSetBy returns the places where a package sets the options of an SDK.
+func (x *explorer) optionsSetBy(pkg *sketch.Package, sdk *known.SDK) []optionUse {
+	x = x.of(pkg)
+	uses, ok := x.sdkOptions[sdk]
+	if ok {
+		return uses
+	}
+	refs := slices.Clone(pkg.Uses)
+	for _, s := range pkg.Stores {
+		refs = append(refs, s.Reference)
+	}
+	searched := map[string]bool{}
+	for _, ref := range refs {
+		if sdk.Declares(ref.Name) && !searched[ref.By] && pkg.Func(ref.By) != nil {
+			searched[ref.By] = true
+			uses = append(uses, optionsIn(pkg.Func(ref.By), sdk)...)
+		}
+	}
+	if x.sdkOptions == nil {
+		x.sdkOptions = map[*known.SDK][]optionUse{}
+	}
+	x.sdkOptions[sdk] = uses
+	return uses
 }
 
 func optionsIn(decl *sketch.Func, sdk *known.SDK) (uses []optionUse) {
@@ -71,23 +104,27 @@ func optionsIn(decl *sketch.Func, sdk *known.SDK) (uses []optionUse) {
 			if !ok {
 				return
 			}
-			use := optionUse{call: operationGiven(fn, in)}
-			if operand != nil && operand.Bare().Op == sketch.Int {
-				use.attempts = sdk.AttemptsWith(option, int(operand.Bare().N))
+			use, keeps := optionUse{call: operationGiven(fn, in)}, false
+			if n, ok := constantIn(fn, operand); ok {
+				use.attempts, keeps = option.Attempts(n)
 			}
-			uses = append(uses, use)
+			if !keeps {
+				uses = append(uses, use)
+			}
 		}
 		if in.Kind == sketch.Call {
-			var last *sketch.Expr
+			last := &sketch.Expr{Op: sketch.Bool, N: 1} // to call a switch is to set it
 			if len(in.Src) > 0 {
 				last = in.Src[len(in.Src)-1]
 			}
 			note(pkg.Callees[in.Callee].Name, last)
 		}
 		for i, dst := range in.Dst {
-			if in.Kind == sketch.Assign && dst.Op == sketch.FieldOf {
-				note(pkg.Fields[dst.N].Key(), in.Src[i])
+			operand := &sketch.Expr{Op: sketch.Unknown}
+			if in.Kind == sketch.Assign {
+				operand = in.Src[i]
 			}
+			note(placeName(pkg, dst), operand)
 		}
 		for e := range in.Exprs() {
 			if e.Op == sketch.Struct {
@@ -101,19 +138,74 @@ func optionsIn(decl *sketch.Func, sdk *known.SDK) (uses []optionUse) {
 	return uses
 }
 
-// operationGiven returns the fallible method call that takes the result of an instruction, or nil.
-func operationGiven(fn *sketch.Func, option *sketch.Instr) *sketch.Instr {
-	if option.Kind != sketch.Call || len(option.Dst) != 1 {
-		return nil
+// placeName returns the full name of a package's variable or of a field, or "". A field
+// of a struct that has no name goes by the fields that lead to it.
+func placeName(pkg *sketch.Package, place *sketch.Expr) string {
+	switch place.Op {
+	case sketch.Global:
+		return place.S
+	case sketch.FieldOf:
+		field := &pkg.Fields[place.N]
+		if field.Owner == "" {
+			return placeName(pkg, place.X.Bare()) + field.Key()
+		}
+		return field.Key()
 	}
-	for i := int(pcOf(fn, option)) + 1; i < len(fn.Code) && fn.Code[i].Kind == sketch.Call; i++ {
-		in := &fn.Code[i]
-		callee := &fn.Package().Callees[in.Callee]
-		for e := range in.Exprs() {
-			if e == option.Dst[0] && callee.Method && callee.Traits.Has(sketch.Remote) {
-				return in
+	return ""
+}
+
+// constantIn returns the constant that an operand is or points to, as in aws.Int(3).
+func constantIn(fn *sketch.Func, e *sketch.Expr) (n int, ok bool) {
+	switch e = e.Bare(); e.Op {
+	case sketch.Int, sketch.Bool:
+		return int(e.N), true
+	case sketch.NewCell:
+		return constantIn(fn, e.X)
+	case sketch.Local:
+		for i := range fn.Code {
+			if in := &fn.Code[i]; makesPointer(fn.Package(), in) && isSameLocal(in.Dst[0], e) {
+				return constantIn(fn, in.Src[0])
 			}
 		}
 	}
+	return 0, false
+}
+
+// makesPointer reports whether an instruction calls a function from a number to a pointer.
+func makesPointer(pkg *sketch.Package, in *sketch.Instr) bool {
+	if in.Kind != sketch.Call || len(in.Src) != 1 || len(in.Dst) != 1 {
+		return false
+	}
+	return in.Src[0].Bare().Op == sketch.Int && pkg.Types[in.Dst[0].Type].Shape == sketch.PointerShape
+}
+
+// operationGiven returns the remote method call that an option is for, or nil: one that
+// takes the result of the instruction, or the closure that it stands in.
+func operationGiven(fn *sketch.Func, option *sketch.Instr) *sketch.Instr {
+	if option.Kind == sketch.Call && len(option.Dst) == 1 {
+		return operationTaking(fn, func(e *sketch.Expr) bool { return isSameLocal(e, option.Dst[0]) })
+	}
+	if parent := fn.Parent(); parent != nil {
+		return operationTaking(parent, func(e *sketch.Expr) bool { return e.Op == sketch.Closure && parent.Closures[e.N] == fn })
+	}
 	return nil
+}
+
+func operationTaking(fn *sketch.Func, isOption func(*sketch.Expr) bool) *sketch.Instr {
+	for i := range fn.Code {
+		in := &fn.Code[i]
+		if in.Kind != sketch.Call || len(in.Src) < 2 {
+			continue
+		}
+		callee, options := &fn.Package().Callees[in.Callee], in.Src[len(in.Src)-1]
+		if callee.Method && callee.Traits.Has(sketch.Remote) && slices.ContainsFunc(options.Args, func(e *sketch.Expr) bool { return isOption(e.Bare()) }) {
+			return in
+		}
+	}
+	return nil
+}
+
+// isSameLocal compares by number, as the expressions of an imported sketch are copies.
+func isSameLocal(a, b *sketch.Expr) bool {
+	return a.Op == sketch.Local && b.Op == sketch.Local && a.N == b.N && a.Up == b.Up
 }

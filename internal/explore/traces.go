@@ -53,15 +53,16 @@ func (s *study) returnOf(t *trial, st *state) trace.Return {
 // to round: the waits, and the tests that may end the retrying.
 func (s *study) eventsOf(t *trial, log *interp.Event, whole bool) []trace.Event {
 	var events []trace.Event
-	tries := 0
+	tries, mayTry := 0, false
 	for e := range log.Backward() {
 		if e.Kind == trace.Try && !e.Maybe {
 			tries++
 		}
+		mayTry = mayTry || e.Kind == trace.Try
 		mayEnd := e.Kind == trace.Branch && (e.N&effect.Forked != 0 || e.Value.Inner != nil)
 		if whole || mayEnd || e.Kind == trace.Wait || e.Kind == trace.Turn || e.Kind == trace.Take || e.Kind == trace.Grow {
 			event := s.eventOf(t, e)
-			event.Inner = tries > 0 && e.Kind != trace.Try
+			event.Inner = tries > 0 && e.Kind != trace.Try || mayTry && e.Kind == trace.Wait && !t.own(e.At.Frame)
 			events = append(events, event)
 		}
 	}

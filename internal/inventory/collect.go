@@ -2,7 +2,6 @@ package inventory
 
 import (
 	"bytes"
-	"cmp"
 	"go/ast"
 	"go/token"
 	"path/filepath"
@@ -34,7 +33,7 @@ func (c *collector) visit(pkg *load.Package) {
 	entries := make(map[*retry.Site]*entry)
 	for _, site := range pkg.Sites.Sites {
 		wanted := slices.ContainsFunc(files, func(f *ast.File) bool { return f.FileStart <= site.Pos && site.Pos <= f.FileEnd })
-		if !wanted || site.Kind == retry.Other || site.Form == trace.Through || site.Trace.Wired {
+		if !wanted || site.Kind == retry.Other || site.Form == trace.Through {
 			continue
 		}
 		// What a site does once its context has ended is no part of an outage.
@@ -53,11 +52,6 @@ func (c *collector) visit(pkg *load.Package) {
 			e.findings = append(e.findings, finding{d.Analyzer.Name, d.Message, c.position(pkg.Fset.Position(d.Pos))})
 		}
 	}
-	for _, e := range entries {
-		slices.SortFunc(e.findings, func(a, b finding) int {
-			return cmp.Or(a.position.compare(b.position), cmp.Compare(a.rule, b.rule), cmp.Compare(a.message, b.message))
-		})
-	}
 }
 
 func (c *collector) entry(pkg *load.Package, site *retry.Site, paths []*retry.Path) *entry {
@@ -71,11 +65,14 @@ func (c *collector) entry(pkg *load.Package, site *retry.Site, paths []*retry.Pa
 		form:       site.Form,
 		library:    site.Library,
 		unjudged:   site.Unjudged,
+		home:       homeOf(site.Trace),
 		policies:   policiesOf(paths),
 		retryAfter: retryAfterOf(paths),
 		key:        keyUseOf(paths, c.settings.IdempotencyKeys),
 	}
-	if site.Helper != nil {
+	if site.Trace.Wired {
+		e.wiredAt = []position{e.position}
+	} else if site.Helper != nil {
 		e.helper = site.Helper.Func
 	}
 	return e
@@ -102,6 +99,10 @@ func siteOf(d load.Diagnostic, sites []*retry.Site) *retry.Site {
 		// This finding stands on the inner site, but is about the outer one.
 		if rule == nestedretry.Analyzer.Name && !slices.ContainsFunc(site.Paths, func(p *retry.Path) bool { return len(p.Inner) > 0 }) {
 			continue
+		}
+		// One call may wire up several sites, and then the message names the one.
+		if site.Trace.Wired && strings.Contains(d.Message, site.Home.String()) {
+			return site
 		}
 		if innermost == nil || site.End-site.Pos < innermost.End-innermost.Pos {
 			innermost = site

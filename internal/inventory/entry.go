@@ -30,6 +30,9 @@ type entry struct {
 	helper        string
 	unjudged      string
 
+	home    home
+	wiredAt []position // the calls in other packages whose settings the policies have
+
 	policies   []*policy // empty if unjudged
 	retryAfter retryAfter
 	key        keyUse
@@ -53,8 +56,16 @@ type finding struct {
 	position      position
 }
 
-// newInventory links nested sites to their entries, and sorts.
+func (f finding) compare(g finding) int {
+	return cmp.Or(f.position.compare(g.position), cmp.Compare(f.rule, g.rule), cmp.Compare(f.message, g.message))
+}
+
+// newInventory gives each site its wirings, links nested sites to their entries, and sorts.
 func newInventory(entries []*entry, q *quota.Quota) *inventory {
+	entries = applyWirings(entries)
+	for _, e := range entries {
+		slices.SortFunc(e.findings, finding.compare)
+	}
 	linkNested(entries)
 	inv := &inventory{entries, q}
 	slices.SortStableFunc(entries, inv.worstFirst)
@@ -67,7 +78,7 @@ func (inv *inventory) worstFirst(a, b *entry) int {
 		trueFirst(a.remote(), b.remote()),
 		trueFirst(inv.verdict(a) == exceeds, inv.verdict(b) == exceeds),
 		trueFirst(len(a.findings) > 0, len(b.findings) > 0),
-		mostFirst(a.totalAttempts(), b.totalAttempts()),
+		mostFirst(a.seenAttempts(), b.seenAttempts()),
 		cmp.Compare(len(b.findings), len(a.findings)),
 		a.position.compare(b.position),
 	)
@@ -90,6 +101,7 @@ func (e *entry) remote() bool {
 func (e *entry) attempts() count {
 	return worstCase(e.policies, func(p *policy) count { return p.attempts })
 }
+func (e *entry) seenAttempts() count  { return worstCase(e.policies, (*policy).seenAttempts) }
 func (e *entry) totalAttempts() count { return worstCase(e.policies, (*policy).totalAttempts) }
 func (e *entry) maxWait() duration    { return worstCase(e.policies, (*policy).maxWait) }
 
@@ -108,7 +120,7 @@ func worstCase[T quantity](policies []*policy, of func(*policy) amount[T]) amoun
 func (e *entry) deepest() *policy {
 	var deepest *policy
 	for _, p := range e.policies {
-		if len(p.nested) > 0 && (deepest == nil || deepest.totalAttempts().worse(p.totalAttempts()) != deepest.totalAttempts()) {
+		if len(p.nested) > 0 && (deepest == nil || deepest.seenAttempts().worse(p.seenAttempts()) != deepest.seenAttempts()) {
 			deepest = p
 		}
 	}

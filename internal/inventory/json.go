@@ -36,6 +36,7 @@ type jsonSite struct {
 	Form       string   `json:"form"`
 	Library    string   `json:"library,omitempty"`
 	Helper     string   `json:"helper,omitempty"`
+	WiredAt    []string `json:"wiredAt,omitempty"`
 	NotJudged  string   `json:"notJudged,omitempty"`
 	Operations []string `json:"operations"`
 	Remote     bool     `json:"remote"`
@@ -136,6 +137,7 @@ func (inv *inventory) siteJSON(e *entry) jsonSite {
 		Form:       e.form.String(),
 		Library:    e.library,
 		Helper:     e.helper,
+		WiredAt:    each(e.wiredAt, position.String),
 		NotJudged:  e.unjudged,
 		Operations: e.operations(),
 		Remote:     e.remote(),

@@ -30,6 +30,9 @@ type behavior struct {
 	growth     retry.Growth
 	corrective bool
 	nested     []nestedSite // outermost first
+
+	// opaque means that a call below is out of sight, and may retry too.
+	opaque bool
 }
 
 // A rest is what is known of the gaps that a behavior does not list.
@@ -63,25 +66,31 @@ type nestedSite struct {
 	listed   *entry // its own entry, if it has one
 }
 
-// policiesOf groups paths by behavior, and puts the hardest on a server first.
 func policiesOf(paths []*retry.Path) []*policy {
-	var policies []*policy
-	for _, path := range paths {
-		b := behaviorOf(path)
-		i := slices.IndexFunc(policies, func(p *policy) bool { return reflect.DeepEqual(p.behavior, b) })
+	return grouped(each(paths, func(path *retry.Path) *policy {
+		return &policy{behaviorOf(path), []string{cmp.Or(path.Op.Name, "any request")}, []retry.Failure{path.Failure}, path.Op.Remote}
+	}))
+}
+
+// grouped joins the policies that behave alike, and puts the hardest on a server first.
+func grouped(parts []*policy) (policies []*policy) {
+	for _, part := range parts {
+		i := slices.IndexFunc(policies, func(p *policy) bool { return reflect.DeepEqual(p.behavior, part.behavior) })
 		if i < 0 {
 			i = len(policies)
-			policies = append(policies, &policy{behavior: b})
+			policies = append(policies, &policy{behavior: part.behavior})
 		}
 		p := policies[i]
-		p.operations = appendNew(p.operations, cmp.Or(path.Op.Name, "any request"))
-		p.failures = append(p.failures, path.Failure)
-		p.remote = p.remote || path.Op.Remote
+		for _, op := range part.operations {
+			p.operations = appendNew(p.operations, op)
+		}
+		p.failures = append(p.failures, part.failures...)
+		p.remote = p.remote || part.remote
 	}
 	slices.SortStableFunc(policies, func(a, b *policy) int {
 		return cmp.Or(
 			trueFirst(!a.corrective, !b.corrective),
-			mostFirst(a.totalAttempts(), b.totalAttempts()),
+			mostFirst(a.seenAttempts(), b.seenAttempts()),
 			trueFirst(a.waitsKnown(), b.waitsKnown()),
 			cmp.Compare(a.shortestGap(), b.shortestGap()),
 		)
@@ -95,6 +104,7 @@ func behaviorOf(path *retry.Path) behavior {
 		growth:     path.Schedule.Growth,
 		corrective: path.Corrective,
 		rest:       unseen,
+		opaque:     isOpaque(path),
 	}
 	for _, g := range path.Schedule.Gaps {
 		b.gaps = append(b.gaps, gapOf(g, path.Advice))
@@ -103,10 +113,16 @@ func behaviorOf(path *retry.Path) behavior {
 		b.rest = repeated
 	}
 	for _, inner := range path.Inner {
-		b.nested = append(b.nested, nestedSite{
-			name: inner.Name, file: inner.Place.File, line: inner.Place.Line,
-			attempts: countOf(inner.Attempts),
-		})
+		n := nestedSite{name: inner.Name, attempts: countOf(inner.Attempts)}
+		if inner.BuiltIn == nil {
+			n.file, n.line = inner.Place.File, inner.Place.Line
+		} else if inner.Attempts.N == 0 {
+			n.attempts = count{certainty: byCancellation}
+		}
+		b.nested = append(b.nested, n)
+	}
+	if slices.ContainsFunc(path.Inner, isBuiltIn) {
+		b.addBuiltInWaits()
 	}
 
 	b.attempts = countOf(path.Attempts)
@@ -119,6 +135,33 @@ func behaviorOf(path *retry.Path) behavior {
 	}
 	b.attempts = b.bounded(path)
 	return b
+}
+
+func isBuiltIn(inner retry.Inner) bool { return inner.BuiltIn != nil }
+
+// isOpaque reports whether the attempts below a path's operation are unknown. An
+// error of an SDK that retries only some statuses may or may not have one of those.
+func isOpaque(path *retry.Path) bool {
+	op := path.Op.Trace
+	switch {
+	case op == nil, !path.Op.Remote:
+		return false
+	case op.Opaque:
+		return true
+	case op.SDK == nil, op.SDK.Attempts == 1, slices.ContainsFunc(path.Inner, isBuiltIn):
+		return false
+	}
+	return path.Failure.Status == 0
+}
+
+// addBuiltInWaits puts a wait of unknown length between the requests of an SDK.
+func (b *behavior) addBuiltInWaits() {
+	n := min(max(b.nestedAttempts().value-1, 1), mostNested)
+	waits := slices.Repeat([]wait{{most: duration{certainty: unknown}}}, n)
+	for i := range b.gaps {
+		b.gaps[i].nested = append(b.gaps[i].nested, waits...)
+	}
+	b.final.nested = append(b.final.nested, waits...)
 }
 
 func countOf(c retry.Count) count {
@@ -208,7 +251,7 @@ func (g gap) total() wait { return g.inner().then(g.own) }
 
 // maxWait returns the longest that one call waits in all.
 func (b *behavior) maxWait() duration {
-	if n := b.totalAttempts(); n.certainty != exact {
+	if n := b.seenAttempts(); n.certainty != exact {
 		return duration{certainty: n.certainty, dependsOn: n.dependsOn, deadline: n.deadline}
 	}
 	total := b.final.total().most
@@ -233,7 +276,15 @@ func (b *behavior) nestedAttempts() count {
 	return total
 }
 
-func (b *behavior) totalAttempts() count { return product(b.attempts, b.nestedAttempts()) }
+// seenAttempts multiplies the attempts through the sites that are in sight.
+func (b *behavior) seenAttempts() count { return product(b.attempts, b.nestedAttempts()) }
+
+func (b *behavior) totalAttempts() count {
+	if b.opaque {
+		return product(b.seenAttempts(), count{certainty: unknown})
+	}
+	return b.seenAttempts()
+}
 
 // waitsKnown reports whether every listed gap has a known length.
 func (b *behavior) waitsKnown() bool {

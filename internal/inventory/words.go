@@ -145,6 +145,10 @@ func (e *entry) formText() string {
 	if e.unjudged == "" && !e.remote() {
 		words = append(words, "local")
 	}
+	if len(e.wiredAt) > 0 {
+		lines := each(e.wiredAt, func(p position) string { return fmt.Sprintf("%s:%d", p.file, p.line) })
+		words = append(words, "as set up at "+evidence.List(lines, "and"))
+	}
 	return strings.Join(words, ", ")
 }
 
@@ -155,8 +159,11 @@ func (b *behavior) productText() string {
 		factors = append(factors, countText(n.attempts))
 	}
 	text := strings.Join(factors, " x ")
-	if total := b.totalAttempts(); total.certainty == exact {
-		text += " = " + countText(total)
+	if seen := b.seenAttempts(); seen.certainty == exact {
+		text += " = " + countText(seen)
+	}
+	if b.opaque {
+		return text + " attempts or more"
 	}
 	return text + " attempts"
 }

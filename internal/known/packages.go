@@ -16,7 +16,7 @@ func Standard(path string) bool {
 
 var standardRoots = set("archive bufio bytes cmp compress container context crypto database debug embed encoding " +
 	"errors expvar flag fmt go hash html image index internal io iter log maps math mime net os path plugin reflect " +
-	"regexp runtime slices sort strconv strings structs sync syscall testing text time unicode unique unsafe vendor weak")
+	"regexp runtime slices sort strconv strings structs sync syscall testing text time unicode unique unsafe uuid vendor weak")
 
 // Pure reports whether the functions and methods of a standard package
 // compute their results from their operands alone.

@@ -43,6 +43,7 @@ const (
 	Greatest
 	Floor
 	Ceiling
+	WideProduct // as its upper and its lower half
 
 	RandomBelow
 	RandomFraction
@@ -159,6 +160,7 @@ func init() {
 	assign(Greatest, "math", "Max")
 	assign(Floor, "math", "Floor Trunc")
 	assign(Ceiling, "math", "Ceil Round")
+	assign(WideProduct, "math/bits", "Mul64")
 
 	const rand = "math/rand math/rand.Rand math/rand/v2 math/rand/v2.Rand golang.org/x/exp/rand golang.org/x/exp/rand.Rand"
 	assign(RandomBelow, rand, "N Intn Int31n Int63n IntN Int32N Int64N UintN Uint32N Uint64N Uint64n")

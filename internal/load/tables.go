@@ -4,11 +4,13 @@ import (
 	"go/ast"
 	"go/token"
 	"strconv"
+
+	"github.com/retrylint/retrylint/internal/sketch"
 )
 
 // emptyTables removes the elements of the arrays, slices and maps that a file
 // assigns to its package's variables, and leaves their types as they are.
-// Nobody looks into the tables of a dependency, and those for Unicode,
+// Nobody looks into the large tables of a dependency, and those for Unicode,
 // compression and protocol buffers take long to type-check.
 func emptyTables(file *ast.File) {
 	for _, decl := range file.Decls {
@@ -23,6 +25,9 @@ func emptyTable(n ast.Node) (descend bool) {
 	case *ast.FuncLit:
 		return false // its variables would go unused
 	case *ast.CompositeLit:
+		if sketch.IsSmallTable(n) {
+			return false
+		}
 		switch t := n.Type.(type) {
 		case *ast.MapType:
 			n.Elts = nil

@@ -48,6 +48,7 @@ func run(pass *analysis.Pass) (any, error) {
 	src := sketch.Source{Fset: pass.Fset, Files: pass.Files, Types: pass.Pkg, Info: pass.TypesInfo, Errors: pass.TypeErrors}
 	prog := sketch.NewProgram(imports)
 	if src.Foreign = versioned; versioned {
+		src.Version = pass.Module.Version
 		pass.ExportPackageFact(sketch.NewFact(sketch.Summarize(src, prog), imports))
 		return new(Result), nil
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/known"
-	"github.com/retrylint/retrylint/internal/known/models"
 )
 
 // This file reads off the syntax of another module what the project's own code
@@ -34,11 +33,13 @@ func MayHaveCode(files []*ast.File) bool {
 // exported functions.
 func Summarize(src Source, prog *Program) *Package {
 	s := newSurvey(src, prog, false)
-	if !models.Has(src.Types.Path()) && known.SDKOf(src.Types.Path()) == nil && MayHaveCode(src.Files) && s.isAboutRetries() {
-		return Lower(src, prog).Package
+	if !s.isModelled(src.Types) && known.SDKOf(src.Types.Path()) == nil && MayHaveCode(src.Files) && s.isAboutRetries() {
+		pkg := Lower(src, prog).Package
+		pkg.Version = src.Version
+		return pkg
 	}
 
-	pkg := &Package{Path: src.Types.Path()}
+	pkg := &Package{Path: src.Types.Path(), Version: src.Version}
 	add := func(name string, traits Traits) {
 		pkg.Funcs = append(pkg.Funcs, &Func{Name: pkg.Path + "." + name, Traits: traits, pkg: pkg})
 	}

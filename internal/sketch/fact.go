@@ -21,6 +21,7 @@ type Package struct {
 	Fields  []Field
 
 	Provenance Provenance
+	Version    string   // of its module, if that is not the project's
 	Imports    []string // those with code, test files aside
 	Catalog
 

@@ -199,14 +199,31 @@ func (f *funcBuilder) initializer(v *types.Var, spec *ast.ValueSpec, i int) {
 	f.finish()
 }
 
-// hasTable reports whether e writes out a map or a list. The standalone loader
-// empties those of other modules, so no driver may rely on them.
+// IsSmallTable reports whether a literal is short and flat, as a list of statuses or
+// of delays is.
+func IsSmallTable(lit *ast.CompositeLit) bool {
+	const most = 100
+	if len(lit.Elts) == 0 || len(lit.Elts) > most {
+		return false
+	}
+	for n := range ast.Preorder(lit) {
+		if inner, ok := n.(*ast.CompositeLit); ok && inner != lit && len(inner.Elts) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// hasTable reports whether e writes out a map or a list that is not small. The standalone
+// loader empties those of other modules, so no driver may rely on them.
 func hasTable(e ast.Expr) bool {
 	for n := range ast.Preorder(e) {
 		if lit, ok := n.(*ast.CompositeLit); ok {
 			switch lit.Type.(type) {
 			case *ast.MapType, *ast.ArrayType:
-				return true
+				if !IsSmallTable(lit) {
+					return true
+				}
 			}
 		}
 	}

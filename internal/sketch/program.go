@@ -26,12 +26,23 @@ func (p *Program) Package(path string) *Package {
 	switch {
 	case p.own != nil && p.own.Path == path:
 		return p.own
-	case models.Has(path):
-		return model(path)
+	case p.isModelled(path):
+		return model(path, p.versionOf(path))
 	case known.Standard(path) && (p.own == nil || !known.Standard(p.own.Path)):
 		return nil
 	}
 	return p.imported(path)
+}
+
+func (p *Program) isModelled(path string) bool {
+	return models.Has(path) && models.Covers(path, p.versionOf(path))
+}
+
+func (p *Program) versionOf(path string) string {
+	if pkg := p.imported(path); pkg != nil {
+		return pkg.Version
+	}
+	return ""
 }
 
 func (p *Program) imported(path string) *Package {
@@ -82,11 +93,12 @@ func PathOf(name string) string { return name[:max(strings.LastIndexByte(name, '
 // lowered holds a func() *Package for each model that has been asked for.
 var lowered sync.Map
 
-func model(path string) *Package {
-	get, ok := lowered.Load(path)
+func model(path, version string) *Package {
+	key := [2]string{path, version}
+	get, ok := lowered.Load(key)
 	if !ok {
-		get, _ = lowered.LoadOrStore(path, sync.OnceValue(func() *Package {
-			m := models.Load(path)
+		get, _ = lowered.LoadOrStore(key, sync.OnceValue(func() *Package {
+			m := models.Load(path, version)
 			pkg := Lower(Source{Fset: m.Fset, Files: m.Files, Types: m.Types, Info: m.Info}, NewProgram(nil)).Package
 			pkg.Provenance = Model
 			return pkg

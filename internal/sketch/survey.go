@@ -18,8 +18,9 @@ type Source struct {
 	Types *types.Package
 	Info  *types.Info
 
-	// Foreign means that it belongs to another module.
+	// Foreign means that it belongs to another module, which is at Version.
 	Foreign bool
+	Version string
 
 	// Errors are the type errors. A function that has one is not lowered.
 	Errors []types.Error

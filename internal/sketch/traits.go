@@ -41,6 +41,13 @@ func (s *survey) isStandard(fn *types.Func) bool {
 	return fn.Pkg() == nil || fn.Pkg() != s.Types && known.Standard(fn.Pkg().Path())
 }
 
+func (s *survey) isModelled(pkg *types.Package) bool {
+	if pkg == s.Types {
+		return models.Covers(pkg.Path(), s.Version)
+	}
+	return s.prog.isModelled(pkg.Path())
+}
+
 func (s *survey) importedTraits(fn *types.Func) Traits {
 	t := roleTraits[s.roleOf(fn)]
 	if t.Has(Remote) && sendsRequest(fn.Signature()) {
@@ -58,7 +65,7 @@ func (s *survey) importedTraits(fn *types.Func) Traits {
 		}
 	}
 	switch {
-	case models.Has(path):
+	case s.isModelled(fn.Pkg()):
 		t |= Library | Repeats
 	case known.Broker(path, fn.Name()):
 		t |= Remote

@@ -118,6 +118,9 @@ type Operation struct {
 	// SDK describes the retries that its library makes out of sight, or is nil.
 	SDK *BuiltIn
 
+	// Opaque means that its workings are out of sight, and may make attempts of their own.
+	Opaque bool
+
 	Success  *Trial
 	Failures []*Trial
 
@@ -140,10 +143,10 @@ const (
 
 // A BuiltIn is the retrying of an SDK, as the project sets it up.
 type BuiltIn struct {
-	Path     string
-	Attempts int  // 0 if they are unknown or unbounded
-	Default  bool // nothing in sight changes them
-	Unknown  bool // something does, in a way that may switch them off
+	Path     string // of the package that is called
+	Attempts int    // 0 if they are unknown or unbounded
+	Default  bool   // nothing in sight changes them
+	Unknown  bool   // something does, in a way that may switch them off
 }
 
 // A Trial is the runs of a site under one outcome of its operation.

@@ -34,18 +34,34 @@ type Package struct {
 	Info  *types.Info    // Types, Defs, Uses, Selections, Implicits and Instances
 }
 
-// Has reports whether the package with this import path has a model.
+// Has reports whether some version of the package with this import path has a model.
 func Has(importPath string) bool { return folders[importPath] != "" }
 
-// Load returns the model of the package with this import path, or nil if
+// Covers reports whether a package has a model for a version of its module. No
+// version stands for the one that the model is tested against.
+func Covers(importPath, version string) bool {
+	rewritten, ok := rewrittenIn[importPath]
+	return Has(importPath) && (!ok || releaseOf(version) < releaseOf(rewritten))
+}
+
+// releaseOf returns v1.2.3 as 1_002_003, which a model can compare, and 0 for no version.
+func releaseOf(version string) int {
+	var major, minor, patch int
+	if _, err := fmt.Sscanf(version, "v%d.%d.%d", &major, &minor, &patch); err != nil {
+		return 0
+	}
+	return major*1_000_000 + minor*1_000 + patch
+}
+
+// Load returns the model of a package at a version of its module, or nil if
 // there is none. It is safe for concurrent use.
-func Load(importPath string) *Package {
-	if !Has(importPath) {
+func Load(importPath, version string) *Package {
+	if !Covers(importPath, version) {
 		return nil
 	}
 	loaded.Lock()
 	defer loaded.Unlock()
-	pkg, err := load(importPath)
+	pkg, err := load(importPath, version)
 	if err != nil {
 		// The sources are part of this binary, and a test loads them all.
 		panic(fmt.Sprintf("model of %s: %v", importPath, err))
@@ -53,15 +69,16 @@ func Load(importPath string) *Package {
 	return pkg
 }
 
-// loaded holds the models and declarations checked so far, by import path.
+// loaded holds the models and declarations checked so far, by import path and version.
 var loaded = struct {
 	sync.Mutex
 	packages map[string]*Package
 }{packages: make(map[string]*Package)}
 
 // load is called with loaded locked.
-func load(importPath string) (*Package, error) {
-	if pkg := loaded.packages[importPath]; pkg != nil {
+func load(importPath, version string) (*Package, error) {
+	key := importPath + "@" + version
+	if pkg := loaded.packages[key]; pkg != nil {
 		return pkg, nil
 	}
 	// A file set of its own keeps positions independent of the order of loading.
@@ -69,6 +86,12 @@ func load(importPath string) (*Package, error) {
 	files, err := parse(fset, importPath)
 	if err != nil {
 		return nil, err
+	}
+	for _, file := range files {
+		setConstant(file, "importPath", token.STRING, strconv.Quote(importPath))
+		if version != "" {
+			setConstant(file, "release", token.INT, strconv.Itoa(releaseOf(version)))
+		}
 	}
 	info := &types.Info{
 		Types:      make(map[ast.Expr]types.TypeAndValue),
@@ -87,7 +110,7 @@ func load(importPath string) (*Package, error) {
 		return nil, err
 	}
 	pkg := &Package{Fset: fset, Files: files, Types: checked, Info: info}
-	loaded.packages[importPath] = pkg
+	loaded.packages[key] = pkg
 	return pkg, nil
 }
 
@@ -115,23 +138,22 @@ func parse(fset *token.FileSet, importPath string) ([]*ast.File, error) {
 		if err != nil {
 			return nil, err
 		}
-		setImportPath(file, importPath)
 		files = append(files, file)
 	}
 	return files, nil
 }
 
-// setImportPath gives a model's constant importPath, if it has one, the path
-// under which it is loaded. By that a folder tells its major versions apart.
-func setImportPath(file *ast.File, importPath string) {
+// setConstant changes a constant of a model, if it has one of that name. By
+// importPath and release a folder tells the versions of its library apart.
+func setConstant(file *ast.File, name string, kind token.Token, value string) {
 	for _, decl := range file.Decls {
 		decl, ok := decl.(*ast.GenDecl)
 		if !ok || decl.Tok != token.CONST {
 			continue
 		}
 		for _, spec := range decl.Specs {
-			if spec := spec.(*ast.ValueSpec); spec.Names[0].Name == "importPath" {
-				spec.Values[0] = &ast.BasicLit{ValuePos: spec.Values[0].Pos(), Kind: token.STRING, Value: strconv.Quote(importPath)}
+			if spec := spec.(*ast.ValueSpec); spec.Names[0].Name == name {
+				spec.Values[0] = &ast.BasicLit{ValuePos: spec.Values[0].Pos(), Kind: kind, Value: value}
 			}
 		}
 	}
@@ -147,7 +169,7 @@ func (importer) Import(importPath string) (*types.Package, error) {
 			return nil, fmt.Errorf("folder %s has no row in table.go", folder)
 		}
 	}
-	pkg, err := load(importPath)
+	pkg, err := load(importPath, "")
 	if err != nil {
 		return nil, err
 	}

@@ -45,6 +45,9 @@ func ReadAll(r Reader) ([]byte, error)
 	"log": `package log
 func Print(v ...any)
 `,
+	"maps": `package maps
+func Clone[M ~map[K]V, K comparable, V any](m M) M { panic("declaration only") }
+`,
 	"math": `package math
 const MaxInt64 = 1<<63 - 1
 const MaxFloat64 = 0x1p1023 * (1 + (1 - 0x1p-52))

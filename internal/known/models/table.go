@@ -19,6 +19,7 @@ var libraries = map[string][]string{
 	"failsafe":      {"github.com/failsafe-go/failsafe-go"},
 	"failsafehttp":  {"github.com/failsafe-go/failsafe-go/failsafehttp"},
 	"failsaferetry": {"github.com/failsafe-go/failsafe-go/retrypolicy"},
+	"fasthttp":      {"github.com/valyala/fasthttp"},
 	"gax":           {"github.com/googleapis/gax-go/v2"},
 	"grpcretry":     {"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/retry"},
 	"grpcretryv1":   {"github.com/grpc-ecosystem/go-grpc-middleware/retry"},
@@ -26,11 +27,15 @@ var libraries = map[string][]string{
 	"k8sretry":      {"k8s.io/client-go/util/retry"},
 	"k8swait":       {"k8s.io/apimachinery/pkg/util/wait"},
 	"rate":          {"golang.org/x/time/rate"},
-	"resty":         {"github.com/go-resty/resty/v2"},
+	"resty":         {"github.com/go-resty/resty/v2", "resty.dev/v3"},
 	"retryablehttp": {"github.com/hashicorp/go-retryablehttp"},
 	"sethvargo":     {"github.com/sethvargo/go-retry"},
 	"unlisted":      {Unlisted},
 }
+
+// rewrittenIn has the versions from which a library is no longer like its model,
+// and is read from its source.
+var rewrittenIn = map[string]string{"github.com/sethvargo/go-retry": "v0.7.0"}
 
 // standIns are folders that only let a model name a package which the
 // analysis knows by other means. They are not run in its place.

@@ -90,7 +90,13 @@ func FixedDelay(_ uint, _ error, c *Config) time.Duration { return c.delay }
 
 func BackOffDelay(n uint, _ error, c *Config) time.Duration { return doubled(c.delay, n-firstN()) }
 
-func RandomDelay(_ uint, _ error, c *Config) time.Duration { return upTo(c.maxJitter) }
+// RandomDelay panics before v5 if MaxJitter is zero.
+func RandomDelay(_ uint, _ error, c *Config) time.Duration {
+	if beforeV5 {
+		return time.Duration(rand.Int63n(int64(c.maxJitter)))
+	}
+	return upTo(c.maxJitter)
+}
 
 func FullJitterBackoffDelay(n uint, _ error, c *Config) time.Duration {
 	if c.maxDelay > 0 {

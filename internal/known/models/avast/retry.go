@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	importPath = "github.com/avast/retry-go/v4"
-	beforeV4   = importPath == "github.com/avast/retry-go" || importPath == "github.com/avast/retry-go/v3"
+	importPath  = "github.com/avast/retry-go/v4"
+	beforeV5    = importPath != "github.com/avast/retry-go/v5"
+	hasDefaults = importPath == "github.com/avast/retry-go"
+	beforeV4    = importPath == "github.com/avast/retry-go" || importPath == "github.com/avast/retry-go/v3"
 )
 
 type (
@@ -42,6 +44,13 @@ func (r *Retrier) Do(op RetryableFunc) error {
 
 func (r *RetrierWithData[T]) Do(op RetryableFuncWithData[T]) (T, error) { return run(r.config, op) }
 
+// Up to v3.0.0, a program can change the defaults.
+var (
+	DefaultAttempts  = uint(10)
+	DefaultDelay     = 100 * time.Millisecond
+	DefaultMaxJitter = 100 * time.Millisecond
+)
+
 func configure(options []Option) *Config {
 	c := &Config{
 		attempts:  10,
@@ -51,6 +60,9 @@ func configure(options []Option) *Config {
 		retryIf:   IsRecoverable,
 		after:     func(d time.Duration) <-chan time.Time { return time.After(d) },
 		ctx:       context.Background(),
+	}
+	if hasDefaults {
+		c.attempts, c.delay, c.maxJitter = DefaultAttempts, DefaultDelay, DefaultMaxJitter
 	}
 	for _, set := range options {
 		set(c)

@@ -55,8 +55,7 @@ func RetryNotifyWithTimerAndData[T any](op OperationWithData[T], b BackOff, noti
 		if err == nil {
 			return result, nil
 		}
-		var permanent *PermanentError
-		if errors.As(err, &permanent) {
+		if permanent := markOn(err); permanent != nil {
 			return result, permanent.Err
 		}
 		wait := b.NextBackOff()
@@ -72,6 +71,18 @@ func RetryNotifyWithTimerAndData[T any](op OperationWithData[T], b BackOff, noti
 		case <-after(timer, wait):
 		}
 	}
+}
+
+// markOn finds a wrapped mark only from v4 on.
+func markOn(err error) (mark *PermanentError) {
+	if beforeV4 {
+		mark, _ = err.(*PermanentError)
+		return mark
+	}
+	if errors.As(err, &mark) {
+		return mark
+	}
+	return nil
 }
 
 func after(timer Timer, wait time.Duration) <-chan time.Time {

@@ -9,7 +9,13 @@ import (
 	"time"
 )
 
-const importPath = "github.com/cenkalti/backoff/v5"
+const (
+	importPath = "github.com/cenkalti/backoff/v5"
+	release    = 7_001_001
+
+	// forgiving means that what a literal leaves out does no harm.
+	forgiving = importPath == "github.com/cenkalti/backoff/v7" && release >= 7_001_001
+)
 
 type (
 	Operation[T any] func() (T, error)
@@ -120,7 +126,7 @@ func (b *ConstantBackOff) NextBackOff() time.Duration     { return b.Interval }
 func (*ConstantBackOff) Reset()                           {}
 
 // An ExponentialBackOff starts over whenever its interval is zero, so one
-// without a MaxInterval never grows.
+// without a MaxInterval never grows, unless the release is forgiving.
 type ExponentialBackOff struct {
 	InitialInterval     time.Duration
 	RandomizationFactor float64
@@ -142,11 +148,21 @@ func NewExponentialBackOff() *ExponentialBackOff {
 func (b *ExponentialBackOff) Reset() { b.interval = 0 }
 
 func (b *ExponentialBackOff) NextBackOff() time.Duration {
+	first, factor, longest := b.InitialInterval, b.Multiplier, b.MaxInterval
+	if forgiving {
+		if first <= 0 {
+			first = 500 * time.Millisecond
+		}
+		if longest <= 0 {
+			longest = 1 << 61 // it saturates, with room left for jitter
+		}
+		first, factor = min(first, longest), max(factor, 1)
+	}
 	wait := b.interval
 	if wait == 0 {
-		wait = b.InitialInterval
+		wait = first
 	}
-	b.interval = time.Duration(min(float64(wait)*b.Multiplier, float64(b.MaxInterval)))
+	b.interval = time.Duration(min(float64(wait)*factor, float64(longest)))
 	if b.RandomizationFactor == 0 {
 		return wait
 	}

@@ -1,12 +1,18 @@
-// Package resty models github.com/go-resty/resty/v2. It retries only once a
-// count is set, and then any method, but no status unless a condition says so.
+// Package resty models github.com/go-resty/resty/v2 and resty.dev/v3. It retries
+// only once a count is set, and no status unless a condition says so.
 package resty
 
 import (
 	"math"
 	"math/rand"
 	"net/http"
+	"net/url"
 	"time"
+)
+
+const (
+	importPath = "github.com/go-resty/resty/v2"
+	isV3       = importPath == "resty.dev/v3"
 )
 
 type (
@@ -19,8 +25,9 @@ type (
 )
 
 type Client struct {
-	BaseURL string
-	Header  http.Header
+	BaseURL              string
+	Header               http.Header
+	QueryParam, FormData url.Values
 
 	RetryCount                      int
 	RetryWaitTime, RetryMaxWaitTime time.Duration
@@ -34,6 +41,10 @@ type Client struct {
 	lastLook PreRequestHook
 	after    []ResponseMiddleware
 	measures bool // it reads a body through, to set Content-Length
+
+	// Of v3.
+	strategy                  RetryDelayStrategyFunc
+	anyMethod, onlyConditions bool
 }
 
 func New() *Client { return NewWithClient(&http.Client{}) }
@@ -41,6 +52,8 @@ func New() *Client { return NewWithClient(&http.Client{}) }
 func NewWithClient(client *http.Client) *Client {
 	return &Client{
 		Header:           http.Header{},
+		QueryParam:       url.Values{},
+		FormData:         url.Values{},
 		RetryWaitTime:    100 * time.Millisecond,
 		RetryMaxWaitTime: 2 * time.Second,
 		http:             client,
@@ -56,6 +69,7 @@ func (c *Client) Sample() {
 
 func (c *Client) GetClient() *http.Client { return c.http }
 
+// Clone takes a context in v3. Model only.
 func (c *Client) Clone() *Client {
 	clone := *c
 	return &clone
@@ -64,6 +78,9 @@ func (c *Client) Clone() *Client {
 // wait is the time to wait after a failed attempt. The server's advice is
 // heard only through RetryAfter, and is kept between the two wait times.
 func (c *Client) wait(resp *Response, retries int) (time.Duration, error) {
+	if isV3 {
+		return c.waitInV3(resp, retries)
+	}
 	if c.RetryAfter != nil && resp != nil {
 		advice, err := c.RetryAfter(c, resp)
 		if err != nil {
@@ -76,8 +93,12 @@ func (c *Client) wait(resp *Response, retries int) (time.Duration, error) {
 			return max(min(advice, c.RetryMaxWaitTime), c.RetryWaitTime), nil
 		}
 	}
+	return c.backoff(retries), nil
+}
+
+func (c *Client) backoff(retries int) time.Duration {
 	ceiling := min(float64(c.RetryWaitTime)*math.Pow(2, float64(retries)), float64(c.RetryMaxWaitTime))
-	return max(time.Duration(ceiling*(1+rand.Float64())/2), c.RetryWaitTime), nil
+	return max(time.Duration(ceiling*(1+rand.Float64())/2), c.RetryWaitTime)
 }
 
 // AddRetryAfterErrorCondition retries every status from 400 up, and has
@@ -171,4 +192,25 @@ func (c *Client) SetHeaders(headers map[string]string) *Client {
 		c.Header.Set(name, value)
 	}
 	return c
+}
+
+func (c *Client) SetQueryParam(name, value string) *Client {
+	c.QueryParam.Set(name, value)
+	return c
+}
+
+func (c *Client) SetQueryParams(params map[string]string) *Client {
+	setAll(c.QueryParam, params)
+	return c
+}
+
+func (c *Client) SetFormData(form map[string]string) *Client {
+	setAll(c.FormData, form)
+	return c
+}
+
+func setAll(values url.Values, entries map[string]string) {
+	for name, value := range entries {
+		values.Set(name, value)
+	}
 }

@@ -3,6 +3,7 @@ package resty
 import (
 	"context"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 )
@@ -27,8 +28,8 @@ func (c *Client) NewRequest() *Request { return c.R() }
 func (c *Client) R() *Request {
 	return &Request{
 		Header:     c.Header.Clone(),
-		QueryParam: url.Values{},
-		FormData:   url.Values{},
+		QueryParam: maps.Clone(c.QueryParam),
+		FormData:   maps.Clone(c.FormData),
 		client:     c,
 		ctx:        context.Background(),
 	}
@@ -97,9 +98,7 @@ func (r *Request) SetQueryParam(name, value string) *Request {
 }
 
 func (r *Request) SetQueryParams(params map[string]string) *Request {
-	for name, value := range params {
-		r.QueryParam.Set(name, value)
-	}
+	setAll(r.QueryParam, params)
 	return r
 }
 
@@ -111,12 +110,12 @@ func (r *Request) SetQueryParamsFromValues(params url.Values) *Request {
 }
 
 func (r *Request) SetFormData(form map[string]string) *Request {
-	for name, value := range form {
-		r.FormData.Set(name, value)
-	}
+	setAll(r.FormData, form)
 	r.isForm = true
 	return r
 }
+
+func (r *Request) SetMultipartFormData(form map[string]string) *Request { return r.SetFormData(form) }
 
 func (r *Request) SetFormDataFromValues(form url.Values) *Request {
 	for name, values := range form {

@@ -21,10 +21,10 @@ func (r *Request) Send() (*Response, error)              { return r.Execute(r.Me
 func (r *Request) Execute(method, url string) (*Response, error) {
 	c := r.client
 	r.Method, r.URL = method, url
-	if c.RetryCount < 0 {
+	if c.RetryCount < 0 && !isV3 {
 		return nil, nil
 	}
-	if c.RetryCount == 0 {
+	if c.RetryCount <= 0 || isV3 && !c.mayRepeat(method) {
 		resp, _, err := r.attempt()
 		return resp, err
 	}
@@ -56,7 +56,10 @@ func (r *Request) Execute(method, url string) (*Response, error) {
 }
 
 func (r *Request) again(resp *Response, lost bool, err error) bool {
-	if len(r.conditions) == 0 && len(r.client.RetryConditions) == 0 {
+	if isV3 && lost && !r.client.onlyConditions && isTemporary(err) {
+		return true
+	}
+	if !isV3 && len(r.conditions) == 0 && len(r.client.RetryConditions) == 0 {
 		return lost
 	}
 	return holds(r.conditions, resp, err) || holds(r.client.RetryConditions, resp, err)
@@ -109,7 +112,7 @@ func (r *Request) attempt() (resp *Response, lost bool, err error) {
 
 // body makes the body anew, unless it is a reader: that goes out as it is.
 func (r *Request) body() io.Reader {
-	if r.isForm && !r.multipart {
+	if r.isForm && !r.multipart || r.Body == nil && len(r.FormData) > 0 {
 		return bytes.NewReader([]byte(r.FormData.Encode()))
 	}
 	if r.Body == nil {
@@ -134,6 +137,9 @@ func (r *Request) body() io.Reader {
 
 // keepsReader reports whether later attempts get what the first one read.
 func (r *Request) keepsReader() bool {
+	if isV3 {
+		return r.client.RetryCount > 0 // it rewinds, or else gives up
+	}
 	if r.multipart {
 		return r.client.RetryResetReaders
 	}
@@ -171,6 +177,7 @@ func (r *Response) Header() http.Header {
 }
 
 // Body reads only when asked, so that a probe of the status is seen as one.
+// In v3 it is Bytes. Older versions only.
 func (r *Response) Body() []byte {
 	if r.RawResponse == nil {
 		return nil

@@ -14,6 +14,13 @@ import (
 	"time"
 )
 
+const (
+	release = 7_008
+
+	knowsRateLimits = release > 6_006
+	readsDates      = release > 7_005
+)
+
 type (
 	CheckRetry      func(ctx context.Context, resp *http.Response, err error) (bool, error)
 	Backoff         func(shortest, longest time.Duration, retries int, resp *http.Response) time.Duration
@@ -131,7 +138,7 @@ func DefaultRetryPolicy(ctx context.Context, resp *http.Response, err error) (bo
 		return true, nil
 	}
 	code := resp.StatusCode
-	return code == http.StatusTooManyRequests || code >= 500 && code != http.StatusNotImplemented, nil
+	return knowsRateLimits && code == http.StatusTooManyRequests || code >= 500 && code != http.StatusNotImplemented, nil
 }
 
 func ErrorPropagatedRetryPolicy(ctx context.Context, resp *http.Response, err error) (bool, error) {
@@ -167,12 +174,12 @@ func RateLimitLinearJitterBackoff(shortest, longest time.Duration, retries int, 
 }
 
 func advice(resp *http.Response) (time.Duration, bool) {
-	if resp != nil && (resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode == http.StatusServiceUnavailable) {
+	if knowsRateLimits && resp != nil && (resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode == http.StatusServiceUnavailable) {
 		value := resp.Header.Get("Retry-After")
 		if seconds, err := strconv.Atoi(value); err == nil {
 			return time.Duration(seconds) * time.Second, seconds >= 0
 		}
-		if date, err := http.ParseTime(value); err == nil {
+		if date, err := http.ParseTime(value); readsDates && err == nil {
 			return time.Until(date), true
 		}
 	}
