@@ -33,7 +33,7 @@ func TestModelsBehaveAlike(t *testing.T) {
 		}
 		for _, spec := range file.Imports {
 			if imported, _ := strconv.Unquote(spec.Path.Value); models.Has(imported) {
-				spec.Path.Value = strconv.Quote(o.runnable(models.Load(imported)))
+				spec.Path.Value = strconv.Quote(o.runnable(models.Load(imported, "")))
 			}
 		}
 		o.add(name, fset, file)

@@ -19,8 +19,17 @@ import (
 // function there must get a finding of just the rules that its comment lists
 // after "want:".
 func TestFindings(t *testing.T) {
-	findings := lint(t, "./cases/...")
-	names, err := filepath.Glob("cases/*/*.go")
+	binary := filepath.Join(t.TempDir(), "retrylint")
+	if out, err := exec.Command("go", "build", "-C", "../..", "-o", binary, "./cmd/retrylint").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	for _, module := range []string{".", "releases"} {
+		compare(t, module, lint(t, binary, module))
+	}
+}
+
+func compare(t *testing.T, module string, findings []finding) {
+	names, err := filepath.Glob(filepath.Join(module, "cases/*/*.go"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,13 +71,10 @@ type finding struct {
 
 var position = regexp.MustCompile(`^(.*):(\d+):\d+$`)
 
-// lint builds the real command, and runs it.
-func lint(t *testing.T, pattern string) []finding {
-	binary := filepath.Join(t.TempDir(), "retrylint")
-	if out, err := exec.Command("go", "build", "-C", "../..", "-o", binary, "./cmd/retrylint").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	cmd := exec.Command(binary, "-json", pattern)
+// lint runs the real command on the cases of a module.
+func lint(t *testing.T, binary, module string) []finding {
+	cmd := exec.Command(binary, "-json", "./cases/...")
+	cmd.Dir = module
 	cmd.Stderr = t.Output()
 	out, err := cmd.Output()
 	if err != nil {

@@ -33,7 +33,7 @@ func TestNames(t *testing.T) {
 	// A folder serves several versions, and a name need only be in one.
 	found := make(map[string]bool)
 	for _, library := range libraries {
-		model := models.Load(library.PkgPath)
+		model := models.Load(library.PkgPath, "")
 		c := comparison{t: t, model: model, found: found, seen: make(map[[2]types.Object]bool)}
 		for _, name := range model.Types.Scope().Names() {
 			c.member(model.Types.Scope().Lookup(name), library.Types.Scope().Lookup(name))
@@ -65,7 +65,7 @@ func (c *comparison) member(model, actual types.Object) {
 	}
 	name := fmt.Sprintf("%s: %s", position, model.Name())
 	c.found[name] = c.found[name] || actual != nil
-	if actual == nil {
+	if actual == nil || becameGetter(model, actual) {
 		return
 	}
 	if !sameKind(model, actual) || !c.alike(model.Type(), actual.Type()) {
@@ -82,6 +82,13 @@ func (c *comparison) exempt(declaration token.Position) bool {
 	}
 	above := strings.Split(string(src), "\n")[declaration.Line-2]
 	return strings.HasSuffix(above, "Model only.") || strings.HasSuffix(above, "Older versions only.")
+}
+
+// becameGetter reports whether a version has a method in the place of a field.
+func becameGetter(model, actual types.Object) bool {
+	field, isVar := model.(*types.Var)
+	_, isFunc := actual.(*types.Func)
+	return isVar && field.IsField() && isFunc
 }
 
 func sameKind(model, actual types.Object) bool {

@@ -55,7 +55,7 @@ func RetryNotifyWithTimerAndData[T any](op OperationWithData[T], b BackOff, noti
 		if err == nil {
 			return result, nil
 		}
-		if permanent := markOn(err); permanent != nil {
+		if permanent, ok := markOn(err); ok {
 			return result, permanent.Err
 		}
 		wait := b.NextBackOff()
@@ -74,15 +74,13 @@ func RetryNotifyWithTimerAndData[T any](op OperationWithData[T], b BackOff, noti
 }
 
 // markOn finds a wrapped mark only from v4 on.
-func markOn(err error) (mark *PermanentError) {
+func markOn(err error) (mark *PermanentError, ok bool) {
 	if beforeV4 {
-		mark, _ = err.(*PermanentError)
-		return mark
+		mark, ok = err.(*PermanentError)
+		return mark, ok
 	}
-	if errors.As(err, &mark) {
-		return mark
-	}
-	return nil
+	ok = errors.As(err, &mark)
+	return mark, ok
 }
 
 func after(timer Timer, wait time.Duration) <-chan time.Time {

@@ -123,3 +123,10 @@ func FetchProfile(c *http.Client, url string) ([]byte, error) {
 		return io.ReadAll(resp.Body)
 	}, retry.Attempts(5), retry.RetryIf(func(err error) bool { return err != nil }))
 }
+
+// DialAndPanic draws its jitter from an empty range.
+//
+// want: backoffmath
+func DialAndPanic(addr string) (net.Conn, error) {
+	return retry.DoWithData(func() (net.Conn, error) { return net.Dial("tcp", addr) }, retry.MaxJitter(0))
+}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net"
 	"net/http"
 	"strconv"
 	"time"
@@ -50,4 +51,18 @@ func Stock(ctx context.Context, url string) ([]byte, error) {
 		}
 		return io.ReadAll(resp.Body)
 	})
+}
+
+// Dial starts at 500ms, though its literal does not say so.
+func Dial(ctx context.Context, addr string) (net.Conn, error) {
+	b := &backoff.ExponentialBackOff{Multiplier: 2, RandomizationFactor: 0.5}
+	return backoff.Retry(ctx, func() (net.Conn, error) { return net.Dial("tcp", addr) }, backoff.WithBackOff(b))
+}
+
+// DialInStep grows, though its literal has no MaxInterval.
+//
+// want: nojitter
+func DialInStep(ctx context.Context, addr string) (net.Conn, error) {
+	b := &backoff.ExponentialBackOff{InitialInterval: time.Second, Multiplier: 2}
+	return backoff.Retry(ctx, func() (net.Conn, error) { return net.Dial("tcp", addr) }, backoff.WithBackOff(b))
 }

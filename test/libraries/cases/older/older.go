@@ -3,6 +3,8 @@ package older
 
 import (
 	"database/sql"
+	"fmt"
+	"net/http"
 	"time"
 
 	"github.com/avast/retry-go"
@@ -40,4 +42,17 @@ func PingNever(db *sql.DB) error {
 // want: immediateretry
 func PingAtOnce(db *sql.DB) error {
 	return retry.Do(func() error { return db.Ping() }, retry.Delay(0), retry.DelayType(retry.FixedDelay))
+}
+
+// Create wraps its mark, which v2 then does not find.
+//
+// want: nonidempotent
+func Create(url string) error {
+	return backoff.Retry(func() error {
+		resp, err := http.Post(url+"/orders", "text/plain", nil)
+		if err != nil {
+			return fmt.Errorf("create: %w", backoff.Permanent(err))
+		}
+		return resp.Body.Close()
+	}, backoff.NewExponentialBackOff())
 }

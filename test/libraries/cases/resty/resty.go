@@ -203,3 +203,13 @@ func ListPlans(url string) (*resty.Response, error) {
 		})
 	return c.R().Get(url)
 }
+
+// OrderByForm has its key in a multipart form.
+func OrderByForm(url, key string) (*resty.Response, error) {
+	return resty.New().SetRetryCount(3).R().SetMultipartFormData(map[string]string{"idempotency_key": key}).Post(url + "/orders")
+}
+
+// OrderByQuery has its key in a parameter of the client.
+func OrderByQuery(url, key string) (*resty.Response, error) {
+	return resty.New().SetRetryCount(3).SetQueryParam("idempotency_key", key).R().Post(url + "/orders")
+}

@@ -77,7 +77,7 @@ func Read(ctx context.Context, c *dynamic.Client) error {
 func ReadWhileLimited(ctx context.Context, c *dynamic.Client) (err error) {
 	for range 2 {
 		err = c.Get(ctx)
-		if !dynamic.IsTooManyRequests(err) {
+		if err == nil || !dynamic.IsTooManyRequests(err) {
 			break
 		}
 	}
