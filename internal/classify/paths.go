@@ -192,7 +192,7 @@ func (o *operation) describeChanges(p *retry.Path, t *trace.Trial) {
 		return e.Value.From.Has(origin.Answer) && steers(e) && e.At.Own
 	})
 	p.Rereads = relationOf(change) == reread || diagnosed && calls && !extra ||
-		f.Class == trace.Conflict && o.TakesFunc // a transaction runs from its start
+		f.Class == trace.Conflict && (o.TakesFunc || o.leadsToCall()) // a transaction runs from its start
 	switch {
 	case relationOf(change) == corrected, has(gap, trace.Pick),
 		diagnosed && (acts(gap) && !acts(ahead) || change.Headers),
@@ -207,4 +207,10 @@ func (o *operation) describeChanges(p *retry.Path, t *trace.Trial) {
 	case o.Hook && f.OwnError:
 		p.Corrective = true // the callback asks to be run again
 	}
+}
+
+// leadsToCall reports whether another remote call follows the operation's success, as
+// a write does the read that it is built from.
+func (o *operation) leadsToCall() bool {
+	return slices.ContainsFunc(o.Success.Real.Exits, func(e trace.Exit) bool { return has(e.Events, trace.Call) })
 }

@@ -51,6 +51,7 @@ type explorer struct {
 	unjudged []*trace.Site
 
 	sdkOptions map[*known.SDK][]optionUse
+	constants  map[string]*value // see soleConstant
 }
 
 // A site is a candidate's traces, with the code that they are of.

@@ -120,11 +120,7 @@ func optionsIn(decl *sketch.Func, sdk *known.SDK) (uses []optionUse) {
 			note(pkg.Callees[in.Callee].Name, last)
 		}
 		for i, dst := range in.Dst {
-			operand := &sketch.Expr{Op: sketch.Unknown}
-			if in.Kind == sketch.Assign {
-				operand = in.Src[i]
-			}
-			note(placeName(pkg, dst), operand)
+			note(placeName(pkg, dst), assignedBy(in, i))
 		}
 		for e := range in.Exprs() {
 			if e.Op == sketch.Struct {

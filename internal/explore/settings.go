@@ -115,6 +115,9 @@ func (r *runner) field(st *state, at point, rest *value, f *sketch.Field, t *ske
 		if v := r.setting(rest, f, t, use); v != nil {
 			return v
 		}
+		if use == link.Changing && r.isLibrarys(t.Name) && r.soleConstant(f.Key(), f.Owner) != nil {
+			return r.soleConstant(f.Key(), f.Owner)
+		}
 		if from |= origin.Setting; use == link.Changing || use == link.Tally {
 			from |= origin.Shared
 		}
@@ -265,6 +268,8 @@ func (r *runner) global(st *state, name string, t *sketch.Type) *value {
 	from, flags := origin.Setting, interp.Flags(0)
 	switch {
 	case init == nil || init.Code == nil:
+	case r.isLibrarys(name) && r.soleConstant(name, name) != nil:
+		return r.soleConstant(name, name)
 	// What refuses a caller is often a stub that a deployment replaces.
 	case r.sight.Reassigned(name, t), r.reply != nil && t.Shape == sketch.FuncShape:
 		from |= origin.Shared

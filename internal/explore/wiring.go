@@ -51,7 +51,7 @@ func (x *explorer) methodsMadeBy(fn *sketch.Func, in *sketch.Instr) (methods []*
 		return nil
 	}
 	for _, method := range home.Funcs {
-		mayRetry := method.Traits.Has(sketch.Repeats|sketch.Library) || method.Traits.Has(sketch.Posts) && method.Traits.Has(sketch.Remote)
+		mayRetry := method.Traits.Has(sketch.Repeats|sketch.Library) || method.Traits.Has(sketch.Remote) && (method.Traits.Has(sketch.Posts) || has(method, sketch.Loop))
 		if strings.HasPrefix(method.Name, t.Name+".") && mayRetry && x.isOpen(method) {
 			methods = append(methods, method)
 		}

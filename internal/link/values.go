@@ -120,3 +120,18 @@ func funcs(pkg *sketch.Package, names []string) (found []*sketch.Func) {
 	}
 	return found
 }
+
+// SoleStorer returns the function that stores to a field or a package variable, if
+// just one in sight does. The owner is the field's type, or the variable itself.
+func (s *Sight) SoleStorer(name, owner string) *sketch.Func {
+	var storers []*sketch.Func
+	for _, pkg := range s.around(owner) {
+		for _, store := range s.indexOf(pkg).stores[name] {
+			storers = append(storers, pkg.Func(store.By))
+		}
+	}
+	if len(storers) != 1 {
+		return nil
+	}
+	return storers[0]
+}

@@ -15,7 +15,7 @@ import (
 // Long strings and lists are documents and data, not policy.
 const (
 	longestString = 200
-	longestList   = 64
+	longestList   = 100
 )
 
 // values lowers the n values on the right of an assignment or a return.

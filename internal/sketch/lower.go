@@ -202,8 +202,7 @@ func (f *funcBuilder) initializer(v *types.Var, spec *ast.ValueSpec, i int) {
 // IsSmallTable reports whether a literal is short and flat, as a list of statuses or
 // of delays is.
 func IsSmallTable(lit *ast.CompositeLit) bool {
-	const most = 100
-	if len(lit.Elts) == 0 || len(lit.Elts) > most {
+	if len(lit.Elts) == 0 || len(lit.Elts) > longestList {
 		return false
 	}
 	for n := range ast.Preorder(lit) {
