@@ -53,7 +53,7 @@ func whyNotUncapped(p *retry.Path) string {
 	_, waits := evidence.MainWait(p)
 	switch {
 	case !waits:
-		return "there is no wait to compute"
+		return evidence.NoWait
 	case p.Schedule.Growth != retry.Exponential:
 		return sound + "it is not seen to grow exponentially"
 	case p.Schedule.Capped:

@@ -59,7 +59,7 @@ func exemption(p *retry.Path) string {
 	_, waits := evidence.MainWait(p)
 	switch {
 	case !waits:
-		return "there is no wait"
+		return evidence.NoWait
 	case p.Corrective:
 		return report.Corrective
 	case p.Attempts.N == 2:

@@ -30,6 +30,9 @@ func New(s settings.Settings) *analysis.Analyzer {
 }
 
 func check(site *retry.Site, s settings.Settings) []report.Finding {
+	if site.Form == trace.ClientSetup {
+		return []report.Finding{report.Exempt(nil, "each request is judged where it is sent")}
+	}
 	paths, findings := report.Sift(site, exemption)
 	for _, p := range paths {
 		var onPath []report.Finding
@@ -86,7 +89,7 @@ func refused(f retry.Failure) bool {
 func protection(r retry.Request, s settings.Settings) string {
 	switch protection, _ := known.ProtectionOf(r, s.IdempotencyKeys); protection {
 	case known.Harmless:
-		return "it is safe to repeat a " + r.Method
+		return "the method is " + r.Method + ", which is safe to repeat"
 	case known.Keyed:
 		return "one key or precondition goes with all attempts"
 	case known.Declared:

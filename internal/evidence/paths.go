@@ -39,6 +39,9 @@ func MainWait(p *retry.Path) (main retry.Wait, ok bool) {
 	return main, ok
 }
 
+// NoWait says of a path that it has no [MainWait].
+const NoWait = "there is no wait worth the name"
+
 // outweighs prefers a sleep or a timer to what merely may block, and then the
 // longer wait, taking an unknown length for a long one.
 func outweighs(w, other retry.Wait) bool {
@@ -68,7 +71,7 @@ func WhyNotUnjittered(p *retry.Path) string {
 	_, waits := MainWait(p)
 	switch {
 	case !waits:
-		return "there is no wait to spread"
+		return NoWait
 	case slices.ContainsFunc(Waits(p), func(w retry.Wait) bool { return w.Random && w.Drawn }):
 		return "a random value reaches the wait"
 	case slices.ContainsFunc(Waits(p), func(w retry.Wait) bool { return w.Random }):

@@ -85,9 +85,9 @@ func (f Finding) standingIn(s *retry.Site) Finding {
 
 func outOfScope(s *retry.Site) string {
 	if !s.Form.OwnsPolicy() && s.Kind == retry.Retry {
-		return "it is judged where the retrying is set up"
+		return "the policy is judged where the retrying is set up"
 	}
-	return fmt.Sprintf("it does not apply to a site of kind %q", s.Kind)
+	return fmt.Sprintf("a site of kind %q is exempt", s.Kind)
 }
 
 func leftToHelper(s *retry.Site) string {

@@ -44,7 +44,7 @@ func (s *Source) Of(site *retry.Site, p *retry.Path) []Step {
 		}
 	}
 	again := "tries again"
-	if len(slices.Concat(p.Schedule.Gaps...)) == 0 {
+	if neverWaits(p) {
 		again += " with no wait"
 	}
 	if p.Corrective {
@@ -67,7 +67,7 @@ func (s *Source) Exit(t *trace.Trace) (Step, bool) {
 			continue
 		}
 		for _, e := range slices.Backward(exit.Events) {
-			if text, ok := s.test(e); ok && e.Value.From.Has(origin.Failure|origin.Status) {
+			if text, ok := s.test(e); ok {
 				return s.step(Test, e.At, text), true
 			}
 		}
@@ -82,6 +82,8 @@ func (s *Source) step(kind Kind, at *trace.Location, text string) Step {
 	return Step{kind, s.Position(at), text}
 }
 
+func neverWaits(p *retry.Path) bool { return len(slices.Concat(p.Schedule.Gaps...)) == 0 }
+
 func withoutRepeats(steps []Step) (distinct []Step) {
 	for _, step := range steps {
 		if !slices.Contains(distinct, step) {
@@ -94,15 +96,26 @@ func withoutRepeats(steps []Step) (distinct []Step) {
 // eventsBetween returns what happens between the first two attempts, and then the
 // waits that only later rounds make. Of a loop further down it keeps only that it ran.
 func eventsBetween(t *trace.Trace) []trace.Event {
-	events := slices.Clone(t.Attempts[1].Before)
+	events := afterInnerLoops(t.Attempts[1].Before)
 	for _, later := range t.Attempts[2:] {
-		for _, e := range later.Before {
+		for _, e := range afterInnerLoops(later.Before) {
 			if e.Kind == trace.Wait && !slices.ContainsFunc(events, sameAs(e)) {
 				events = append(events, e)
 			}
 		}
 	}
-	return slices.DeleteFunc(events, func(e trace.Event) bool { return e.Inner && e.Kind != trace.Inner })
+	return events
+}
+
+func afterInnerLoops(gap []trace.Event) (events []trace.Event) {
+	isLoop := func(e trace.Event) bool { return e.Kind == trace.Inner }
+	for i, e := range gap {
+		isWithin := e.Inner || slices.ContainsFunc(gap[i:], isLoop)
+		if isLoop(e) || !isWithin {
+			events = append(events, e)
+		}
+	}
+	return events
 }
 
 func sameAs(e trace.Event) func(trace.Event) bool {
@@ -131,7 +144,7 @@ func action(e trace.Event, p *retry.Path) (text string) {
 	case trace.Wait:
 		text = wait(e, p)
 	case trace.Turn:
-		if e.At.Code <= trace.Project {
+		if neverWaits(p) && e.At.Code <= trace.Project {
 			text = "goes round"
 		}
 	case trace.Inner:
@@ -188,7 +201,8 @@ func lengths(wait trace.Event, p *retry.Path) string {
 		}
 		all = append(all, evidence.Span(retry.Span{Min: trace.Duration(length.Min), Max: trace.Duration(length.Max)}))
 	}
-	if len(slices.Compact(slices.Clone(all))) == 1 {
+	isWhole := p.Trial.Real.Ended || p.Trial.Real.Steady || len(all) > most
+	if isWhole && len(slices.Compact(slices.Clone(all))) == 1 {
 		return all[0]
 	}
 	if len(all) > most || !p.Trial.Real.Ended {
@@ -216,8 +230,8 @@ func (s *Source) ends(site *retry.Site, p *retry.Path) (steps []Step) {
 	if p.Cancelled {
 		return []Step{s.step(End, site.Trace.Loop, "the end of the context does not stop it")}
 	}
-	if test := locate(site, p, p.IdleLimit); test != nil {
-		steps = append(steps, s.step(End, test, "this test is built like a limit, and never ends it"))
+	if test := locate(site, p, p.IdleLimit); test != nil && !evidence.Limited(p) {
+		steps = append(steps, s.step(End, test, "this test of a limit never ends it"))
 	}
 	for _, b := range p.Bounds {
 		steps = append(steps, s.step(End, cmp.Or(locate(site, p, b.Place), site.Trace.Loop), evidence.Ending(p, b)))

@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/evidence"
+	"github.com/retrylint/retrylint/internal/output"
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/steps"
@@ -20,21 +21,30 @@ func (a *answer) listRules(s *retry.Site) {
 		return site == s || site == nil && extentOf(s).contains(pos)
 	}
 	var found, exempt []row
-	var silent []string
+	var rulesByReason grouping[string, string]
 	for _, rule := range a.Rules {
-		if findings := a.findingsOf(rule, isAbout); len(findings) > 0 {
+		findings, reasons := a.findingsOf(rule, isAbout), a.reasonsOf(rule, isAbout)
+		switch {
+		case len(findings) > 0:
 			found = append(found, findings...)
-		} else if reasons := a.reasonsOf(rule, isAbout); len(reasons) > 0 {
+		case len(reasons) == 0:
+			rulesByReason.add("nothing to report", rule.Name)
+		case len(reasons) == 1:
+			rulesByReason.add(reasons[0].text, rule.Name)
+		default:
 			exempt = append(exempt, reasons...)
-		} else {
-			silent = append(silent, rule.Name)
 		}
 	}
-	if len(silent) > 0 {
-		exempt = append(exempt, row{"the rest", "nothing to report for " + evidence.List(silent, "or")})
+	var shared []row
+	for _, reason := range rulesByReason.keys {
+		if rules := rulesByReason.values[reason]; len(rules) == 1 {
+			exempt = append(exempt, row{rules[0], reason})
+		} else {
+			shared = append(shared, row{output.Count(len(rules), "rule"), reason + " (" + strings.Join(rules, ", ") + ")"})
+		}
 	}
 	a.table("Findings:", found)
-	a.table("No finding:", exempt)
+	a.table("No finding:", append(exempt, shared...))
 }
 
 // listOtherRules gives the verdicts of the checks that need no site, on the rest of a declaration.

@@ -87,14 +87,31 @@ func (a *answer) listPaths(s *retry.Site) {
 		actions := slices.DeleteFunc(slices.Clone(all[1:]), func(step steps.Step) bool { return step.Kind == steps.Test })
 		alike.add(behaviour{p.Op.Trace, fmt.Sprint(actions)}, story{p, all})
 	}
+	var above []row
 	for _, key := range alike.keys {
 		stories := alike.values[key]
 		var failures []steps.Failure
 		for _, story := range stories {
 			failures = append(failures, steps.FailureOf(story.path))
 		}
-		a.table("After "+steps.Failures(failures...)+":", a.merge(stories))
+		rows := a.merge(stories)
+		a.table("After "+steps.Failures(failures...)+":", abridge(rows, above))
+		above = rows
 	}
+}
+
+// abridge puts one row for a long ending that the table above has too.
+func abridge(rows, above []row) []row {
+	const long = 3
+	same := 0
+	for same < min(len(rows)-1, len(above)) && rows[len(rows)-1-same] == above[len(above)-1-same] {
+		same++
+	}
+	if same < long {
+		return rows
+	}
+	from := len(rows) - same
+	return append(rows[:from:from], row{rows[from].label, "goes on as above"})
 }
 
 // merge returns the steps that all stories share, and among those the last test
@@ -152,7 +169,7 @@ func (a *answer) listDismissed(s *retry.Site) {
 	for _, v := range dismissed.keys {
 		text := fmt.Sprintf("%s, after %s: %s", nameOf(v.op), steps.Failures(dismissed.values[v]...), v.reason)
 		if v.exit.Text != "" {
-			text += ", as " + v.exit.Text
+			text += "; it leaves once " + v.exit.Text
 		}
 		rows = append(rows, row{a.place(v.exit.Pos), text})
 	}

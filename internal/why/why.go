@@ -105,7 +105,10 @@ func (a *answer) explain(line extent, decl finding.Declaration) {
 		a.heading(a.position(decl.Pos), decl.Name+" has no retry site: it has no loop, and no recursion or call of a retry helper that is seen to repeat a failure")
 	}
 	for _, s := range others {
-		a.describeOther(s)
+		isAround := func(site *retry.Site) bool { return s.Pos < site.Pos && site.End <= s.End }
+		if !slices.ContainsFunc(shown, isAround) {
+			a.describeOther(s)
+		}
 	}
 	for _, s := range shown {
 		a.describeSite(s)
