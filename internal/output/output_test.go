@@ -16,6 +16,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/steps"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -38,6 +39,10 @@ func awkward() []finding.Finding {
 		Span: spanOf(path, "sleep(d)"), Rule: "nojitter", Severity: settings.Error, PackageID: "m/a [m/a.test]", Package: "m/a", Func: "F",
 		Message: "sends /{0}/[a](b) at 100%\n::error::injected",
 		Related: []finding.Note{{Span: spanOf(path, "a"), Message: "the wait"}},
+		Steps: []steps.Step{
+			{Pos: token.Position{Filename: path, Line: 4}, Text: "GET /{0} fails with an error"},
+			{Pos: token.Position{Filename: "/repo/pace/pace.go", Line: 9}, Text: "waits 1s, 2s, 4s"},
+		},
 		Fixes: []finding.Fix{{Message: "Add jitter", Edits: []finding.Edit{
 			{Span: spanOf(path, "sleep"), New: "jitter"},
 			{Span: spanOf(path, "log")},

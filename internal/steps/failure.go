@@ -91,7 +91,7 @@ func describe(c trace.Condition) string {
 		return "code " + c.GRPC
 	case c.Coded:
 		return fmt.Sprintf("code %d", c.Code)
-	case c.Label != "":
+	case c.Label != "" && !strings.Contains(c.Label, " "): // several words are no name, but parts of the test
 		return retry.Redact(c.Label)
 	}
 	at := c.At.InProject()

@@ -35,7 +35,11 @@ const (
 
 // Of returns the steps of one of a site's paths. The first is the attempt.
 func (s *Source) Of(site *retry.Site, p *retry.Path) []Step {
-	steps := []Step{s.step(Attempt, p.Op.Trace.At, Fails(p)+" with "+Failures(FailureOf(p)))}
+	attempt := Fails(p) + " with " + Failures(FailureOf(p))
+	if p.Trial.Succeeds {
+		attempt = evidence.Operation(p) + " succeeds"
+	}
+	steps := []Step{s.step(Attempt, p.Op.Trace.At, attempt)}
 	for _, e := range eventsBetween(p.Trial.Real) {
 		if text, ok := s.test(e); ok {
 			steps = append(steps, s.step(Test, e.At, text))
@@ -57,7 +61,8 @@ func (s *Source) Of(site *retry.Site, p *retry.Path) []Step {
 // Fails says that the operation of a path fails.
 func Fails(p *retry.Path) string { return evidence.Operation(p) + " fails" }
 
-// Exit returns the last test on the way out of a trace that makes no second attempt.
+// Exit returns the last test on the way out of a trace that makes no second
+// attempt, unless there are several such ways.
 func (s *Source) Exit(t *trace.Trace) (Step, bool) {
 	if t.Repeats() {
 		return Step{}, false
@@ -67,8 +72,9 @@ func (s *Source) Exit(t *trace.Trace) (Step, bool) {
 			continue
 		}
 		for _, e := range slices.Backward(exit.Events) {
-			if text, ok := s.test(e); ok {
-				return s.step(Test, e.At, text), true
+			if e.Kind == trace.Branch && e.At.Code <= trace.Project {
+				text, ok := s.test(e)
+				return s.step(Test, e.At, text), ok
 			}
 		}
 	}
@@ -236,7 +242,7 @@ func (s *Source) ends(site *retry.Site, p *retry.Path) (steps []Step) {
 	for _, b := range p.Bounds {
 		steps = append(steps, s.step(End, cmp.Or(locate(site, p, b.Place), site.Trace.Loop), evidence.Ending(p, b)))
 	}
-	if len(p.Bounds) == 0 {
+	if len(p.Bounds) == 0 && !p.Trial.Succeeds {
 		steps = append(steps, s.step(End, site.Trace.Loop, "nothing ends it while this failure lasts"))
 	}
 	return steps
