@@ -102,7 +102,7 @@ func (a *answer) explain(line extent, decl finding.Declaration) {
 		}
 	}
 	if len(sites)+len(others) == 0 {
-		a.heading(a.position(decl.Pos), decl.Name+" has no retry site: it has no loop, and no recursion or call of a retry helper that is seen to repeat a failure")
+		a.heading(a.position(line.pos), decl.Name+" has no retry site: it has no loop, and no recursion or call of a retry helper that is seen to repeat a failure")
 	}
 	for _, s := range others {
 		isAround := func(site *retry.Site) bool { return s.Pos < site.Pos && site.End <= s.End }
