@@ -26,7 +26,6 @@ var kinds = map[retry.Kind]string{
 	retry.Loop:   "is a long-running loop: success goes round too",
 	retry.Paging: "is paging: success moves on to the next part",
 	retry.Poll:   "is a poll: it asks until the answer says done",
-	retry.Other:  "is no retry site",
 }
 
 // introduce says what a site is.
@@ -40,16 +39,18 @@ func (a *answer) introduce(s *retry.Site) string {
 	case s.Library != "":
 		subject += ", with " + s.Library + ","
 	}
-	return subject + " " + kinds[s.Kind]
+	switch {
+	case len(s.Paths) > 0:
+		return subject + " " + kinds[s.Kind]
+	case s.Reason != "":
+		return subject + " is no retry site: " + s.Reason
+	}
+	return subject + " is no retry site"
 }
 
 // describeOther says why code that repeats is no site.
 func (a *answer) describeOther(s *retry.Site) {
-	text := forms[s.Form] + " in " + s.Func + " " + kinds[retry.Other]
-	if s.Reason != "" {
-		text += ": " + s.Reason
-	}
-	a.heading(a.position(s.Pos), text)
+	a.heading(a.position(s.Pos), a.introduce(s))
 	a.listDismissed(s)
 	a.listAssumptions(s)
 }
@@ -59,7 +60,7 @@ func (a *answer) describeSite(s *retry.Site) {
 	if s.Unjudged != "" {
 		return
 	}
-	if s.Reason != "" {
+	if len(s.Paths) > 0 && s.Reason != "" {
 		a.paragraph("Not all was tried: " + s.Reason)
 	}
 	a.listPaths(s)
