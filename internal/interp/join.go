@@ -9,13 +9,18 @@ import (
 	"github.com/retrylint/retrylint/internal/trace/origin"
 )
 
+// longestApart is for how many events two paths may have been apart when they meet, before
+// all states are joined. A path that keeps shedding states into another would otherwise
+// take quadratic time, since each join goes through all events since they parted.
+const longestApart = 1000
+
 // Merge joins the states that differ in nothing decisive, and then as many
 // more as it takes to leave at most limit with the same hits.
 func (m *Machine) Merge(states []*State, limit int) []*State {
 	if len(states) < 2 {
 		return states
 	}
-	merged := states[:0]
+	merged, apart := states[:0], 0
 next:
 	for _, st := range states {
 		var peers int
@@ -26,15 +31,18 @@ next:
 			}
 			peers, last = peers+1, other
 			if cells, ok := m.joinable(other, st); ok {
-				m.joinAt(cells, other, st)
+				apart = max(apart, m.joinAt(cells, other, st))
 				continue next
 			}
 		}
 		if peers < limit {
 			merged = append(merged, st)
 		} else {
-			m.joinAt(m.liveDifferences(last, st), last, st)
+			apart = max(apart, m.joinAt(m.liveDifferences(last, st), last, st))
 		}
+	}
+	if apart > longestApart && limit > 1 {
+		return m.Merge(merged, 1)
 	}
 	return merged
 }
@@ -78,7 +86,8 @@ func (m *Machine) differDecisively(a, b *State, c Cell) bool {
 }
 
 // joinAt makes a stand for b too, given the cells in which they differ, and gives up b.
-func (m *Machine) joinAt(cells []Cell, a, b *State) {
+// It returns for how many events they have been apart.
+func (m *Machine) joinAt(cells []Cell, a, b *State) (apart int) {
 	for _, c := range cells {
 		x, y := m.load(a, c), m.load(b, c)
 		switch {
@@ -103,6 +112,7 @@ func (m *Machine) joinAt(cells []Cell, a, b *State) {
 		a.Cause = nil
 	}
 	Release(b)
+	return min(len(m.suffixes[0]), len(m.suffixes[1]))
 }
 
 // isOfUnknown reports whether r holds the changes to an object that was not
