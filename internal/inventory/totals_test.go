@@ -15,7 +15,7 @@ import (
 // TestTotals compares the total attempts of each site with the comment on its function.
 // The module has SDKs, a helper in another module, and a site that main wires up twice.
 func TestTotals(t *testing.T) {
-	t.Chdir("testdata/layers")
+	t.Chdir("../../testdata/inventory/layers")
 	files, err := filepath.Glob("*/*.go")
 	if err != nil {
 		t.Fatal(err)
