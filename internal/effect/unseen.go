@@ -413,6 +413,7 @@ func NameOf(c *call) string {
 		case e.Op == sketch.Address || e.Op == sketch.Deref:
 		case e.Op == sketch.FieldOf && c.Frame.Pkg.Fields[e.N].Exported:
 			name = c.Frame.Pkg.Fields[e.N].Name + "." + name
+		case e.Op == sketch.FieldOf && name == callee.Short && isEmbeddedFor(callee, &c.Frame.Pkg.Fields[e.N]):
 		case name != callee.Short:
 			return name
 		case e.Op == sketch.FieldOf:
@@ -421,6 +422,11 @@ func NameOf(c *call) string {
 			return strings.TrimPrefix(variableName(c.Frame.Fn, e)+"."+name, ".")
 		}
 	}
+}
+
+// isEmbeddedFor reports whether a field has the name of the type that declares a method.
+func isEmbeddedFor(method *interp.Callee, f *sketch.Field) bool {
+	return method.Name == sketch.PathOf(f.Owner)+"."+f.Name+"."+method.Short
 }
 
 func variableName(fn *sketch.Func, e *sketch.Expr) string {

@@ -115,6 +115,9 @@ func TestCenkaltiAfterV5(t *testing.T) {
 		{name: "v7 time limit covers any policy", attempts: 15, waits: "1m 1m", run: func(s *server) {
 			v7.Retry(background, s.get, v7.WithBackOff(v7.NewConstantBackOff(minute)))
 		}},
+		{name: "v7 literal with no intervals", attempts: 4, waits: "500ms 1s 2s", run: func(s *server) {
+			v7.Retry(background, s.get, v7.WithMaxTries(4), v7.WithBackOff(&v7.ExponentialBackOff{Multiplier: 2}))
+		}},
 		{name: "v7 no time limit", attempts: endless, run: func(s *server) {
 			v7.Retry(background, s.get, v7.WithMaxElapsedTime(0))
 		}},

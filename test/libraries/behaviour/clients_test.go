@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-resty/resty/v2"
 	"github.com/hashicorp/go-retryablehttp"
+	resty3 "resty.dev/v3"
 )
 
 func TestRetryableHTTP(t *testing.T) {
@@ -141,6 +142,33 @@ func TestResty(t *testing.T) {
 				r.SetBody(strconv.Itoa(r.Attempt))
 				return nil
 			}).R().Post(address)
+		}},
+	})
+}
+
+func TestRestyV3(t *testing.T) {
+	client := func(s *server) *resty3.Client {
+		return resty3.NewWithClient(s.client()).SetRetryCount(2).
+			AddRetryConditions(resty3.RetryConditionStatusTooManyRequests, resty3.RetryConditionStatus5XX)
+	}
+	check(t, []scenario{
+		{name: "defaults", attempts: 3, waits: "100ms..200ms 200ms..400ms", run: func(s *server) {
+			client(s.answer(500)).R().Get(address)
+		}},
+		{name: "a lasting error", attempts: 1, run: func(s *server) {
+			client(s).R().Get(address)
+		}},
+		{name: "POST", attempts: 1, run: func(s *server) {
+			client(s.answer(500)).R().Post(address)
+		}},
+		{name: "POST if allowed", attempts: 3, bodies: "x|x|x", run: func(s *server) {
+			client(s.answer(500)).R().SetRetryAllowNonIdempotent(true).SetBody(strings.NewReader("x")).Post(address)
+		}},
+		{name: "advice is not capped", attempts: 3, waits: "90s 90s", run: func(s *server) {
+			client(s.answer(429).advise("90")).R().Get(address)
+		}},
+		{name: "a strategy", attempts: 2, waits: "7s", run: func(s *server) {
+			client(s.answer(500)).R().SetRetryCount(1).SetRetryDelayStrategy(resty3.RetryConstantDelayStrategy(7 * second)).Get(address)
 		}},
 	})
 }

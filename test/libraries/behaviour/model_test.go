@@ -9,7 +9,6 @@ import (
 	grpcretry "github.com/retrylint/retrylint/internal/known/models/grpcretry"
 	status "github.com/retrylint/retrylint/internal/known/models/grpcstatus"
 	apierrors "github.com/retrylint/retrylint/internal/known/models/k8serrors"
-	"github.com/retrylint/retrylint/internal/known/models/resty"
 )
 
 type (
@@ -27,4 +26,4 @@ func intercept(i *grpcretry.Interceptor, op func() error) {
 	i.Call(background, &grpc.ClientConn{Answer: op})
 }
 
-func quiet(c *resty.Client) *resty.Client { return c }
+func quiet[Client any](c Client) Client { return c }

@@ -57,6 +57,7 @@ func (r *Request) SetResult(result any) *Request {
 	return r
 }
 
+// SetContentLength takes the length in v3. Older versions only.
 func (r *Request) SetContentLength(on bool) *Request {
 	r.measures = on
 	return r
