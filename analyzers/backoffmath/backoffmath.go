@@ -86,6 +86,10 @@ func describe(site *retry.Site, slip retry.Slip) report.Finding {
 	f := report.Finding{At: slip.Place.At, Cause: slip.Place, CauseName: "the expression", Fault: fmt.Sprint("slip ", slip.Kind)}
 	f.Level, f.Path = report.Error, slip.Path
 	switch slip.Kind {
+	case trace.Xor, trace.EmptyRange, trace.TwoUnits, trace.Truncated:
+		f.Mended = report.AtCause // the place of the others is the wait, which may only be told how long
+	}
+	switch slip.Kind {
 	case trace.Xor:
 		f.Path = nil // it is wrong whatever is retried
 		f.Problem = "the ^ in this backoff is XOR and not a power: 2 ^ n gives 2, 3, 0, 1"

@@ -38,6 +38,7 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 			Remedy:    "add a random part",
 			Cause:     wait.Chosen,
 			CauseName: "the wait",
+			Mended:    report.AtCause,
 			Path:      p,
 			Fix:       func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.Jitter(pass, site) },
 		}

@@ -56,6 +56,7 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 		Remedy:    remedy,
 		Cause:     first.Failure.Test,
 		CauseName: "the " + noun + " test",
+		Mended:    report.AtCause,
 		Level:     level.StrictIf(mostlyHarmless(site, first)),
 		Path:      first,
 	}}

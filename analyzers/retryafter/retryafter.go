@@ -80,6 +80,7 @@ func disregard(site *retry.Site, p *retry.Path) report.Finding {
 			Remedy:    "wait at least as long as it says",
 			Cause:     p.Advice.Place,
 			CauseName: "the read",
+			Mended:    report.AtCause,
 			Level:     report.Error.StrictIf(!failure.Named && !rateLimit),
 			Path:      p,
 		}
@@ -118,6 +119,7 @@ func misreading(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 		At:        p.Advice.Place.At,
 		Cause:     p.Advice.Place,
 		CauseName: "the read",
+		Mended:    report.AtCause,
 		Fault:     "misread",
 		Level:     report.Error,
 		Path:      p,

@@ -46,7 +46,7 @@ func (c *collector) visit(pkg *load.Package) {
 		c.entries = append(c.entries, e)
 	}
 
-	for _, d := range pkg.Diagnostics {
+	for _, d := range faultsIn(pkg) {
 		if site := siteOf(d, sites); site != nil {
 			e := entries[site]
 			e.findings = append(e.findings, finding{d.Analyzer.Name, d.Message, c.position(pkg.Fset.Position(d.Pos))})
@@ -83,6 +83,20 @@ func (c *collector) position(p token.Position) position {
 		p.Filename = rel
 	}
 	return position{filepath.ToSlash(p.Filename), p.Line, p.Column}
+}
+
+// faultsIn returns the findings of a package as if each were reported alone, so
+// that all the sites with a fault in one helper show it.
+func faultsIn(pkg *load.Package) (all []load.Diagnostic) {
+	for rule, result := range pkg.Results {
+		result, _ := result.(report.Result)
+		for _, f := range result.Faults {
+			if !f.Withheld {
+				all = append(all, load.Diagnostic{Analyzer: rule, Diagnostic: f.Diagnostic})
+			}
+		}
+	}
+	return all
 }
 
 // siteOf returns the innermost site that a diagnostic can be about, or nil.

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"go/token"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -53,6 +54,9 @@ type Finding struct {
 	Fix func(*analysis.Pass) []analysis.SuggestedFix
 
 	site *retry.Site
+
+	// remote means that a caller hands the site an operation that is seen to be remote.
+	remote bool
 }
 
 // A Mending is where a fault whose cause is in a helper gets repaired.
@@ -84,7 +88,7 @@ func render(pass *analysis.Pass, findings []Finding, s settings.Settings) (fault
 	if len(findings) == 0 {
 		return nil
 	}
-	exprs, inPackage := expressionsOf(pass), regionOf(pass.Files)
+	exprs, inPackage, wanted := expressionsOf(pass), regionOf(pass.Files), regionOf(Files(pass, s))
 	relate := func(message string, places ...token.Pos) (related []analysis.RelatedInformation) {
 		for _, at := range slices.Compact(slices.Sorted(slices.Values(places))) {
 			if inPackage.contains(at) {
@@ -104,6 +108,11 @@ func render(pass *analysis.Pass, findings []Finding, s settings.Settings) (fault
 		fault.note = f.note()
 		if f.Cause.InHelper() {
 			fault.Related = relate(f.CauseName+" is here", f.Cause.Pos)
+		}
+		if wanted.contains(f.placeToFix()) {
+			own := pass.Fset.Position(f.At)
+			fault.shared = &fault.Related[0]
+			fault.where = retry.Place{Package: pass.Pkg.Name(), File: filepath.Base(own.Filename), Line: own.Line}
 		}
 		fault.Message = fault.message(fault.note)
 		if f.Fix != nil && !fault.Withheld {

@@ -2,12 +2,14 @@ package report
 
 import (
 	"fmt"
+	"go/token"
 	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/evidence"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/trace"
@@ -35,6 +37,13 @@ type Fault struct {
 
 	// quorum is how many faults must share the repair to be reported as one.
 	quorum int
+
+	// shared is where the faults with this repair stand when they are reported
+	// as one. It is nil if the first stands for the rest where it is.
+	shared *analysis.RelatedInformation
+
+	// where names the fault's own line, for a message that stands elsewhere.
+	where retry.Place
 
 	// The parts of the message.
 	problem, note, remedy string
@@ -67,9 +76,22 @@ func (f *Finding) repair() (_ Repair, quorum int) {
 	return Repair{}, 0
 }
 
+// placeToFix returns the line of a helper in this package that is all that needs
+// to change, or else no position. A helper's loop is not such a line: where the
+// fault shows only at a call, it lies in what the call passes.
+func (f *Finding) placeToFix() token.Pos {
+	if f.Mended != AtCause || !f.Cause.InHelper() || f.site == nil {
+		return token.NoPos
+	}
+	if f.Cause == f.site.Loop {
+		return token.NoPos
+	}
+	return f.Cause.Pos
+}
+
 // Group returns the faults of a rule in one package as they are reported. Of
 // those that are mended together, the first of the highest severity stands
-// for the rest.
+// for the rest, at the place to fix if the package holds it.
 func Group(faults []Fault) (reported []Fault) {
 	faults = slices.DeleteFunc(slices.Clone(faults), func(f Fault) bool { return f.Withheld })
 	groups := make(map[Repair][]*Fault)
@@ -87,7 +109,10 @@ func Group(faults []Fault) (reported []Fault) {
 		switch group := groups[f.Repair]; {
 		case f.Repair == Repair{}, len(group) < group[0].quorum:
 			reported = append(reported, f.alone())
-		case group[0] == &faults[i]:
+		case group[0] != &faults[i]: // it is reported with the first
+		case f.shared != nil:
+			reported = append(reported, atPlaceToFix(group))
+		default:
 			reported = append(reported, f.standingFor(group[1:]))
 		}
 	}
@@ -112,6 +137,23 @@ func (f *Fault) standingFor(others []*Fault) Fault {
 		more = fmt.Sprintf("%d more calls in this package have the same fault", len(others))
 	}
 	d.Message = f.message(f.note + ", and " + more)
+	return d
+}
+
+// atPlaceToFix reports a group in the helper that its sites share.
+func atPlaceToFix(group []*Fault) Fault {
+	const mostNamed = 3
+	d := *group[0]
+	d.Pos, d.End, d.Related = d.shared.Pos, d.shared.End, nil
+	var names []string
+	for _, f := range group {
+		d.Related = append(d.Related, analysis.RelatedInformation{Pos: f.Pos, End: f.End, Message: "this retry has the fault"})
+		names = append(names, f.where.String())
+	}
+	if len(names) > mostNamed {
+		names = append(names[:mostNamed], fmt.Sprintf("%d more", len(names)-mostNamed))
+	}
+	d.Message = d.message("for the retries at " + evidence.List(names, "and"))
 	return d
 }
 

@@ -44,7 +44,7 @@ func stale(pass *analysis.Pass, ignores []*directive.Directive, findings []Findi
 	}
 	var spans []span
 	for _, f := range findings {
-		spans = append(spans, spanAt(f.At))
+		spans = append(spans, spanAt(f.At), spanAt(f.placeToFix()))
 	}
 	wirable := constructedTypes(pass.Pkg)
 	for _, s := range sites {

@@ -1,6 +1,12 @@
 package report
 
-import "github.com/retrylint/retrylint/internal/settings"
+import (
+	"go/token"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/settings"
+)
 
 // A Level tells how much a finding matters. Levels are ordered, and the zero
 // level is Warning.
@@ -43,8 +49,23 @@ func ErrorIf(grave bool) Level {
 
 // level returns the level that the evidence bears out.
 func (f *Finding) level() Level {
-	if f.Path != nil && f.Path.Op.Assumed {
+	if f.Path != nil && f.Path.Op.Assumed && !f.remote {
 		return min(f.Level, Warning)
 	}
 	return f.Level
+}
+
+// confirmRemote marks the findings in those retry helpers which some call in the
+// package hands a remote operation. The helper alone can only assume one.
+func confirmRemote(findings []Finding, sites []*retry.Site) {
+	isRemote := func(p *retry.Path) bool { return p.Op.Remote && !p.Op.Assumed }
+	helpers := make(map[token.Pos]bool)
+	for _, call := range sites {
+		if call.Helper != nil && slices.ContainsFunc(call.Paths, isRemote) {
+			helpers[call.Helper.Pos] = true
+		}
+	}
+	for i, f := range findings {
+		findings[i].remote = f.site != nil && helpers[f.site.Pos]
+	}
 }

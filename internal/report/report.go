@@ -51,6 +51,7 @@ func judge(pass *analysis.Pass, s settings.Settings, find Finder) Result {
 	}
 	result := pass.ResultOf[site.Analyzer].(*site.Result)
 	findings, exempt := splitExemptions(find(pass, result))
+	confirmRemote(findings, result.Sites)
 	ignores := ignoresIn(pass, files)
 
 	// A finding uses up an ignore even when it is not wanted, or no file
@@ -65,7 +66,7 @@ func judge(pass *analysis.Pass, s settings.Settings, find Finder) Result {
 	for _, f := range findings {
 		switch {
 		case !wanted.contains(f.At):
-		case ignored.contains(f.At):
+		case ignored.contains(f.At), ignored.contains(f.placeToFix()):
 			exempt = append(exempt, f.silenced("a directive"))
 		case f.isWired() && slices.Contains(f.site.Trace.Ignored, pass.Analyzer.Name):
 			exempt = append(exempt, f.silenced("a directive on the retry at "+f.site.Home.String()))

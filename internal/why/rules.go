@@ -78,7 +78,7 @@ func (a *answer) findingsOf(rule *analysis.Analyzer, isAbout subject) (rows []ro
 		case f.Withheld:
 			level += ", which -severity hides,"
 		case !slices.ContainsFunc(reported, func(other report.Fault) bool { return other.Pos == f.Pos }):
-			level += ", reported with an earlier call that has the same fault,"
+			level += ", reported with the other sites that have the same fault,"
 		}
 		rows = append(rows, row{rule.Name, fmt.Sprintf("%s at %s: %s", level, a.position(f.Pos), f.Message)})
 	}

@@ -27,3 +27,15 @@ func Assumed(fn func() error) (err error) {
 	}
 	return err
 }
+
+// A call shows that this one is.
+func confirmed(fn func() error) (err error) {
+	for range 5 { // want `^error: `
+		if err = fn(); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+func ping(db *sql.DB) error { return confirmed(db.Ping) }
