@@ -11,13 +11,19 @@ import (
 	"github.com/retrylint/retrylint/analyzers/ctxsleep"
 	"github.com/retrylint/retrylint/analyzers/drainedbody"
 	"github.com/retrylint/retrylint/analyzers/immediateretry"
+	"github.com/retrylint/retrylint/analyzers/lastwait"
+	"github.com/retrylint/retrylint/analyzers/leakedresponse"
+	"github.com/retrylint/retrylint/analyzers/lostfailure"
 	"github.com/retrylint/retrylint/analyzers/nestedretry"
+	"github.com/retrylint/retrylint/analyzers/nilresponse"
 	"github.com/retrylint/retrylint/analyzers/nojitter"
 	"github.com/retrylint/retrylint/analyzers/nonidempotent"
 	"github.com/retrylint/retrylint/analyzers/permanentretry"
+	"github.com/retrylint/retrylint/analyzers/repeatedsuccess"
 	"github.com/retrylint/retrylint/analyzers/retryafter"
 	"github.com/retrylint/retrylint/analyzers/retrydirective"
 	"github.com/retrylint/retrylint/analyzers/silentretry"
+	"github.com/retrylint/retrylint/analyzers/spentcontext"
 	"github.com/retrylint/retrylint/analyzers/unboundedretry"
 	"github.com/retrylint/retrylint/internal/settings"
 )
@@ -48,6 +54,11 @@ func Analyzers(s Settings) []*analysis.Analyzer {
 		backoffmath.New(s),
 		nestedretry.New(s),
 		bare429.New(s),
+		lostfailure.New(s),
+		repeatedsuccess.New(s),
+		spentcontext.New(s),
+		leakedresponse.New(s),
+		nilresponse.New(s),
 		retrydirective.New(s),
 	}
 	if s.Strict {
@@ -62,5 +73,6 @@ func StrictAnalyzers(s Settings) []*analysis.Analyzer {
 		constantbackoff.New(s),
 		silentretry.New(s),
 		ctxsleep.New(s),
+		lastwait.New(s),
 	}
 }

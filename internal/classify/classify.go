@@ -32,7 +32,7 @@ func Package(traced []*trace.Site) Result {
 	settleLocality(traced, sites)
 	result.Claimed = deliverRequests(traced, sites)
 	for _, s := range traced {
-		if site := sites[s]; len(site.Paths) > 0 || len(site.Slips) > 0 || site.Unjudged != "" {
+		if site := sites[s]; len(site.Paths) > 0 || len(site.Slips) > 0 || len(site.Endings.Repeats) > 0 || site.Unjudged != "" {
 			result.Sites = append(result.Sites, site)
 		} else {
 			result.Others = append(result.Others, site)
@@ -74,6 +74,7 @@ func Site(s *trace.Site) *retry.Site {
 		kind, reason := o.classify()
 		if o.kind = kind; kind == retry.Other {
 			o.dismiss(op.Success, reason)
+			o.addRepeatedSuccess()
 			continue
 		}
 		paths := o.paths()
@@ -81,6 +82,7 @@ func Site(s *trace.Site) *retry.Site {
 			site.Kind = kind
 		}
 		site.Paths = append(site.Paths, paths...)
+		o.addEndings(paths)
 	}
 	return site
 }

@@ -14,8 +14,9 @@ const prefix = "retrylint:"
 // Rules are the names that an ignore directive may list.
 var Rules = []string{
 	"backoffmath", "bare429", "constantbackoff", "ctxsleep", "drainedbody",
-	"immediateretry", "nestedretry", "nojitter", "nonidempotent",
-	"permanentretry", "retryafter", "silentretry", "unboundedretry",
+	"immediateretry", "lastwait", "leakedresponse", "lostfailure", "nestedretry",
+	"nilresponse", "nojitter", "nonidempotent", "permanentretry", "repeatedsuccess",
+	"retryafter", "silentretry", "spentcontext", "unboundedretry",
 }
 
 // A verb tells what a directive asks for.

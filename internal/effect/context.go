@@ -46,6 +46,7 @@ func (w *World) contextRole(c *call) bool {
 		}
 		c.Returns(ctx, w.cancelOf(ctx))
 	case known.Cancel:
+		w.MayClose(c.State)
 		if parent != background && w.Trying {
 			c.Learn(endOf(parent), true, true)
 		}

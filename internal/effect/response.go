@@ -65,6 +65,14 @@ func (w *World) Leaks(st *state) bool {
 	return closed != nil && closed.Known && !closed.IsTrue()
 }
 
+// MayClose notes that the last failed response may be released from here on, by
+// the end of its context or by another goroutine.
+func (w *World) MayClose(st *state) {
+	if w.Leaks(st) {
+		w.Poke(st, failedBody, closedField, interp.True)
+	}
+}
+
 // Keep notes that v is stored where other code may close it later.
 func (w *World) Keep(st *state, v *value) { w.close(st, v) }
 

@@ -71,6 +71,9 @@ func (w *World) newReader(c *call, t *sketch.Type, data *value) *value {
 func (w *World) decode(c *call) {
 	w.unseen(c)
 	data := c.Arg(0)
+	if fillsNothing(c) {
+		return
+	}
 	if c.ReturnsError() && data.IsNil() {
 		c.Results[len(c.Results)-1] = parseError // there was no answer to decode
 	}
@@ -130,10 +133,18 @@ func (w *World) rewind(st *state, reader *value) {
 	}
 }
 
-// close closes the body of a failed response, given either.
+// close closes the body of a failed response, given either or a struct that holds one.
 func (w *World) close(st *state, v *value) {
-	if v = w.underlying(st, v); v.From.Has(origin.Failure) && (v.Sym == failedBody.Sym || IsFailedResponse(v)) {
-		w.Poke(st, failedBody, closedField, interp.True)
+	if !w.Leaks(st) {
+		return
+	}
+	isResponse := func(v *value) bool {
+		v = w.underlying(st, v)
+		return v.From.Has(origin.Failure) && (v.Sym == failedBody.Sym || v.Is.Has(interp.Either) || v.TypeName() == ResponseType.Name)
+	}
+	holdsResponse := func(e interp.Entry) bool { return isResponse(e.Value) }
+	if isResponse(v) || slices.ContainsFunc(w.RecordOf(st, v).Entries, holdsResponse) {
+		w.MayClose(st)
 	}
 }
 

@@ -264,7 +264,14 @@ func (w *World) mayCorrect(c *call) bool {
 
 // mayChange applies what a call may write through its operands.
 func (w *World) mayChange(c *call, source *value, pure bool) {
-	if pure || isLog(c) {
+	if pure {
+		return
+	}
+	if isLog(c) {
+		// It may close what it is handed, and need the message only if that fails.
+		for _, arg := range c.Args {
+			w.close(c.State, arg)
+		}
 		return
 	}
 	standard := isStandard(c)
@@ -275,7 +282,7 @@ func (w *World) mayChange(c *call, source *value, pure bool) {
 			w.handOver(c, arg)
 		}
 		switch {
-		case isReceiver:
+		case isReceiver, fillsNothing(c):
 		case c.Hook != nil && !w.Trying && arg.Kind == interp.Object && w.Code.ProvenanceOf(arg.TypeName()) != sketch.Summary:
 			// It is an option, and may set any number or function.
 			kept := slices.DeleteFunc(slices.Clone(w.RecordOf(c.State, arg).Entries), func(e interp.Entry) bool { return e.Value.Kind != interp.Object })
@@ -285,6 +292,9 @@ func (w *World) mayChange(c *call, source *value, pure bool) {
 		}
 	}
 }
+
+// fillsNothing reports whether a call only yields the error of an operation that has failed.
+func fillsNothing(c *call) bool { return c.Arg(0).Is.Has(interp.Pending) && c.ReturnsError() }
 
 // IsDecodedInto reports whether operand i of a call is a pointer to a struct of any
 // type at all, which a call that gives just an error is there to fill.

@@ -102,6 +102,8 @@ func (r *runner) compare(st *state, at point, op token.Token, x, y *value) *valu
 	}
 	isUnseenEntry := func(v *value) bool { return !v.Known && v.Is.Has(interp.Listed) && v.From.Has(origin.Setting) }
 	switch {
+	case t.past && t.free && from.Has(origin.Counter):
+		return r.Undecided(op, x, y) // the counter has not been run up to its limit
 	case from.Has(origin.Status) && x.Exact() && y.Exact():
 		t.noteStatusTest(st, at, op, x, y)
 		return interp.BoolOf(interp.Holds(op, x.Lo, y.Lo))

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/interp"
-	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
 	"github.com/retrylint/retrylint/internal/trace/origin"
 )
@@ -73,16 +72,6 @@ func (q *inquiry) run(t *trial, attempts int) *trial {
 	return t
 }
 
-// hasEnding reports whether it matters what the site's function does after the site.
-func (q *inquiry) hasEnding() bool {
-	if q.site.Form.IsCall() || q.loop.Frame != q.frame || q.screens || q.op.Reach == trace.Local {
-		return false
-	}
-	return q.op.HTTP || slices.ContainsFunc(q.fn.Code, func(in sketch.Instr) bool {
-		return in.Kind == sketch.Return && len(in.Src) > 0 && q.frame.TypeOf(in.Src[len(in.Src)-1].Type).Shape == sketch.ErrorShape || len(in.Src) > 0 && in.Kind == sketch.Return && in.Src[len(in.Src)-1].Op == sketch.Nil
-	})
-}
-
 // trySuccess runs a good answer: status 200, or else another that makes the site leave.
 func (q *inquiry) trySuccess() *trial {
 	succeed := func(status int) *trial {
@@ -100,12 +89,16 @@ func (q *inquiry) trySuccess() *trial {
 	}
 	if t.repeats() && q.op.Reach != trace.Local && !q.screens {
 		q.run(t, fewAttempts)
+		if t.usesCount && !t.attempts[1].change.Some {
+			q.run(t, someAttempts) // to see how often it is repeated
+		}
 	}
 	q.result.Success = q.trialOf(t, fewAttempts)
 	if q.result.Rejects = t.rejects; t.hasContext {
 		q.result.Context = &trace.Value{Shape: trace.Nil}
 		if t.context != nil {
 			*q.result.Context = q.valueOf(t.context)
+			q.result.CallerTimesOut = q.callerTimesOut(t.context)
 		}
 	}
 	return t
@@ -185,7 +178,7 @@ func (q *inquiry) branchOut(base outcome, most int) (runs []*trial) {
 	for i := 0; i < min(len(queue), most) && !(q.screens && q.repeated != nil); i++ {
 		n := queue[i]
 		t := q.newTrial(n.outcome)
-		t.followsExit = q.hasEnding() && (q.repeated == nil || i == 0 && base.status == 0)
+		t.followsExit = q.hasEnding() && (q.repeated == nil || i == 0)
 		runs = append(runs, q.run(t, 2))
 		result := n.result
 		if !t.addsNothingTo(n.parent) {
@@ -293,7 +286,7 @@ func (q *inquiry) follow(t *trial) *trace.Trial {
 // their ends, so that their attempts and all their waits count.
 func (q *inquiry) withInnerCounted(t *trial) *trial {
 	whole := q.newTrial(t.outcome)
-	whole.countsInner = true
+	whole.countsInner, whole.followsExit = true, t.followsExit
 	if q.run(whole, 2); !whole.repeats() {
 		return t
 	}
@@ -361,6 +354,9 @@ func (q *inquiry) tryCancelled() {
 	ended := q.run(q.newTrial(o), fewAttempts)
 	if ended.repeats() && (ended.usesCount || ended.waitsBy(origin.Counter)) {
 		q.run(ended, someAttempts)
+	}
+	if first := q.result.Context; first != nil && first.Shape != trace.Nil && ended.context == nil {
+		return // the site has turned to a context that lasts
 	}
 	q.result.Cancelled = q.traceOf(ended)
 }

@@ -64,6 +64,8 @@ func (r *runner) isOperation(c *call) bool {
 		sure := c.Callee.Role == known.Remote || c.Code != nil || known.Broker(c.Callee.Path, c.Callee.Short)
 		asks := c.ReturnsOnly(sketch.BoolShape) && !c.Callee.Abstract && !c.Callee.Method
 		return sure || asks || c.ReturnsError() || r.ContextIn(c) != nil
+	case r.approaching != nil && c.Frame.Caller == nil && c.Hook != nil && c.Hook.Is.Has(interp.Parameter):
+		return c.ReturnsError() // it may be a first attempt, ahead of the loop
 	case t == nil, !effect.CanFail(c.Frame.Pkg, &c.Frame.Pkg.Callees[c.In.Callee]), known.Pure(c.Callee.Path):
 		return false
 	case c.Operand(func(v *value) bool { return v.IsError() || effect.IsFailedResponse(v) }) != nil:
@@ -106,6 +108,7 @@ func (r *runner) operationAt(c *call) *operation {
 		}),
 		SDK: r.builtInRetries(c),
 	}
+	op.OpensBody = op.HTTP && c.Code == nil && (c.Callee.Abstract || known.Standard(c.Callee.Path))
 	op.Reach, op.remote = r.reachOf(c)
 	op.Opaque = mayHideRetries(c, &op.Operation)
 	r.operations[key] = op
@@ -226,6 +229,9 @@ func (r *runner) answer(c *call, op *operation, req *value, fails bool) {
 			c.Results[i] = r.Derive(typ, interp.Sym(i), answer)
 			if errs && !c.ReturnsError() {
 				c.Results[i].Is |= interp.Pending
+			}
+			if errs {
+				t.noteBesideError(c, i)
 			}
 		}
 	}

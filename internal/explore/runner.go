@@ -46,6 +46,7 @@ type hooks struct{ r *runner }
 
 func (h hooks) Visit(fr *frame, in *sketch.Instr, states []*state) bool {
 	r := h.r
+	r.visitForEnding(fr, in, states)
 	switch t := r.trial; {
 	case r.approaching != nil && fr.Caller == nil:
 		return r.visitOnTheWay(fr, in, states)
@@ -194,6 +195,7 @@ func (h hooks) Leaf(c *call, back []*state) []*state {
 		return r.Interruptible(c, r.AfterFailure(c.State), back)
 	}
 	back = r.World.Call(c, back)
+	r.noteAssumedVerdict(c)
 	r.reply.noteCall(c)
 	return back
 }

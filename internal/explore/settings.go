@@ -12,7 +12,6 @@ import (
 	"github.com/retrylint/retrylint/internal/link"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
-	"github.com/retrylint/retrylint/internal/trace"
 	"github.com/retrylint/retrylint/internal/trace/origin"
 )
 
@@ -90,9 +89,7 @@ func (r *runner) joinMade(a, b *value) *value {
 // field reads a field of a struct that was made out of sight.
 func (r *runner) field(st *state, at point, rest *value, f *sketch.Field, t *sketch.Type) *value {
 	from, name := rest.From&^origin.Default, f.Name
-	if rest.IsNil() && rest.Type == effect.ResponseType {
-		st.Record(interp.Event{Kind: trace.UseNil, At: at, Text: f.Name})
-	}
+	r.noteNilUse(st, at, rest, f)
 	var flags interp.Flags
 	switch provenance := r.Code.ProvenanceOf(f.Owner); {
 	case rest.IsNil() && t.Shape == sketch.IntShape:

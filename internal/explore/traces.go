@@ -38,17 +38,6 @@ func (s *study) traceOf(t *trial) *trace.Trace {
 	return result
 }
 
-func (s *study) returnOf(t *trial, st *state) trace.Return {
-	r := trace.Return{Events: s.eventsOf(t, st.Log, true)}
-	if st.ReturnedAt != nil {
-		r.At = s.locate(point{Frame: s.frame, At: st.ReturnedAt.At})
-	}
-	for _, v := range st.Results {
-		r.Results = append(r.Results, s.valueOf(v))
-	}
-	return r
-}
-
 // eventsOf returns a log in order. Unless whole, it keeps only what differs from round
 // to round: the waits, and the tests that may end the retrying.
 func (s *study) eventsOf(t *trial, log *interp.Event, whole bool) []trace.Event {

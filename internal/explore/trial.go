@@ -33,14 +33,18 @@ type trial struct {
 	hits     int
 
 	// What it has come across.
-	offered     []condition
-	statusTests []trace.StatusTest
-	asked       []interp.Sym // the providers that it has taken something from
-	context     *value       // the end of the operation's context, or nil if it has none
-	hasContext  bool
-	seeksAdvice bool
-	usesCount   bool // a counter has decided a test, so a free run would differ
-	rejects     bool
+	offered      []condition
+	statusTests  []trace.StatusTest
+	asked        []interp.Sym // the providers that it has taken something from
+	context      *value       // the end of the operation's context, or nil if it has none
+	hasContext   bool
+	seeksAdvice  bool
+	usesCount    bool // a counter has decided a test, so a free run would differ
+	rejects      bool
+	unset        []interp.Sym // the results that an operation out of sight gives beside its error
+	sdkResponse  *value       // the one of them that is a response
+	responseType *sketch.Type
+	panicked     []*state // past the site, on a nil response
 
 	// While the operations are being discovered.
 	lenient  bool // a call that is out of sight and yields a boolean is an operation
@@ -137,23 +141,6 @@ func (t *trial) noteExit(m *interp.Machine, st *state) *exit {
 	}
 	t.exits = append(t.exits, &exit{after: st.Hits, log: st.Log, cause: st.Cause})
 	return t.exits[len(t.exits)-1]
-}
-
-// runToReturn runs the rest of the site's function, and returns the states at its
-// returns. One with no ReturnedAt stands for a way that could not be followed.
-func (r *runner) runToReturn(t *trial, f *interp.Flow) []*state {
-	const budget = 1_500
-	for _, st := range f.States() {
-		st.Log = nil
-	}
-	steps, tick := r.Steps, r.Tick
-	t.past = true
-	enough := r.Within(budget, func() { r.Run(f, t.loop.PC+1, int32(len(f.Frame.Fn.Code))) })
-	t.past, r.Steps, r.Tick, r.FreeCounters = false, steps-(budget-r.Steps), tick, t.free
-	if !enough || len(f.States()) > len(f.Returned) {
-		return append(f.Returned, r.NewState())
-	}
-	return f.Returned
 }
 
 // noteRejection is told of a state that returns an error although nothing has failed.

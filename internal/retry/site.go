@@ -39,6 +39,9 @@ type Site struct {
 	// Slips are mistakes in the arithmetic behind the waits.
 	Slips []Slip
 
+	// Endings are the ways in which it goes wrong as the retrying ends, or should.
+	Endings Endings
+
 	// Unjudged says why the analysis gave up, in which case there are no paths.
 	Unjudged string
 
@@ -70,7 +73,7 @@ const (
 	Loop               // success goes round too: a daemon, a reconnect, a consumer
 	Paging             // success goes round to the next part of finite work
 	Poll               // success goes round until the answer says "done"
-	Other              // no retry at all; described only for its slips
+	Other              // no retry at all; described only for its slips and repeated successes
 )
 
 func (k Kind) String() string { return [...]string{"retry", "loop", "paging", "poll", "other"}[k] }

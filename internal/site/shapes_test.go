@@ -62,9 +62,13 @@ func eachFunc(t *testing.T, s retrylint.Settings, pattern string, check func(*lo
 	}
 }
 
+// onEndings are the rules that the shapes leave to their own tests. To stay short, a
+// shape may drop a response or ignore its context.
+var onEndings = []string{"leakedresponse", "lostfailure", "spentcontext"}
+
 func reporting(pkg *load.Package, fn *ast.FuncDecl) (rules []string) {
 	for _, d := range pkg.Diagnostics {
-		if fn.Pos() <= d.Pos && d.Pos < fn.End() {
+		if fn.Pos() <= d.Pos && d.Pos < fn.End() && !slices.Contains(onEndings, d.Analyzer.Name) {
 			rules = append(rules, d.Analyzer.Name)
 		}
 	}

@@ -43,7 +43,13 @@ type Func struct {
 	pkg    *Package
 	parent *Func
 	extent Extent
+
+	fallible bool
 }
+
+// Fallible reports whether the last result is an error. Like the extent, that is
+// no part of a fact.
+func (f *Func) Fallible() bool { return f.fallible }
 
 // Package returns the package that declares the function.
 func (f *Func) Package() *Package { return f.pkg }

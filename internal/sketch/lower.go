@@ -243,6 +243,7 @@ func (f *funcBuilder) function(sig *types.Signature, body *ast.BlockStmt) {
 		f.fn.Vars[i].First = -1
 	}
 	for r := range sig.Results().Variables() {
+		f.fn.fallible = types.Identical(r.Type(), types.Universe.Lookup("error").Type())
 		if r.Name() != "" {
 			result := f.declare(r)
 			f.fn.Results = append(f.fn.Results, result)

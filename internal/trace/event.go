@@ -64,6 +64,8 @@ const (
 	SetHeader // Text, on the reply that a server writes
 	Refuse    // that reply gets status 429
 	Grow      // a delay goes from Value.Min to Value.Max
+	Outlet    // a call or a send may make up for the failure, or pass it on as the error Value
+	Keep      // a successful round makes use of its answer or its number
 	UseNil    // the field Text of a nil response is read
 	Assume    // Text is taken for granted
 )

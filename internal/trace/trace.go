@@ -115,6 +115,13 @@ type Operation struct {
 	// ends. It is nil if there is no context.
 	Context *Value
 
+	// CallerTimesOut means that Context is a parameter, which a caller in the package
+	// gives a timeout.
+	CallerTimesOut bool
+
+	// OpensBody means that its response comes with a body that the site must close.
+	OpensBody bool
+
 	// SDK describes the retries that its library makes out of sight, or is nil.
 	SDK *BuiltIn
 
@@ -249,7 +256,8 @@ type Exit struct {
 	Fatal  bool    // the goroutine ends
 
 	// Returns are the ways in which the site's function then returns. They are
-	// followed only where there is an error to lose or a response to miss.
+	// followed only where there is an error to lose or a response to miss. One that
+	// could not be followed to its end has no place and no results.
 	Returns []Return
 }
 
@@ -257,7 +265,18 @@ type Exit struct {
 type Return struct {
 	At      *Location
 	Events  []Event // since the site was left
-	Results []Value
+	Results []Result
+
+	// Fallible means that the last result is an error.
+	Fallible bool
+}
+
+// A Result is a value that a function returns.
+type Result struct {
+	Value
+	Zero    bool // it is the zero of its type
+	Object  bool // it is a struct or a map, whose content is not kept
+	Literal bool // the return statement writes it out
 }
 
 // A Refusal is a server's answer with status 429.

@@ -25,7 +25,7 @@ func CountUsers(db *sql.DB) (n int, err error) {
 
 // MarkShipped sets an order's state.
 //
-// want: unboundedretry
+// want: spentcontext, unboundedretry
 func MarkShipped(ctx context.Context, db *sql.DB, id string) error {
 	return retry.Do(func() error {
 		_, err := db.ExecContext(ctx, "UPDATE orders SET state = 'shipped' WHERE id = $1", id)

@@ -57,11 +57,11 @@ func OrderWhileLimited(url, key string, body []byte) (err error) {
 	req.Header.Set("Idempotency-Key", key)
 	for range 3 {
 		if err = fasthttp.Do(req, resp); err != nil || resp.StatusCode() != 429 {
-			break
+			return err
 		}
 		time.Sleep(time.Second)
 	}
-	return err
+	return fasthttp.ErrTimeout
 }
 
 // List repeats a GET, as the client does too.

@@ -1,0 +1,9 @@
+package lastwait
+
+import (
+	"testing"
+
+	"github.com/retrylint/retrylint/internal/ruletest"
+)
+
+func TestRule(t *testing.T) { ruletest.Run(t, New) }

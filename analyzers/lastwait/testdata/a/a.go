@@ -1,0 +1,75 @@
+package a
+
+import (
+	"context"
+	"database/sql"
+	"time"
+)
+
+func few(db *sql.DB) {
+	for range 3 {
+		if db.Ping() == nil {
+			return
+		}
+		time.Sleep(time.Second) // want `waits after the last attempt of db.Ping`
+	}
+}
+
+func many(db *sql.DB) {
+	for range 30 {
+		if db.Ping() == nil {
+			return
+		}
+		time.Sleep(time.Second) // want `waits after the last attempt`
+	}
+}
+
+func some(ctx context.Context, job func() error, most int) {
+	for range most {
+		if job() == nil {
+			return
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second): // want `waits after the last attempt`
+		}
+	}
+}
+
+func skipsLastOfMany(db *sql.DB) {
+	for n := range 30 {
+		if db.Ping() == nil {
+			return
+		}
+		if n < 29 {
+			time.Sleep(time.Second)
+		}
+	}
+}
+
+func skipsLastOfSome(db *sql.DB, most int) {
+	for n := range most {
+		if db.Ping() == nil || n == most-1 {
+			return
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func waitsFirst(db *sql.DB, most int) {
+	for n := range most {
+		if n > 0 {
+			time.Sleep(time.Second)
+		}
+		if db.Ping() == nil {
+			return
+		}
+	}
+}
+
+func untilDeadline(db *sql.DB, end time.Time) {
+	for time.Now().Before(end) && db.Ping() != nil {
+		time.Sleep(time.Second)
+	}
+}

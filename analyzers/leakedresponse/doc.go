@@ -1,0 +1,51 @@
+// Package leakedresponse defines an Analyzer that reports retries that leave
+// failed responses open.
+//
+// # Analyzer leakedresponse
+//
+// leakedresponse: report a failed response that is still open at the next attempt
+//
+// A site repeats a request because of its status, and does not close the body of
+// the response first. A Close that is deferred in the loop runs only when the
+// function returns.
+//
+// # Severity
+//
+// A warning.
+//
+// # Why it hurts
+//
+// An open body ties up its connection, so each attempt dials another. In an outage
+// a client can run out of sockets, or block on its own limit of connections.
+//
+// # Faulty
+//
+//	func get(url string) (*http.Response, error) {
+//		for attempt := 0; ; attempt++ {
+//			resp, err := http.Get(url)
+//			if err != nil || resp.StatusCode != http.StatusBadGateway || attempt == 4 {
+//				return resp, err
+//			}
+//			time.Sleep(rand.N(time.Second << attempt))
+//		}
+//	}
+//
+// # Repaired
+//
+//	func get(url string) (*http.Response, error) {
+//		for attempt := 0; ; attempt++ {
+//			resp, err := http.Get(url)
+//			if err != nil || resp.StatusCode != http.StatusBadGateway || attempt == 4 {
+//				return resp, err
+//			}
+//			resp.Body.Close()
+//			time.Sleep(rand.N(time.Second << attempt))
+//		}
+//	}
+//
+// # Left alone
+//
+//   - A response that is handed to code which is out of sight, or to a goroutine.
+//   - An attempt whose own context is cancelled before the next.
+//   - The response of an SDK, and that to a HEAD request.
+package leakedresponse
