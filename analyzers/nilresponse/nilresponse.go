@@ -32,15 +32,18 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 		if use.Afterwards {
 			when = "when the last attempt of %s gets no answer"
 		}
-		findings = append(findings, report.Finding{
+		f := report.Finding{
 			At:        use.Place.At,
 			Problem:   fmt.Sprintf("panics on the nil response "+when, evidence.Operation(use.Path)),
 			Remedy:    "test the response for nil first",
 			Cause:     use.Place,
 			CauseName: "the use",
 			Level:     report.Error,
-			Path:      use.Path,
-		})
+		}
+		if use.Path.Failure.Status == 0 { // the steps of an answer would show no nil response
+			f.Path = use.Path
+		}
+		findings = append(findings, f)
 	}
 	return findings
 }
