@@ -40,13 +40,16 @@ func (o *operation) adviceOf(p *retry.Path, t *trace.Trial) (advice retry.Advice
 		advice = retry.Advice{Use: retry.Misspelled, Header: missed.Text, Place: o.site.PlaceOf(missed.At)}
 	case unparsed != nil:
 		advice.Use, advice.Place = retry.Unparsed, o.site.PlaceOf(unparsed.At)
-	case has(events, trace.AskError), (read != nil || has(events, trace.HandOn)) && slices.ContainsFunc(firstGap(t.Real), mayBeAdvised):
+	case has(events, trace.AskError), slices.ContainsFunc(events, keepsAdvice), (read != nil || has(events, trace.HandOn)) && slices.ContainsFunc(firstGap(t.Real), mayBeAdvised):
 		advice.Use = retry.HandedOn
 	case read != nil:
 		advice.Use = retry.Dropped
 	}
 	return advice
 }
+
+// keepsAdvice reports whether the advice is stored where a later wait can find it.
+func keepsAdvice(e trace.Event) bool { return e.Kind == trace.Write && e.Value.From.Has(origin.Advice) }
 
 // advisedWait returns a wait that derives from the server's answer, or nil.
 func advisedWait(t *trace.Trace) *trace.Event {

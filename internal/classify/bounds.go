@@ -37,8 +37,8 @@ func (o *operation) endingForks(free *trace.Trace) []trace.Event {
 			e.Ways |= other.Ways
 		}
 		switch {
-		case !e.Value.From.Has(origin.Counter|origin.Clock|origin.Cancel) && o.isWorkings(e):
-			return false // it only steers the workings of the operation
+		case !e.Value.From.Has(origin.Counter|origin.Clock|origin.Cancel) && (o.isWorkings(e) || e.Value.From.Has(origin.Index)):
+			return false // it only steers the workings of the operation, or another loop
 		case isSignal(e.Value):
 			return e.Ways == trace.WhenFalse
 		}

@@ -69,9 +69,16 @@ func Site(s *trace.Site) *retry.Site {
 	for _, slip := range s.Slips {
 		site.Slips = append(site.Slips, retry.Slip{Kind: slip.Kind, Place: site.PlaceOf(slip.At)})
 	}
+	ending := map[*trace.Location]bool{}
 	for _, op := range s.Operations {
 		o := &operation{Operation: op, site: site}
 		kind, reason := o.classify()
+		// A helper that succeeds ends the site, even if some of its steps alone do not.
+		if call := op.At.OwnCall(); kind == retry.Retry && call != nil {
+			ending[call] = true
+		} else if ending[call] && kind != retry.Other {
+			kind = retry.Retry
+		}
 		if o.kind = kind; kind == retry.Other {
 			o.dismiss(op.Success, reason)
 			o.addRepeatedSuccess()

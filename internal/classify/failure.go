@@ -17,7 +17,7 @@ func (o *operation) failureOf(t *trace.Trial, status int) retry.Failure {
 		f.Class = trace.Timeout
 	}
 	for _, c := range t.Conditions {
-		f.OwnError = f.OwnError || c.Own
+		f.OwnError = f.OwnError || c.Own && f.Class != trace.Transient
 		if status != 0 && c.Exact && c.Code == status {
 			// The body repeats the status.
 			f.Named, f.Test, f.Own = true, o.site.PlaceOf(c.At), o.isOwnTest(c.At)

@@ -147,7 +147,7 @@ func (o *operation) whyNoRetry(trial *trace.Trial, f retry.Failure) string {
 		return "it skips a bad item"
 	case relationOf(first) == newWork, relationOf(last) == newWork:
 		return "each round takes up a new item"
-	case len(t.Attempts) > 2 && first.Some && last.Some && !last.From.Has(origin.Failure|origin.Answer|origin.Pick|origin.Shared|origin.Unseen):
+	case len(t.Attempts) > 2 && first.Some && last.Some && !o.HTTP && !last.From.Has(origin.Failure|origin.Answer|origin.Pick|origin.Shared|origin.Unseen):
 		return "each round has other inputs"
 	case last.From.Has(origin.Random) && (o.Reach != trace.Remote || f.Class == trace.Conflict && !last.From.Has(origin.Answer)):
 		return "it draws another name"

@@ -204,7 +204,7 @@ func (o *operation) describeChanges(p *retry.Path, t *trace.Trial) {
 		p.Corrective = true // it starts over after a session that had worked
 	case o.PerItem:
 		p.Corrective = true // each round takes the items that are left
-	case o.Hook && f.OwnError:
+	case o.Hook && slices.ContainsFunc(t.Conditions, func(c trace.Condition) bool { return c.Own && c.At.Own }):
 		p.Corrective = true // the callback asks to be run again
 	}
 }

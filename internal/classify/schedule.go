@@ -61,7 +61,7 @@ func (o *operation) gapOf(events []trace.Event) (gap retry.Gap) {
 		from := e.Value.From
 		gap = append(gap, retry.Wait{
 			Kind: e.Wait, Span: spanOf(e.Value), Inner: e.Inner, Place: o.site.PlaceOf(e.At), Chosen: o.site.PlaceOf(chosen),
-			Random: hasLength(e) && from.Has(origin.Random|origin.Unseen), Drawn: from.Has(origin.Random),
+			Random: from.Has(origin.Random) || e.Wait.Timed() && from.Has(origin.Unseen), Drawn: from.Has(origin.Random),
 			Advised: from.Has(origin.Advice | origin.Failure),
 		})
 	}
@@ -99,8 +99,13 @@ func (o *operation) pollsAlike(failure *trace.Trace) bool {
 }
 
 // ownWaits returns the waits before an attempt that have a length, but for those of inner sites.
+// What is seen of a timed wait stands, whatever a call out of sight may add.
 func ownWaits(a trace.Attempt) []trace.Event {
-	return filter(a.Before, func(e trace.Event) bool { return e.Kind == trace.Wait && !e.Inner && hasLength(e) })
+	waits := filter(a.Before, func(e trace.Event) bool { return e.Kind == trace.Wait && !e.Inner && hasLength(e) })
+	if timed := filter(waits, func(e trace.Event) bool { return e.Wait.Timed() }); len(timed) > 0 {
+		return timed
+	}
+	return waits
 }
 
 // totalOf adds up some waits.

@@ -177,6 +177,9 @@ func (w *World) SendRequest(c *call, req *value) *Sending {
 		if reader == body {
 			w.Poke(st, reader, closedField, interp.True)
 		}
+		if body.Kind == interp.Unknown && body.TypeName() != "os.File" {
+			w.Poke(st, req, "Body", wrapped(body, c)) // what is said of it holds where it is not nil
+		}
 	}
 	return s
 }

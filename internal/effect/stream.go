@@ -31,7 +31,7 @@ func (w *World) streamRole(c *call) bool {
 		return true
 	case known.WrapReader:
 		if !x.IsNil() {
-			x = &value{Kind: interp.Object, Type: wrapperType, Sym: x.Sym.With(c.Callee.Sym), Site: x.Essence(), From: x.From, Inner: x}
+			x = wrapped(x, c)
 		}
 		c.Returns(x)
 		return true
@@ -52,6 +52,11 @@ func (w *World) streamRole(c *call) bool {
 		return true
 	}
 	return false // its results are those of any call
+}
+
+// wrapped returns the reader that a call makes around another.
+func wrapped(x *value, c *call) *value {
+	return &value{Kind: interp.Object, Type: wrapperType, Sym: x.Sym.With(c.Callee.Sym), Site: x.Essence(), From: x.From, Inner: x}
 }
 
 func (w *World) newReader(c *call, t *sketch.Type, data *value) *value {

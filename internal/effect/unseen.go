@@ -248,7 +248,7 @@ func isHandedWait(c *call) bool {
 }
 
 func isAttemptNumber(v *value) bool {
-	return v.Kind == interp.Number && !v.From.Has(origin.Status|origin.Length) && (v.Via != 0 || v.From.Has(origin.Counter) || v.Known)
+	return v.Kind == interp.Number && !v.From.Has(origin.Status|origin.Length) && (v.Via != 0 || v.From.Has(origin.Counter) || v.Known && !v.Is.Has(interp.Literal))
 }
 
 // mayCorrect reports whether a call may be made to change something.

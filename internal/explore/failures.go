@@ -108,7 +108,7 @@ func (q *inquiry) trySuccess() *trial {
 func (q *inquiry) trialOf(t *trial, attempts int) *trace.Trial {
 	real := q.traceOf(t)
 	result := &trace.Trial{Outcome: q.outcomeOf(t.outcome), Real: real, Free: real}
-	if t.repeats() && (t.usesCount || t.waitsBy(origin.Counter)) && q.site.Form != trace.Through && !q.screens {
+	if t.repeats() && (t.usesCount || t.waitsBy(origin.Counter|origin.Index)) && q.site.Form != trace.Through && !q.screens {
 		free := q.newTrial(t.outcome)
 		free.free, free.followsExit = true, t.followsExit && !t.succeeds
 		result.Free = q.traceOf(q.run(free, attempts))
@@ -264,10 +264,10 @@ func (q *inquiry) follow(t *trial) *trace.Trial {
 		t = q.withInnerCounted(t)
 	}
 	q.run(t, fewAttempts)
-	if t.usesCount || t.waitsBy(origin.Counter) || t.attempts[len(t.attempts)-1].change.Some {
+	if t.usesCount || t.waitsBy(origin.Counter|origin.Index) || t.attempts[len(t.attempts)-1].change.Some {
 		q.run(t, someAttempts)
 	}
-	growing, freeAttempts := t.waitsBy(origin.Counter), fewAttempts
+	growing, freeAttempts := t.waitsBy(origin.Counter|origin.Index), fewAttempts
 	if growing {
 		q.followWaits(t)
 		freeAttempts = someAttempts
@@ -352,7 +352,7 @@ func (q *inquiry) tryCancelled() {
 	}
 	o.cancelled = true
 	ended := q.run(q.newTrial(o), fewAttempts)
-	if ended.repeats() && (ended.usesCount || ended.waitsBy(origin.Counter)) {
+	if ended.repeats() && (ended.usesCount || ended.waitsBy(origin.Counter|origin.Index)) {
 		q.run(ended, someAttempts)
 	}
 	if first := q.result.Context; first != nil && first.Shape != trace.Nil && ended.context == nil {

@@ -15,7 +15,7 @@ import (
 const (
 	shortRound      = 2_000
 	discoveryBudget = 10_000
-	siteBudget      = 200_000
+	siteBudget      = 600_000
 	mostOwnRounds   = 400 // the rounds of its own code that a site may take, however long it is
 	fewestRounds    = 40  // that the budget must have room for
 
@@ -53,7 +53,7 @@ func (r *runner) explore(c *candidate) *site {
 		r.noDefaults = true
 		s = r.exploreInDepth(c)
 	}
-	if len(s.site.Operations) == 0 && c.in != nil && c.in.Kind == sketch.Loop && hasXor(c.fn.Code[c.pc:c.in.Target]) {
+	if !s.anyRepeats() && c.in != nil && c.in.Kind == sketch.Loop && hasXor(c.fn.Code[c.pc:c.in.Target]) {
 		s.findXor()
 	}
 	// A call that only hands a request on has been judged where the loop is.

@@ -67,7 +67,7 @@ func (s *survey) importedTraits(fn *types.Func) Traits {
 	switch {
 	case s.isModelled(fn.Pkg()):
 		t |= Library | Repeats
-	case known.Broker(path, fn.Name()):
+	case known.Broker(path, fn.Name()), dials(fn.Signature()) && !isAbstract(fn) && fn.Pkg() != s.Types:
 		t |= Remote
 	case known.Prompts(path):
 		t |= Waits
@@ -97,10 +97,16 @@ func abstractTraits(sig *types.Signature) (t Traits) {
 		return Remote | HTTP
 	case !returnsError(sig):
 		return t
-	case takesContext(sig), typeName(sig.Results().At(0).Type()) == "net.Conn" && sig.Params().Len() > 0:
+	case takesContext(sig), dials(sig):
 		return t | Remote
 	}
 	return t
+}
+
+// dials reports whether a function makes a connection from a text, such as an address.
+func dials(sig *types.Signature) bool {
+	isText := func(v *types.Var) bool { return shapeOf(v.Type()) == StringShape }
+	return returnsError(sig) && typeName(sig.Results().At(0).Type()) == "net.Conn" && slices.ContainsFunc(slices.Collect(sig.Params().Variables()), isText)
 }
 
 // mayWait reports whether a function is handed a duration or only a context, and
