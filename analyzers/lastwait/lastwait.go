@@ -35,7 +35,7 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 		}
 		findings = append(findings, report.Finding{
 			At:        place.At,
-			Problem:   fmt.Sprintf("waits after the last attempt of %s, which only delays the failure", evidence.Operation(last.Path)),
+			Problem:   fmt.Sprintf("waits after the last attempt of %s too, only to give up", evidence.Operation(last.Path)),
 			Remedy:    "give up ahead of the wait",
 			Cause:     place,
 			CauseName: "the wait",

@@ -15,8 +15,9 @@
 //
 // # Why it hurts
 //
-// An open body ties up its connection, so each attempt dials another. In an outage
-// a client can run out of sockets, or block on its own limit of connections.
+// A body that is neither closed nor read to its end holds its connection, so each
+// attempt dials another. In an outage a client can run out of sockets, or block
+// on its own limit of connections.
 //
 // # Faulty
 //

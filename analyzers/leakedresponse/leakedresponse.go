@@ -30,7 +30,7 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 	for _, p := range site.Endings.Leaks {
 		findings = append(findings, report.Finding{
 			At:        p.Op.Place.At,
-			Problem:   fmt.Sprintf("%s with the failed response still open, which can tie up a connection for each attempt", evidence.Retries(p)),
+			Problem:   fmt.Sprintf("%s with the failed response still open, which holds its connection unless the body was read to its end", evidence.Retries(p)),
 			Remedy:    "close its body before the next attempt",
 			Cause:     p.Op.Place,
 			CauseName: "the request",

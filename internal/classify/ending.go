@@ -166,7 +166,8 @@ func inEach(returns [][]trace.Return, test func(trace.Event) bool) (found *trace
 func (o *operation) lastWait(p *retry.Path) (retry.Wait, bool) {
 	exits := givingUp(p.Trial, retry.Counted)
 	for _, exit := range exits {
-		gap := o.gapOf(waitsInVain(exit, exits, p.Trial.Real.Ended))
+		isOwn := func(e trace.Event) bool { return !o.isWorkings(e) }
+		gap := o.gapOf(filter(waitsInVain(exit, exits, p.Trial.Real.Ended), isOwn))
 		for i, w := range gap {
 			if w.Timed() && !w.Inner && !gap[i:i+1].Immediate() && !o.followsSuccess(w) {
 				return w, true

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"net/http"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/retry"
@@ -14,6 +15,9 @@ import (
 func (o *operation) lostFailures(p *retry.Path) (lost []retry.LostFailure) {
 	if o.kind != retry.Retry && o.kind != retry.Paging {
 		return nil
+	}
+	if status := p.Failure.Status; status != 0 && status < http.StatusBadRequest {
+		return nil // the site would like a better answer, but this one is no failure
 	}
 	for _, bound := range limits {
 		returns := slices.Concat(returnsAfter(givingUp(p.Trial, bound))...)

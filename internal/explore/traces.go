@@ -25,7 +25,7 @@ func (s *study) traceOf(t *trial) *trace.Trace {
 		result.Attempts = append(result.Attempts, attempt)
 	}
 	for _, e := range t.exits {
-		exit := trace.Exit{After: e.after, Events: s.eventsOf(t, e.log, e.after <= 1 || e.after == len(t.attempts)), Fatal: e.fatal}
+		exit := trace.Exit{After: e.after, Events: s.eventsOf(t, e.log, e.after <= 1 || e.after == len(t.attempts) || len(e.returns) > 0), Fatal: e.fatal}
 		if e.cause != nil {
 			cause := s.eventOf(t, e.cause)
 			exit.Cause = &cause

@@ -68,6 +68,22 @@ func waitsFirst(db *sql.DB, most int) {
 	}
 }
 
+func patient(db *sql.DB) (err error) {
+	for range 3 {
+		if err = db.Ping(); err == nil {
+			break
+		}
+		time.Sleep(time.Second) // want `waits after the last attempt`
+	}
+	return err
+}
+
+// The last wait is that of the loop further down.
+func callsPatient(db *sql.DB) {
+	for n := 0; n < 2 && patient(db) != nil; n++ {
+	}
+}
+
 func untilDeadline(db *sql.DB, end time.Time) {
 	for time.Now().Before(end) && db.Ping() != nil {
 		time.Sleep(time.Second)

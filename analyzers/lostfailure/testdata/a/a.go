@@ -241,6 +241,15 @@ func joins(db *sql.DB) error {
 	return errors.Join(all...)
 }
 
+func settlesForAccepted(url string) error {
+	for range 3 {
+		if resp, err := http.Post(url, "", nil); err != nil || resp.StatusCode != http.StatusAccepted {
+			return err
+		}
+	}
+	return nil
+}
+
 func returnsNoError(addr string) net.Conn {
 	for range 3 {
 		if _, err := net.Dial("tcp", addr); err == nil {
