@@ -184,6 +184,8 @@ func waitsInVain(exit trace.Exit, all []trace.Exit, ended bool) []trace.Event {
 		return exit.Events
 	case !isCounted(exit):
 		return nil
+	case len(filter(exit.Events, at(exit.Cause.At))) > 1:
+		return nil // the wait has led to another round, which failed ahead of the operation
 	}
 	// Another test of the count may be there to skip the last wait. It shows as one only
 	// once the counter has changed, and so perhaps in another exit.

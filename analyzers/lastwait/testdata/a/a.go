@@ -84,6 +84,28 @@ func callsPatient(db *sql.DB) {
 	}
 }
 
+func retryOn(most int, job func() error) error {
+	for left := most; ; {
+		err := job()
+		if left--; err == nil || left <= 0 {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+type pool struct{ idle []*sql.DB }
+
+// The round after a wait may end before it gets to the server.
+func (p *pool) ping(most int, isEmpty func() bool) error {
+	return retryOn(most, func() error {
+		if isEmpty() {
+			return sql.ErrConnDone
+		}
+		return p.idle[0].Ping()
+	})
+}
+
 func untilDeadline(db *sql.DB, end time.Time) {
 	for time.Now().Before(end) && db.Ping() != nil {
 		time.Sleep(time.Second)
