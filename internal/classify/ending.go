@@ -180,6 +180,8 @@ func (o *operation) lastWait(p *retry.Path) (retry.Wait, bool) {
 // waitsInVain returns the events of an exit in which a wait is sure to be followed by no attempt.
 func waitsInVain(exit trace.Exit, all []trace.Exit, ended bool) []trace.Event {
 	switch {
+	case worksOn(exit.Events):
+		return nil
 	case exit.Cause == nil && ended:
 		return exit.Events
 	case !isCounted(exit):
@@ -199,6 +201,20 @@ func waitsInVain(exit trace.Exit, all []trace.Exit, ended bool) []trace.Event {
 		return nil
 	}
 	return exit.Events
+}
+
+// worksOn reports whether the last wait is followed by work, as in a round that gets by
+// without the operation.
+func worksOn(events []trace.Event) bool {
+	for _, e := range slices.Backward(events) {
+		if e.Kind == trace.Outlet && e.At.Own {
+			return true
+		}
+		if e.Kind == trace.Wait && (e.At.Own || !e.Maybe) {
+			break
+		}
+	}
+	return false
 }
 
 // followsSuccess reports whether a wait is made after a success too, and so

@@ -180,6 +180,7 @@ func TestLastWait(t *testing.T) {
 		{"a sleep", []trace.Event{sleepOf(time.Second)}, true},
 		{"a sleep of no length", []trace.Event{sleepOf(0)}, false},
 		{"what only may wait", []trace.Event{{Kind: trace.Wait, Wait: trace.Opaque, At: ownLine(3)}}, false},
+		{"a sleep, and then other work", []trace.Event{sleepOf(time.Second), {Kind: trace.Outlet, At: ownLine(2)}}, false},
 		{"none", nil, false},
 	} {
 		c := newCountedRetry()

@@ -127,8 +127,8 @@ func (r *runner) isOutlet(fr *frame, in *sketch.Instr) bool {
 		return slices.ContainsFunc(in.Cases, func(c sketch.Case) bool { return c.Sent != nil })
 	case in.Kind != sketch.Call:
 		return false
-	case in.X != nil:
-		return len(in.Src) > 0
+	case in.X != nil && len(in.Src) > 0:
+		return true
 	case len(in.Dst) == 0, r.CalleeIn(fr, in.Callee).Role == known.ContextErr:
 		return false
 	}

@@ -207,6 +207,15 @@ func fallsBack(db *sql.DB, row []byte) error {
 	return os.WriteFile("spool", row, 0o600)
 }
 
+func asksFallback(db *sql.DB, fallback func() error) error {
+	for range 3 {
+		if db.Ping() == nil {
+			return nil
+		}
+	}
+	return fallback()
+}
+
 func sends(db *sql.DB, failures chan<- error) error {
 	for range 3 {
 		err := db.Ping()
