@@ -100,8 +100,8 @@ func (o *operation) changeAt(t *trace.Trace, i int) trace.Change {
 
 func (o *operation) takesItem(events []trace.Event) bool {
 	return slices.ContainsFunc(events, func(e trace.Event) bool {
-		// In code that goes on after success too, it is enough that it may.
-		return e.Kind == trace.Take && (!e.Maybe || o.kind != retry.Retry) && !e.Inner && !o.isWorkings(e)
+		// In a recursion, and in code that goes on after success too, it is enough that it may.
+		return e.Kind == trace.Take && (!e.Maybe || o.kind != retry.Retry || o.site.Form == trace.Recursion) && !e.Inner && !o.isWorkings(e)
 	})
 }
 

@@ -108,6 +108,9 @@ func (o *operation) innerSites(t *trace.Trace, f retry.Failure) (sites []retry.I
 		}
 		switch {
 		case e.At.Code == trace.Model && e.At.PackageName == "":
+			if f.Class != trace.AnyError && f.Class != trace.Transient {
+				continue // which errors it retries is out of sight
+			}
 			inner.Name = "a library"
 		case e.At.Code >= trace.Foreign:
 			inner.Name = e.At.PackageName
@@ -167,6 +170,12 @@ func (o *operation) turnOf(t *trace.Trace) token.Pos {
 		return o.site.PlaceOf(turns[0].At).At
 	}
 	return o.site.Pos
+}
+
+// isInTransaction reports whether the operation is one of several steps that all start over.
+func (o *operation) isInTransaction() bool {
+	isFellow := func(other *trace.Operation) bool { return other != o.Operation && other.At.OwnCall() == o.At.OwnCall() }
+	return o.TakesFunc || o.At.OwnCall() != nil && slices.ContainsFunc(o.site.Trace.Operations, isFellow)
 }
 
 // describeChanges works out what a path does to make the next attempt differ.

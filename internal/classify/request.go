@@ -15,7 +15,8 @@ import (
 
 func (o *operation) requestOf(t *trace.Trace, f retry.Failure) (retry.Request, bool) {
 	first, second := t.Attempts[0].Request, t.Attempts[1].Request
-	if first == nil || second == nil {
+	// A made-up request tells nothing of a RoundTripper that only hands it on.
+	if first == nil || second == nil || first.AnyMethod && !o.site.Form.OwnsPolicy() {
 		return retry.Request{}, false
 	}
 	// A dial that fails closes the body, but reads none of it.

@@ -106,7 +106,7 @@ var families = []struct {
 	{trace.Interrupted, strings.Fields("eintr eagain wouldblock shortwrite shortbuffer bufferfull")},
 	{trace.Timeout, strings.Fields("timeout timedout deadline stall")},
 	{trace.Unsent, strings.Fields("dial refused dnserror nosuchhost unreach noresponders")},
-	{trace.Conflict, strings.Fields("conflict serializ deadlock txfailed 40001 40p01 precondition mismatch modified alreadyexist " +
+	{trace.Conflict, strings.Fields("conflict serializ deadlock txfailed 40001 40p01 23505 precondition mismatch modified alreadyexist " +
 		"isexist errexist eexist keyexist duplicate unique abort revision version concurren optimistic")},
 	{trace.NotYet, strings.Fields("notfound norows notexist nosuch .nil empty nomessage notready pending inprogress noprogress notyet .done")},
 	{trace.Transient, strings.Fields("temporary transient retry retri recoverable url.error net.error net.operror")},

@@ -142,9 +142,13 @@ type Sending struct {
 	Context           *value // nil if it is unknown
 	Headers, Parts    []interp.Part
 
-	OpenHeaders     bool
-	Drained, Closed bool
-	Stream          bool // it is only a reader
+	OpenHeaders bool
+	Closed      bool
+	Stream      bool // it is only a reader
+
+	// Spent means that its body has been read before, and Exposed that code out of
+	// sight has had it since, and so may have rewound it.
+	Spent, Exposed bool
 }
 
 // SendRequest notes what a request holds, and uses up its body.
@@ -173,7 +177,10 @@ func (w *World) SendRequest(c *call, req *value) *Sending {
 	if reader := w.underlying(st, body); w.Peek(st, req, "Body") != nil && !s.Body.IsNil() && !reader.Is.Has(interp.Either) {
 		s.Closed = w.Peek(st, reader, closedField) != nil && reader.TypeName() == "os.File" && w.Peek(st, reader, spentField) != nil
 		isGet, _ := st.Fact(w.Undecided(token.EQL, s.Method, interp.TextOf(http.MethodGet)).Sym)
-		s.Drained = w.consume(st, reader) && !isGet
+		w.consume(st, reader, s)
+		// A library's own reader may start over by itself.
+		isLibrarys := c.Frame.Pkg.Provenance == sketch.Foreign && reader.Kind == interp.Unknown && !reader.Is.Has(interp.Parameter)
+		s.Spent = s.Spent && !isGet && !isLibrarys
 		if reader == body {
 			w.Poke(st, reader, closedField, interp.True)
 		}
@@ -192,7 +199,9 @@ func (w *World) SendStream(c *call) *Sending {
 			continue
 		}
 		if content := w.bodyContent(c.State, arg); !content.IsNil() {
-			return &Sending{Method: Indefinite, URL: Indefinite, Body: content, Stream: true, Drained: w.consume(c.State, reader)}
+			s := &Sending{Method: Indefinite, URL: Indefinite, Body: content, Stream: true}
+			w.consume(c.State, reader, s)
+			return s
 		}
 	}
 	return nil

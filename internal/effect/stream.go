@@ -16,6 +16,7 @@ import (
 const (
 	ContentField = interp.Hidden + "content"
 	spentField   = interp.Hidden + "spent" // a reader has been sent
+	exposedField = interp.Hidden + "exposed"
 	closedField  = interp.Hidden + "closed"
 	contextField = interp.Hidden + "context"
 )
@@ -165,11 +166,23 @@ func (w *World) bodyContent(st *state, body *value) *value {
 	return body
 }
 
-// consume reads a stream to its end, and reports whether that had been done before.
-func (w *World) consume(st *state, reader *value) (drained bool) {
-	spent := w.Peek(st, reader, spentField)
+// consume reads a stream to its end, and notes in s what had been done to it before.
+func (w *World) consume(st *state, reader *value, s *Sending) {
+	holds := func(field string) bool {
+		v := w.Peek(st, reader, field)
+		return v != nil && v.IsTrue()
+	}
+	s.Spent, s.Exposed = holds(spentField), holds(exposedField)
 	w.Poke(st, reader, spentField, interp.True)
-	return spent != nil && spent.IsTrue()
+	w.Poke(st, reader, exposedField, interp.False)
+}
+
+// expose notes that code out of sight gets a reader. Unlike a rewind in sight, that
+// excuses a second send only if it happens on every path.
+func (w *World) expose(st *state, reader *value) {
+	if reader = w.underlying(st, reader); w.Peek(st, reader, spentField) != nil {
+		w.Poke(st, reader, exposedField, interp.True)
+	}
 }
 
 // inMemory reports whether a type is one of the readers that net/http can rewind.

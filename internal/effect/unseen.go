@@ -150,7 +150,7 @@ func (w *World) freshness(c *call, source *value, aboutFailure bool) origin.Set 
 // contentOf returns a value that stands for what an object holds.
 func contentOf(v *value, r *interp.Record) (content value) {
 	for _, e := range r.Entries {
-		if e.Name == spentField || e.Name == closedField {
+		if e.Name == spentField || e.Name == exposedField || e.Name == closedField {
 			continue
 		}
 		content.Absorb(e.Value)
@@ -319,7 +319,7 @@ func (w *World) handOver(c *call, v *value) {
 		w.Share(c.State, v)
 	case v.TypeName() == RequestType.Name:
 		if body := w.Peek(c.State, v, "Body"); body != nil && (c.Code == nil || mentionsBody(c.Code)) {
-			w.rewind(c.State, body)
+			w.expose(c.State, body)
 		}
 		if c.Code == nil && c.Callee.Abstract || c.Code != nil && c.Code.Traits.Has(sketch.Random|sketch.HTTP) {
 			w.openHeaders(c.State, v)

@@ -20,6 +20,7 @@ type attempt struct {
 	change trace.Change
 	sent   *effect.Sending
 	leaks  bool
+	inputs []*value // on all the paths that make it
 }
 
 // attempt records one run of the operation on trial.
@@ -29,7 +30,7 @@ func (r *runner) attempt(c *call, sent *effect.Sending) {
 	inputs := r.ListOf(r.inputsOf(c, sent)...)
 	var change trace.Change
 	if st.Hits > 0 {
-		change = changeBetween(lastInputs(st), inputs.Items(), st.Hit)
+		change = changeBetween(t.inputsBefore(st), inputs.Items(), st.Hit)
 	}
 	if change.From.Has(origin.Random) && hasRandomAddress(c) {
 		change.From, change.Some = change.From|origin.Pick, true
@@ -47,7 +48,7 @@ func (r *runner) attempt(c *call, sent *effect.Sending) {
 	} else if sent != nil && !sent.Stream {
 		t.context, t.hasContext = r.Ending(cmp.Or(sent.Context, sent.URL)), true
 	}
-	t.record(r.Machine, st.Hits, attempt{st.Log, change, sent, r.Leaks(st)})
+	t.record(r.Machine, st.Hits, attempt{st.Log, change, sent, r.Leaks(st), slices.Clip(inputs.Items())})
 	st.Hits, st.Hit, st.Log, st.Cause = st.Hits+1, true, nil, nil
 	st.Record(try)
 }
@@ -59,12 +60,28 @@ func (t *trial) record(m *interp.Machine, i int, a attempt) {
 		return
 	}
 	old := &t.attempts[i]
+	old.inputs = append(old.inputs, a.inputs...)
 	old.log, old.leaks = m.JoinLogs(old.log, a.log), old.leaks && a.leaks
 	old.change = trace.Change{From: old.change.From | a.change.From, Some: old.change.Some || a.change.Some, Headers: old.change.Headers || a.change.Headers}
 	if s := old.sent; s != nil && a.sent != nil {
-		s.Drained, s.Closed = s.Drained && a.sent.Drained, s.Closed && a.sent.Closed
+		s.Spent, s.Exposed, s.Closed = s.Spent && a.sent.Spent, s.Exposed && a.sent.Exposed, s.Closed && a.sent.Closed
 		s.Headers, s.Parts = interp.AddParts(s.Headers, a.sent.Headers), interp.AddParts(s.Parts, a.sent.Parts)
 	}
+}
+
+// inputsBefore returns the inputs that are not new to a state. A test of a setting may
+// go another way in each round, which is no change, so those of other paths count too.
+func (t *trial) inputsBefore(st *state) []*value {
+	inputs := lastInputs(st)
+	if !st.Hit && st.Hits <= len(t.attempts) {
+		isSetting := func(v *value) bool { return v.From.Has(origin.Setting) && !v.From.Has(origin.Progress) }
+		for _, v := range t.attempts[st.Hits-1].inputs {
+			if isSetting(v) {
+				inputs = append(inputs, v)
+			}
+		}
+	}
+	return inputs
 }
 
 // lastInputs returns the inputs of the attempts that a state has made in its latest round.

@@ -176,6 +176,11 @@ func (q *inquiry) branchOut(base outcome, most int) (runs []*trial) {
 	}
 	queue := []node{{outcome: base}}
 	for i := 0; i < min(len(queue), most) && !(q.screens && q.repeated != nil); i++ {
+		if i > 0 && q.Steps < siteBudget/2 {
+			// What is left of the budget is for the plain outcomes.
+			most, q.site.Skipped = i, "some variants of a failure were not tried, since its rounds are long"
+			break
+		}
 		n := queue[i]
 		t := q.newTrial(n.outcome)
 		t.followsExit = q.hasEnding() && (q.repeated == nil || i == 0)

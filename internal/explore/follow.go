@@ -219,7 +219,7 @@ func closureMatters(c *call) bool {
 func bearsOnRetry(c *call) bool {
 	judges := c.ResultType(0).Shape == sketch.BoolShape && (c.Code.Traits.Has(sketch.Hooks) || takesError(c.Code))
 	paces := c.Code.Traits.Has(sketch.Waits) && !c.Code.Traits.Has(sketch.HTTP) && len(c.Code.Code) <= shortRoutine/2
-	return judges || paces || isGivenCode(c) || c.IsGiven(origin.Failure) || makesRequest(c)
+	return judges || paces || len(c.Code.Code) <= tinyRoutine/2 || isGivenCode(c) || c.IsGiven(origin.Failure) || makesRequest(c)
 }
 
 func takesError(fn *sketch.Func) bool {

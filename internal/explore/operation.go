@@ -100,7 +100,7 @@ func (r *runner) operationAt(c *call) *operation {
 		Callback:  c.Hook != nil && c.Hook.Is.Has(interp.Parameter),
 		TakesFunc: passesFunc(c.Frame.Fn, c.In),
 		TakesNext: c.Callee.Abstract && effect.TakesNext(c),
-		TimesOut:  c.ReturnsOnly(sketch.BoolShape) && c.Operand((*value).IsDuration) != nil,
+		TimesOut:  c.ReturnsOnly(sketch.BoolShape) && c.Operand(mayBeTimeout) != nil,
 		Judges:    c.ResultType(len(c.ResultTypes())-2).Shape == sketch.BoolShape,
 		TakesData: slices.ContainsFunc(c.In.Src, func(e *sketch.Expr) bool {
 			shape := c.Frame.TypeOf(e.Type).Shape
@@ -114,6 +114,9 @@ func (r *runner) operationAt(c *call) *operation {
 	r.operations[key] = op
 	return op
 }
+
+// mayBeTimeout allows for a plain number of seconds or milliseconds.
+func mayBeTimeout(v *value) bool { return v.Kind == interp.Number && !v.From.Has(origin.Counter) }
 
 // reachOf tells whether a call reaches a server, and whether there is a sign of that.
 func (r *runner) reachOf(c *call) (reach trace.Reach, sign bool) {

@@ -82,7 +82,11 @@ func (r *runner) exploreInDepth(c *candidate) *study {
 	}
 	var s *study
 	for _, depth := range depths {
-		if s = r.study(c, depth, discoveryBudget, false); s.site.Unjudged != tooComplex {
+		steps := discoveryBudget
+		if depth == shallowest {
+			steps *= 5 // there is nothing left to fall back on
+		}
+		if s = r.study(c, depth, steps, false); s.site.Unjudged != tooComplex {
 			break
 		}
 	}

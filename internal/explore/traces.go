@@ -148,7 +148,7 @@ func (s *study) requestOf(sent *effect.Sending) *trace.Request {
 		r.Method = sent.Method.Text
 	}
 	if r.Method != http.MethodGet {
-		r.Drained, r.Closed = sent.Drained, sent.Closed
+		r.Drained, r.Closed = sent.Spent && !sent.Exposed, sent.Closed
 	}
 	for i, p := range slices.Concat(sent.Headers, sent.Parts) {
 		f := trace.Field{Name: p.Name, Header: i < len(sent.Headers)}

@@ -12,8 +12,6 @@ import (
 	"net/http"
 	"sync"
 	"time"
-
-	"example.org/echo"
 )
 
 // Finds: permanentretry retryafter
@@ -182,14 +180,4 @@ func TimerResetToZero(ctx context.Context, url string) {
 			return
 		}
 	}
-}
-
-// Finds: immediateretry
-func NumberIsNoTimeout(host string, installation int) bool {
-	for range 5 {
-		if echo.Ping(host, installation) {
-			return true
-		}
-	}
-	return false
 }

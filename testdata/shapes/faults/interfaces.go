@@ -32,7 +32,7 @@ func HelperBehindInterface() error {
 	return NewInsister(5).Insist(func() error { return placeOrder() })
 }
 
-// Kind: retry
+// Finds: nonidempotent
 func AnyImplementation(r Insister) error {
 	return r.Insist(func() error { return placeOrder() })
 }

@@ -219,13 +219,13 @@ func DropsFailedBatch(b *backlog, url string) {
 }
 
 type Encodable interface {
-	MarshalText(ctx context.Context) ([]byte, error)
+	MarshalText() ([]byte, error)
 }
 
 // Kind: retry
-func Encodes(ctx context.Context, e Encodable) (text []byte, err error) {
+func Encodes(e Encodable) (text []byte, err error) {
 	for range 5 {
-		if text, err = e.MarshalText(ctx); err == nil {
+		if text, err = e.MarshalText(); err == nil {
 			break
 		}
 	}
@@ -287,7 +287,9 @@ type DirectoryClient interface {
 	Find(name string) (string, *patience.Answer, error)
 }
 
-// Kind: retry
+// The library is read from its source, and waits a minute after each 429.
+//
+// Finds: retryafter unboundedretry
 func LetsALibraryDecide(d DirectoryClient) string {
 	for {
 		id, answer, err := d.Find("staff")

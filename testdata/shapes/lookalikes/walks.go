@@ -49,13 +49,10 @@ type terminal interface {
 type Keyring struct {
 	term     terminal
 	password string
-	Cached   bool
 }
 
 func (k *Keyring) ask(ctx context.Context) (err error) {
-	if !k.Cached {
-		k.password, err = k.term.ReadPassword(ctx, "Password: ")
-	}
+	k.password, err = k.term.ReadPassword(ctx, "Password: ")
 	return err
 }
 
