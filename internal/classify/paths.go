@@ -201,7 +201,7 @@ func (o *operation) describeChanges(p *retry.Path, t *trace.Trial) {
 		return e.Value.From.Has(origin.Answer) && steers(e) && e.At.Own
 	})
 	p.Rereads = relationOf(change) == reread || diagnosed && calls && !extra ||
-		f.Class == trace.Conflict && (o.TakesFunc || o.leadsToCall()) // a transaction runs from its start
+		f.Class == trace.Conflict && (o.isInTransaction() || o.leadsToCall())
 	switch {
 	case relationOf(change) == corrected, has(gap, trace.Pick),
 		diagnosed && (acts(gap) && !acts(ahead) || change.Headers),

@@ -373,6 +373,8 @@ func (w *World) relayed(c *call, t *sketch.Type) *value {
 		return c.Operand(func(v *value) bool { return v.TypeName() == t.Name }) // signed, or with a context
 	case t.Shape == sketch.ContextShape:
 		return w.ContextIn(c)
+	case t.Shape == sketch.BoolShape && isStandard(c) && len(c.In.Src) == 1 && c.Frame.TypeOf(c.In.Src[0].Type).Shape == sketch.ErrorShape && c.Arg(0).IsNil():
+		return interp.False // nil is no error of any kind
 	case t.Shape == sketch.BoolShape && c.Arg(0).Is.Has(interp.Pending) && waits.about(c):
 		return interp.True // the failed operation has finished
 	}

@@ -5,11 +5,12 @@ import (
 	"time"
 )
 
-func pause(n int) { time.Sleep(time.Second << n) }
-
-// One finding stands for all the sites whose wait is pause.
+// One finding stands here for all the sites that wait this way.
 //
 // Finds: nojitter
+func pause(n int) { time.Sleep(time.Second << n) }
+
+// Kind: retry
 func North(addr string) {
 	for n := range 5 {
 		if _, err := net.Dial("tcp", addr); err == nil {
