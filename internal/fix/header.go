@@ -2,6 +2,7 @@ package fix
 
 import (
 	"go/ast"
+	"go/token"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,7 +10,6 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/trace"
 )
 
@@ -19,10 +19,10 @@ import (
 // are statements of one block, and each is just a call of net/http that answers
 // or sets a header, with operands that have no effects.
 func HeaderFirst(pass *analysis.Pass, refusal trace.Refusal) []analysis.SuggestedFix {
-	var late []retry.Place
+	var late []token.Pos
 	for _, h := range refusal.Late {
-		if place := retry.PlaceIn(refusal.Pos, refusal.End, h.At); strings.EqualFold(h.Text, "Retry-After") && !slices.Contains(late, place) {
-			late = append(late, place)
+		if strings.EqualFold(h.Text, "Retry-After") && !slices.Contains(late, h.At.Pos) {
+			late = append(late, h.At.Pos)
 		}
 	}
 	if len(late) != 1 {
@@ -38,7 +38,7 @@ func HeaderFirst(pass *analysis.Pass, refusal trace.Refusal) []analysis.Suggeste
 			return false
 		}
 		for _, stmt := range following(status) {
-			if holds(stmt.Node(), late[0].At) {
+			if holds(stmt.Node(), late[0]) {
 				return e.justCalls(stmt, settingHeader) && e.moveAbove(stmt.Node(), status.Node())
 			}
 			if !e.justCalls(stmt, answering, settingHeader) {
