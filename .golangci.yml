@@ -11,6 +11,7 @@ linters:
         description: Finds retry anti-patterns.
         settings:
           strict: false
+          severity: warning
           enable: []
           disable: []
           idempotency-keys: []

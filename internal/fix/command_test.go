@@ -21,6 +21,32 @@ import (
 	"github.com/retrylint/retrylint/internal/cli"
 )
 
+// alsoMends maps a rule to another whose finding its fix can take away.
+var alsoMends = map[string]string{
+	"retryafter": "constantbackoff", // the fallback is no longer always taken
+	"ctxsleep":   "spentcontext",    // the loop leaves when its context ends
+}
+
+// uncovers maps a rule to another that judges the length of a wait, and so may
+// report only once the fix has made the wait what its author meant.
+var uncovers = map[string]string{
+	"retryafter":  "lastwait",
+	"backoffmath": "spentcontext",
+}
+
+// counterparts returns, for each finding of a rule in the table, the finding of
+// the other rule in the same function.
+func counterparts(list []string, table map[string]string) (others []string) {
+	for _, f := range list {
+		for rule, other := range table {
+			if function, ok := strings.CutSuffix(f, rule); ok {
+				others = append(others, function+other)
+			}
+		}
+	}
+	return others
+}
+
 // TestInvariants holds -fix to what it promises of every fix.
 func TestInvariants(t *testing.T) {
 	for _, module := range modules {
@@ -39,14 +65,7 @@ func checkInvariants(t *testing.T, strict string) {
 	if len(fixable) == 0 {
 		t.Fatal("nothing to fix")
 	}
-	want := allFindings(t)
-	for _, f := range fixable {
-		want = without(want, []string{f})
-		// A fallback that was always taken stops being a constant backoff.
-		if function, ok := strings.CutSuffix(f, "retryafter"); ok {
-			want = without(want, []string{function + "constantbackoff"})
-		}
-	}
+	want := without(allFindings(t), slices.Concat(fixable, counterparts(fixable, alsoMends)))
 
 	retrylint(t, strict, "-fix", "./...")
 	fixed := sources(t)
@@ -59,6 +78,7 @@ func checkInvariants(t *testing.T, strict string) {
 			got = without(got, []string{f})
 		}
 	}
+	got = without(got, without(counterparts(fixable, uncovers), want))
 	if !slices.Equal(got, want) {
 		t.Errorf("unexpected after -fix: %q\nmissing: %q", without(got, want), without(want, got))
 	}

@@ -115,7 +115,7 @@ func TestInstall(t *testing.T) {
 
 func TestHookKeepsSettingsAsText(t *testing.T) {
 	keys := []string{`"}; panic("`, "two\nlines", "%s`"}
-	file, err := parser.ParseFile(token.NewFileSet(), hookFile, hook(retrylint.Settings{IdempotencyKeys: keys}), 0)
+	file, err := parser.ParseFile(token.NewFileSet(), hookFile, hook(retrylint.Settings{Severity: retrylint.Error, IdempotencyKeys: keys}), 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -126,7 +126,7 @@ func TestHookKeepsSettingsAsText(t *testing.T) {
 			got = append(got, text)
 		}
 	}
-	if want := append([]string{ourModule}, keys...); !slices.Equal(got, want) {
+	if want := append([]string{ourModule, "error"}, keys...); !slices.Equal(got, want) {
 		t.Errorf("the hook's strings are %q, want %q", got, want)
 	}
 }
