@@ -14,6 +14,7 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/internal/trace"
 )
 
@@ -25,23 +26,46 @@ var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Poll, retry.Paging, retry.Other), check))
+	return report.Rule(doc, s, find)
 }
 
-func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
-	var paths, uncapped []*retry.Path
-	if site.Kind != retry.Other {
-		paths = evidence.Paths(site)
-		uncapped, findings = report.Sift(site, whyNotUncapped)
+func find(pass *analysis.Pass, result *site.Result) []report.Finding {
+	scope := report.Policies(retry.Retry, retry.Loop, retry.Poll, retry.Paging, retry.Other)
+	findings := report.EachSite(scope, func(_ *analysis.Pass, s *retry.Site) []report.Finding { return check(s, result.Sites) })(pass, result)
+	for _, slip := range result.Slips {
+		// A site knows more: how far it counts, and whether nojitter has a say.
+		if !slices.ContainsFunc(result.Sites, func(s *retry.Site) bool { return shows(s, slip) }) {
+			findings = append(findings, describeAlone(slip))
+		}
 	}
-	for _, slip := range site.Slips {
+	slices.SortStableFunc(findings, func(a, b report.Finding) int { return cmp.Compare(a.At, b.At) })
+	return findings
+}
+
+// shows reports whether a site has a slip of a delay function among its own.
+func shows(s *retry.Site, slip trace.Slip) bool {
+	own, ok := evidence.Slip(s, slip.Kind)
+	return ok && own.Origin != nil && own.Origin.At.Code == trace.Here && own.Origin.At.Func == slip.At.Func
+}
+
+func inDelay(slip retry.Slip) bool { return slip.Origin != nil && slip.Origin.InDelay }
+
+func check(s *retry.Site, all []*retry.Site) (findings []report.Finding) {
+	var paths, uncapped []*retry.Path
+	if s.Kind != retry.Other {
+		paths = evidence.Paths(s)
+		uncapped, findings = report.Sift(s, whyNotUncapped)
+	}
+	for _, slip := range s.Slips {
 		switch {
-		case slip.Kind == trace.Xor:
-			findings = append(findings, describe(site, slip))
+		case inDelay(slip) && slip.Origin.Reported:
+			findings = append(findings, report.Exempt(nil, "the slip is reported in "+slip.Origin.At.Func))
+		case slip.Kind == trace.Overflow && countedByCallers(slip.Path) && callsStopShort(s, all):
+			findings = append(findings, report.Exempt(nil, "no call makes enough attempts for the wait to overflow"))
 		case slip.Kind == trace.Truncated && slices.ContainsFunc(paths, evidence.Unjittered):
 			findings = append(findings, report.Exempt(nil, "the jitter that truncates is for nojitter"))
-		case len(paths) > 0:
-			findings = append(findings, describe(site, slip))
+		case len(paths) > 0, slip.Kind == trace.Xor, inDelay(slip):
+			findings = append(findings, describeAt(s, slip))
 		}
 	}
 	return append(findings, describeUncapped(uncapped)...)
@@ -82,38 +106,57 @@ func describeUncapped(paths []*retry.Path) (findings []report.Finding) {
 	return findings
 }
 
-func describe(site *retry.Site, slip retry.Slip) report.Finding {
-	f := report.Finding{At: slip.Place.At, Cause: slip.Place, CauseName: "the expression", Fault: fmt.Sprint("slip ", slip.Kind)}
-	f.Level, f.Path = report.Error, slip.Path
+// describeAt describes a slip as the finding of a site.
+func describeAt(s *retry.Site, slip retry.Slip) report.Finding {
+	f := describe(slip)
+	f.At, f.Cause, f.CauseName, f.Path = slip.Place.At, slip.Place, "the wait", slip.Path
 	switch slip.Kind {
 	case trace.Xor, trace.EmptyRange, trace.TwoUnits, trace.Truncated:
-		f.Mended = report.AtCause // the place of the others is the wait, which may only be told how long
+		f.CauseName, f.Mended = "the expression", report.AtCause // the place of the others is the wait, which may only be told how long
+	}
+	if inDelay(slip) {
+		f.Cause, f.CauseName, f.Mended = s.PlaceOf(slip.Origin.At), "the expression", report.InCause
 	}
 	switch slip.Kind {
 	case trace.Xor:
 		f.Path = nil // it is wrong whatever is retried
-		f.Problem = "the ^ in this backoff is XOR and not a power: 2 ^ n gives 2, 3, 0, 1"
-		f.Remedy = "use a shift, as in 1 << n"
-		f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.Shift(pass, site, slip) }
+		f.Fix = func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.Shift(pass, s, slip) }
 	case trace.Overflow:
-		f.Problem = fmt.Sprintf("the wait overflows before it is capped, and is %s after attempt %d", overflowed(slip), slip.Attempt)
-		f.Remedy = "cap the exponent, or stop growing at the cap"
-		f.CauseName = "the wait"
-		if countedByCallers(slip.Path) {
-			f.Level = report.Warning
-		}
-		if slices.ContainsFunc(site.Paths, waitsForYears) {
+		f.Level = report.ErrorIf(!countedByCallers(slip.Path))
+		if slices.ContainsFunc(s.Paths, waitsForYears) {
 			f.Problem = "the wait has no cap, and there are enough attempts for it to grow to years"
 			f.Remedy = "cap the wait"
 		}
+	}
+	return f
+}
+
+// describeAlone describes a slip in a delay function that no site shows.
+func describeAlone(slip trace.Slip) report.Finding {
+	f := describe(retry.Slip{Kind: slip.Kind, Attempt: slip.Attempt, Value: slip.Value})
+	f.At, f.Level = slip.At.Pos, report.ErrorIf(slip.Kind != trace.Overflow) // how far it counts is up to callers
+	return f
+}
+
+func describe(slip retry.Slip) report.Finding {
+	f := report.Finding{Fault: fmt.Sprint("slip ", slip.Kind), Level: report.Error}
+	switch slip.Kind {
+	case trace.Xor:
+		f.Problem = "the ^ in this backoff is XOR and not a power: 2 ^ n gives 2, 3, 0, 1"
+		f.Remedy = "use a shift, as in 1 << n"
+	case trace.Overflow:
+		when := "after enough attempts"
+		if slip.Attempt > 0 {
+			when = fmt.Sprint("after attempt ", slip.Attempt)
+		}
+		f.Problem = fmt.Sprintf("the wait overflows before it is capped, and is %s %s", overflowed(slip), when)
+		f.Remedy = "cap the exponent, or stop growing at the cap"
 	case trace.Reset:
 		f.Problem = "the delay is set back in each round, so the wait never grows"
 		f.Remedy = "set its first value before the first attempt"
-		f.CauseName = "the wait"
 	case trace.StuckAtZero:
 		f.Problem = "the delay starts at zero and is only multiplied, so it stays zero"
 		f.Remedy = "start from a positive delay"
-		f.CauseName = "the wait"
 	case trace.EmptyRange:
 		f.Problem = "the range of the jitter is zero in the first round, which makes rand panic"
 		f.Remedy = "add 1 to the bound"
@@ -133,6 +176,23 @@ func describe(site *retry.Site, slip retry.Slip) report.Finding {
 // countedByCallers reports whether it is up to callers how far a path gets.
 func countedByCallers(p *retry.Path) bool {
 	return p != nil && p.Attempts.N == 0 && p.Bounded(retry.Counted)
+}
+
+// callsStopShort reports whether a helper that only its own package can use is called,
+// and each call gives it a count that ends before the overflow.
+func callsStopShort(helper *retry.Site, all []*retry.Site) bool {
+	called := false
+	for _, call := range all {
+		if call.Helper != helper {
+			continue
+		}
+		_, overflows := evidence.Slip(call, trace.Overflow)
+		if overflows || slices.ContainsFunc(call.Paths, func(p *retry.Path) bool { return p.Attempts.N == 0 }) {
+			return false
+		}
+		called = true
+	}
+	return called && !helper.Trace.Exported
 }
 
 // waitsForYears reports whether a path would have to sleep that long to get as

@@ -67,7 +67,7 @@ func Site(s *trace.Site) *retry.Site {
 		site.Home = site.PlaceOf(s.Start)
 	}
 	for _, slip := range s.Slips {
-		site.Slips = append(site.Slips, retry.Slip{Kind: slip.Kind, Place: site.PlaceOf(slip.At)})
+		site.Slips = append(site.Slips, slipAt(site, &slip))
 	}
 	ending := map[*trace.Location]bool{}
 	for _, op := range s.Operations {

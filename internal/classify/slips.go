@@ -21,11 +21,14 @@ func (o *operation) addSlips(p *retry.Path, t *trace.Trace) {
 		before := totalOf(ownWaits(t.Attempts[max(i-1, 0)]))
 		for _, w := range ownWaits(a) {
 			length, place := w.Value, o.site.PlaceOf(w.At)
-			if s := length.Slip; s != nil {
-				note(retry.Slip{Kind: s.Kind, Place: o.site.PlaceOf(s.At), Value: s.Value})
-			} else if i > 0 && mayOverflow && length.From.Has(origin.Overflow) && length.Known && before.Known && length.Max < before.Min {
-				aheadOfLoop := len(p.Schedule.Gaps) + 1 - len(t.Attempts)
-				note(retry.Slip{Kind: trace.Overflow, Place: place, Attempt: aheadOfLoop + i, Value: trace.Duration(length.Max)})
+			if s := length.Slip; s != nil && s.Kind != trace.Overflow {
+				note(slipAt(o.site, s))
+			} else if i > 0 && mayOverflow && collapses(p, before, length) {
+				slip := retry.Slip{Kind: trace.Overflow, Place: place, Origin: s, Value: trace.Duration(length.Max)}
+				if aheadOfLoop := len(p.Schedule.Gaps) + 1 - len(t.Attempts); before.Known {
+					slip.Attempt = aheadOfLoop + i
+				}
+				note(slip)
 			}
 			if i != 1 || p.Schedule.Growth != retry.Constant {
 				continue
@@ -35,6 +38,25 @@ func (o *operation) addSlips(p *retry.Path, t *trace.Trace) {
 			}
 		}
 	}
+}
+
+func slipAt(site *retry.Site, s *trace.Slip) retry.Slip {
+	return retry.Slip{Kind: s.Kind, Place: site.PlaceOf(s.At), Origin: s, Value: s.Value}
+}
+
+// collapses reports whether an overflow leaves a wait shorter than the one before.
+func collapses(p *retry.Path, before, length trace.Value) bool {
+	const bits = 64
+	switch {
+	case !length.From.Has(origin.Overflow), !length.Known:
+		return false
+	case before.Known:
+		return length.Max < before.Min
+	case 0 < p.Attempts.N && p.Attempts.N <= bits:
+		return false // a short first wait may stay in range
+	}
+	// With no cap, it would have had to sleep for centuries first.
+	return before.From.Has(origin.Cap) && length.Max <= 0
 }
 
 // whyStuck tells why a wait does not grow although its delay is multiplied once in each round.

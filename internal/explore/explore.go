@@ -34,6 +34,9 @@ type Result struct {
 	// why it was not run.
 	Sites    []*trace.Site
 	Refusals []trace.Refusal
+
+	// Slips are the mistakes that show in delay functions on their own.
+	Slips []trace.Slip
 }
 
 // An explorer explores the code of one package, with what that package can see.
@@ -47,7 +50,8 @@ type explorer struct {
 	sites    map[*sketch.Func][]*site
 	made     map[*sketch.Func]*made
 	settings map[string]*value
-	reaches  map[*sketch.Func]bool // see reachesOpenLoop
+	reaches  map[*sketch.Func]bool         // see reachesOpenLoop
+	slips    map[*sketch.Func][]trace.Slip // see delaySlips
 	unjudged []*trace.Site
 
 	sdkOptions map[*known.SDK][]optionUse
@@ -71,6 +75,7 @@ func Package(prog *sketch.Program, pkg *sketch.Lowered) *Result {
 		}
 		result.Sites = append(result.Sites, x.wiredIn(fn)...)
 		result.Sites = appendPassedOver(result.Sites, fn)
+		result.Slips = append(result.Slips, x.delaySlips(fn)...)
 	}
 	for _, f := range pkg.Failures {
 		if f.Func.Traits.Has(sketch.Remote|sketch.Repeats) || strings.HasPrefix(f.Reason, internalError) {
@@ -90,6 +95,7 @@ func (x *explorer) of(pkg *sketch.Package) *explorer {
 		x.others[pkg] = &explorer{
 			sight: link.New(x.sight.Program, pkg), program: interp.NewProgram(x.sight.Program), here: x.here, others: x.others,
 			sites: map[*sketch.Func][]*site{}, made: map[*sketch.Func]*made{}, settings: map[string]*value{}, reaches: map[*sketch.Func]bool{},
+			slips: map[*sketch.Func][]trace.Slip{},
 		}
 	}
 	return x.others[pkg]

@@ -308,10 +308,10 @@ func (q *inquiry) withInnerCounted(t *trial) *trial {
 func (q *inquiry) followWaits(t *trial) {
 	far := !q.ranFar
 	q.ranFar = true
-	const overflowsBy = 72
 	for len(t.states) > 0 && len(t.attempts) < manyAttempts && !t.countsInner && q.Steps > siteBudget/2 {
 		last := lengthOf(t.attempts[len(t.attempts)-1].log)
-		if !last.Known || t.isSteady() && (!far || len(t.attempts) >= overflowsBy) {
+		mayOverflow := far && len(t.attempts) < overflowsBy
+		if !last.Known && !(mayOverflow && last.From.Has(origin.Cap)) || t.isSteady() && !mayOverflow {
 			return
 		}
 		before := len(t.attempts)

@@ -24,6 +24,7 @@ type runner struct {
 	approaching *approach // on the way to the candidates
 	trial       *trial    // while a candidate is run
 	reply       *reply    // while a handler is run
+	probe       *probe    // while a delay function, or a caller of one, is run
 }
 
 func (x *explorer) newRunner(m *interp.Machine) *runner {
@@ -176,7 +177,9 @@ func (h hooks) Send(st *state, at point, ch, v *value) { h.r.Send(st, at, ch, v)
 
 func (h hooks) Resolve(c *call) []interp.Target { return h.r.resolve(c) }
 
-func (h hooks) Follows(c *call) bool { return h.r.Recursion(c) == nil && h.r.follows(c) }
+func (h hooks) Follows(c *call) bool {
+	return h.r.Recursion(c) == nil && (h.r.probe.leadsDown(c) || h.r.follows(c))
+}
 
 func (h hooks) Leaf(c *call, back []*state) []*state {
 	r := h.r
@@ -197,6 +200,7 @@ func (h hooks) Leaf(c *call, back []*state) []*state {
 	back = r.World.Call(c, back)
 	r.noteAssumedVerdict(c)
 	r.reply.noteCall(c)
+	r.probe.noteCall(c)
 	return back
 }
 
@@ -206,6 +210,9 @@ func (h hooks) Returned(fr *frame, states []*state) []*state {
 }
 
 func (h hooks) Field(st *state, at point, rest *value, f *sketch.Field, t *sketch.Type) *value {
+	if v := h.r.probe.read(at, f); v != nil {
+		return v
+	}
 	return h.r.field(st, at, rest, f, t)
 }
 
@@ -230,6 +237,7 @@ func (h hooks) Lookup(st *state, at point, m *interp.Record, key *value, t *sket
 }
 
 func (h hooks) Compare(st *state, at point, op token.Token, x, y *value) *value {
+	h.r.probe.noteComparison(x, y)
 	return h.r.compare(st, at, op, x, y)
 }
 

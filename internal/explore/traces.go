@@ -139,6 +139,15 @@ func (s *study) slipOf(v *value) *trace.Slip {
 	if slip == nil {
 		return nil
 	}
+	located, fn := s.locateSlip(slip), slip.At.Frame.Fn
+	located.InDelay = !located.At.Own && isDelay(fn)
+	if located.InDelay && located.At.Code == trace.Project {
+		located.Reported = slices.ContainsFunc(s.delaySlips(fn.Outermost()), func(own trace.Slip) bool { return own.Kind == slip.Kind })
+	}
+	return located
+}
+
+func (s *study) locateSlip(slip *interp.Slip) *trace.Slip {
 	return &trace.Slip{Kind: slip.Kind, At: s.locate(slip.At), Value: slip.Value}
 }
 

@@ -32,6 +32,8 @@ func (m *Machine) binary(st *State, fr *Frame, e *sketch.Expr, t *sketch.Type) *
 		// The libraries guard against it, in ways that their models leave out.
 		return NumberOf(tooLarge).Tagged(v.From &^ origin.Overflow)
 	case v.Slip() != nil:
+	case v.From.Has(origin.Overflow):
+		v.SetSlip(&Slip{Kind: trace.Overflow, At: at})
 	case op == token.XOR && isMeantForPower(e, t, x):
 		v.SetSlip(&Slip{Kind: trace.Xor, At: at})
 	case op == token.MUL && t.Shape == sketch.DurationShape && hasUnit(x) && hasUnit(y):
@@ -217,6 +219,9 @@ func (m *Machine) convert(at Point, to, from *sketch.Type, x *Value) *Value {
 			v.SetSlip(&Slip{Kind: trace.Truncated, At: at})
 		}
 		v.Settled()
+	}
+	if v.From.Has(origin.Overflow) && v.Slip() == nil {
+		v.SetSlip(&Slip{Kind: trace.Overflow, At: at})
 	}
 	return v
 }

@@ -65,6 +65,7 @@ type Mending uint8
 const (
 	AtEither Mending = iota // in the helper if a crowd of sites share the cause
 	AtCause                 // in the helper
+	InCause                 // in the helper, which is at fault even if one site uses it
 	AtSite                  // in each site, as a request's key or body is
 )
 

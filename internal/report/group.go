@@ -68,6 +68,8 @@ func (f *Finding) repair() (_ Repair, quorum int) {
 	}
 	shared := Repair{retry.Place{Package: f.Cause.Package, File: f.Cause.File, Line: f.Cause.Line}, f.Fault}
 	switch {
+	case f.Mended == InCause:
+		return shared, 1
 	case f.site.Form == trace.Through, f.Mended == AtCause:
 		return shared, 2
 	case f.Mended == AtEither:
@@ -80,7 +82,7 @@ func (f *Finding) repair() (_ Repair, quorum int) {
 // to change, or else no position. A helper's loop is not such a line: where the
 // fault shows only at a call, it lies in what the call passes.
 func (f *Finding) placeToFix() token.Pos {
-	if f.Mended != AtCause || !f.Cause.InHelper() || f.site == nil {
+	if f.Mended != AtCause && f.Mended != InCause || !f.Cause.InHelper() || f.site == nil {
 		return token.NoPos
 	}
 	if f.Cause == f.site.Loop {
@@ -107,7 +109,7 @@ func Group(faults []Fault) (reported []Fault) {
 	}
 	for i, f := range faults {
 		switch group := groups[f.Repair]; {
-		case f.Repair == Repair{}, len(group) < group[0].quorum:
+		case f.Repair == Repair{}, len(group) < group[0].quorum, len(group) == 1 && f.shared == nil:
 			reported = append(reported, f.alone())
 		case group[0] != &faults[i]: // it is reported with the first
 		case f.shared != nil:
@@ -153,7 +155,11 @@ func atPlaceToFix(group []*Fault) Fault {
 	if len(names) > mostNamed {
 		names = append(names[:mostNamed], fmt.Sprintf("%d more", len(names)-mostNamed))
 	}
-	d.Message = d.message("for the retries at " + evidence.List(names, "and"))
+	users := "for the retries at "
+	if len(group) == 1 {
+		users = "for the retry at "
+	}
+	d.Message = d.message(users + evidence.List(names, "and"))
 	return d
 }
 

@@ -105,7 +105,10 @@ type Slip struct {
 	Kind  trace.SlipKind
 	Place Place // the faulty expression for Xor, TwoUnits, Truncated and EmptyRange; else the wait
 
-	Attempt int           // for Overflow: the first attempt after which the wait is wrong
+	// Origin is where the arithmetic goes wrong, if one expression does.
+	Origin *trace.Slip
+
+	Attempt int           // for Overflow: the first attempt after which the wait is wrong, if that is known
 	Value   time.Duration // for Overflow and TwoUnits: the wait that results
 
 	Path *Path // on which it shows, if the code is a retry

@@ -30,6 +30,7 @@ var Analyzer = &analysis.Analyzer{
 type Result struct {
 	classify.Result
 	Refusals []trace.Refusal
+	Slips    []trace.Slip // that show in delay functions on their own
 }
 
 func run(pass *analysis.Pass) (any, error) {
@@ -55,7 +56,7 @@ func run(pass *analysis.Pass) (any, error) {
 
 	lowered := sketch.Lower(src, prog)
 	traced := explore.Package(prog, lowered)
-	result := &Result{classify.Package(traced.Sites), traced.Refusals}
+	result := &Result{classify.Package(traced.Sites), traced.Refusals, traced.Slips}
 	lowered.Package.Ignores = ignoresOn(pass, traced.Sites)
 	pass.ExportPackageFact(lowered.Export(src, imports, result.Claimed))
 	return result, nil

@@ -172,7 +172,14 @@ func Duration(ns float64) time.Duration {
 type Slip struct {
 	Kind  SlipKind
 	At    *Location
-	Value time.Duration // that results, for TwoUnits
+	Value time.Duration // that results, for TwoUnits and Overflow
+
+	// Attempt is the least number for which a delay function overflows, if that is known.
+	Attempt int
+
+	// InDelay means that it lies in a delay function which a site calls, and Reported
+	// that this is in another package, where the slip shows without the site.
+	InDelay, Reported bool
 }
 
 // A SlipKind is a kind of mistake in arithmetic.

@@ -41,12 +41,12 @@ func xorInHelper() (err error) {
 		if err = ping(); err == nil {
 			break
 		}
-		time.Sleep(curve(n)) // want `\(the expression is at a.go:\d+\)`
+		time.Sleep(curve(n))
 	}
 	return err
 }
 
-func curve(n int) time.Duration { return time.Duration(2^n) * time.Second }
+func curve(n int) time.Duration { return time.Duration(2^n) * time.Second } // want `XOR.*\(for the retry at a/a.go:\d+\)`
 
 func countIsNoCap() (err error) {
 	for n := range 100 {

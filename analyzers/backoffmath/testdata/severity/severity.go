@@ -24,3 +24,9 @@ func CallersCount(db *sql.DB, attempts int) (err error) {
 	}
 	return err
 }
+
+func Delay(attempt int) time.Duration {
+	return min(time.Second<<attempt, time.Minute) // want `^warning: the wait overflows`
+}
+
+func Xor(attempt int) time.Duration { return time.Duration(2^attempt) * time.Second } // want `^error: the \^`

@@ -1,0 +1,85 @@
+// Package limits has sites whose first wait, cap or count is up to callers.
+package limits
+
+import (
+	"database/sql"
+	"math"
+	"time"
+)
+
+func CapInParameter(db *sql.DB, limit time.Duration) {
+	for n := 0; db.Ping() != nil; n++ {
+		time.Sleep(min(time.Second<<n, limit)) // want `is negative after enough attempts`
+	}
+}
+
+func NoCap(db *sql.DB, left int, d time.Duration) {
+	for ; left > 0 && db.Ping() != nil; left-- {
+		time.Sleep(d)
+		d *= 2
+	}
+}
+
+func FewAttempts(db *sql.DB, first, limit time.Duration) {
+	for n := 0; n < 40 && db.Ping() != nil; n++ {
+		time.Sleep(min(first<<n, limit))
+	}
+}
+
+func StopsAtCap(db *sql.DB, limit time.Duration) {
+	for d := time.Second; db.Ping() != nil; {
+		time.Sleep(d)
+		if d *= 2; d > limit {
+			d = limit
+		}
+	}
+}
+
+func GrowsBelowCap(db *sql.DB, limit time.Duration) {
+	for d := time.Second; db.Ping() != nil; {
+		time.Sleep(min(d, limit))
+		if d < limit {
+			d *= 2
+		}
+	}
+}
+
+func CountsBelowCap(db *sql.DB, limit time.Duration) {
+	for n := 0; db.Ping() != nil; {
+		d := time.Second << n
+		if d > limit {
+			d = limit
+		} else {
+			n++
+		}
+		time.Sleep(d)
+	}
+}
+
+func CappedAsFloat(db *sql.DB, first, limit time.Duration) {
+	for n := 0; db.Ping() != nil; n++ {
+		d := float64(first) * math.Pow(2, float64(n))
+		if d > float64(limit) {
+			d = float64(limit)
+		}
+		time.Sleep(time.Duration(d))
+	}
+}
+
+func CappedExponent(db *sql.DB, most int, limit time.Duration) {
+	for n := 0; db.Ping() != nil; n++ {
+		time.Sleep(min(time.Second<<min(n, most), limit))
+	}
+}
+
+func insist(attempts int, op func() error) (err error) {
+	for n := range attempts {
+		if err = op(); err == nil {
+			break
+		}
+		time.Sleep(min(time.Second<<n, time.Minute))
+	}
+	return err
+}
+
+func fiveTimes(db *sql.DB) error { return insist(5, db.Ping) }
