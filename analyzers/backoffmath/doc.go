@@ -19,6 +19,10 @@
 //   - Jitter that truncates to a constant, on a wait that nojitter does not
 //     report.
 //
+// A function that turns an attempt number into a wait by a shift or a power is
+// checked on its own too, on any operation. Its finding stands in that
+// function, once for all the retries that call it.
+//
 // The suggested fix turns the XOR into a shift, with jitter if the wait has
 // none.
 //
@@ -58,7 +62,8 @@
 //
 // # Left alone
 //
-//   - An overflow that the count never reaches.
+//   - An overflow that the count never reaches, or in a function whose callers
+//     in the package all keep the number small.
 //   - A delay that stops growing at its cap, as in d = min(2*d, limit).
 //   - A duration times a plain number that is converted to time.Duration.
 package backoffmath

@@ -82,8 +82,8 @@ const negated = 4
 func (h hooks) Test(st *state, at point, test *value) (yes, no *state) {
 	r, t, fr := h.r, h.r.trial, at.Frame
 	if t == nil {
-		if fr.Caller == nil && (r.approaching != nil || r.reply != nil) && testsError(fr.Pkg, fr.Instr()) {
-			test = r.UnknownOf(interp.BoolType, fr.Here(), origin.Setting) // a site or a refusal may lie behind any error
+		if fr.Caller == nil && (r.approaching != nil || r.reply != nil || r.probe != nil) && testsError(fr.Pkg, fr.Instr()) {
+			test = r.UnknownOf(interp.BoolType, fr.Here(), origin.Setting) // a site, a refusal or a wait may lie behind any error
 		}
 		return st.Fork(test, st.Ways(test))
 	}

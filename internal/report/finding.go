@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
 )
@@ -113,7 +114,7 @@ func render(pass *analysis.Pass, findings []Finding, s settings.Settings) (fault
 		if wanted.contains(f.placeToFix()) {
 			own := pass.Fset.Position(f.At)
 			fault.shared = &fault.Related[0]
-			fault.where = retry.Place{Package: pass.Pkg.Name(), File: filepath.Base(own.Filename), Line: own.Line}
+			fault.where = retry.Place{Package: known.PackageName(pass.Pkg.Path()), File: filepath.Base(own.Filename), Line: own.Line}
 		}
 		fault.Message = fault.message(fault.note)
 		if f.Fix != nil && !fault.Withheld {

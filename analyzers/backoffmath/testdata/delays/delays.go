@@ -98,8 +98,13 @@ func Pause(n int) { time.Sleep(passedOn(n - 1)) }
 
 type job struct{ round int }
 
+var run func(job) error
+
 func putBack(queue chan job, j job) {
 	j.round++
+	if err := run(j); err == nil {
+		return
+	}
 	d := min(time.Millisecond*time.Duration(math.Pow(2, float64(j.round))), time.Minute) // want `overflows`
 	time.AfterFunc(d, func() { queue <- j })
 }
