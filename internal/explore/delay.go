@@ -26,6 +26,15 @@ type counter struct {
 	field string // its key
 }
 
+// attemptAt returns the attempt that a value of the counter stands for. A field
+// holds how many came before.
+func (c counter) attemptAt(n int) int {
+	if c.field != "" {
+		return n + 1
+	}
+	return n
+}
+
 // delaySlips returns the mistakes in the delay functions of a declaration of any package.
 func (x *explorer) delaySlips(decl *sketch.Func) []trace.Slip {
 	x = x.of(decl.Package())
@@ -147,7 +156,7 @@ func (x *explorer) slipIn(fn *sketch.Func, c counter) *trace.Slip {
 			}
 			slip := s.locateSlip(wait.Slip())
 			if slip.Value = trace.Duration(wait.Hi); exact {
-				slip.Attempt = n
+				slip.Attempt = c.attemptAt(n)
 			}
 			return slip
 		}

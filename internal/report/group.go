@@ -121,6 +121,9 @@ func Group(faults []Fault) (reported []Fault) {
 	return reported
 }
 
+// StandsAtCause reports whether the fault is reported in a helper even if no other site shares it.
+func (f *Fault) StandsAtCause() bool { return f.quorum == 1 && f.shared != nil }
+
 func (f *Fault) isError() bool { return f.Category == string(settings.Error) }
 
 func (f *Fault) alone() Fault {

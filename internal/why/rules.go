@@ -77,6 +77,8 @@ func (a *answer) findingsOf(rule *analysis.Analyzer, isAbout subject) (rows []ro
 			level = "only with -strict,"
 		case f.Withheld:
 			level += ", which -severity hides,"
+		case f.StandsAtCause():
+			level += ", reported in the function that is at fault,"
 		case !slices.ContainsFunc(reported, func(other report.Fault) bool { return other.Pos == f.Pos }):
 			level += ", reported with the other sites that have the same fault,"
 		}

@@ -105,7 +105,7 @@ func putBack(queue chan job, j job) {
 	if err := run(j); err == nil {
 		return
 	}
-	d := min(time.Millisecond*time.Duration(math.Pow(2, float64(j.round))), time.Minute) // want `overflows`
+	d := min(time.Millisecond*time.Duration(math.Pow(2, float64(j.round))), time.Minute) // want `negative after attempt 44;`
 	time.AfterFunc(d, func() { queue <- j })
 }
 
