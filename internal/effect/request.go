@@ -136,6 +136,12 @@ func (w *World) RequestOf(c *call) *value {
 	return nil
 }
 
+// HasBody reports whether a request is seen to have a body that is not empty.
+func (w *World) HasBody(st *state, req *value) bool {
+	body := w.Peek(st, req, "Body")
+	return body != nil && !w.bodyContent(st, body).IsNil()
+}
+
 // A Sending is a request as one attempt sends it.
 type Sending struct {
 	Method, URL, Body *value

@@ -19,7 +19,7 @@ type runner struct {
 	operations map[operationKey]*operation
 
 	// With noDefaults, a value that callers can set is unknown.
-	noDefaults, usedDefaults bool
+	noDefaults, usedDefaults, usedUnsetHook bool
 
 	approaching *approach // on the way to the candidates
 	trial       *trial    // while a candidate is run

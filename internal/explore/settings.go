@@ -67,23 +67,28 @@ func (r *runner) joinEnds(ends []*state) *state {
 	if good := slices.DeleteFunc(slices.Clone(ends), fails); len(good) > 0 {
 		ends = good
 	}
+	ends = r.withLoops(ends)
 	for _, st := range ends[1:] {
 		for i := range min(len(ends[0].Results), len(st.Results)) {
-			ends[0].Results[i] = r.joinMade(ends[0].Results[i], st.Results[i])
+			ends[0].Results[i] = r.Join(ends[0].Results[i], st.Results[i])
 		}
 	}
 	return r.JoinAll(ends)
 }
 
-// joinMade joins two results of a maker. Of two functions it keeps the one that
-// repeats, as the settings are taken to allow retries.
-func (r *runner) joinMade(a, b *value) *value {
-	for _, f := range []*value{a, b} {
-		if f.Kind == interp.Func && f.Target().Code != nil && has(f.Target().Code, sketch.Loop) {
-			return f
-		}
+// withLoops narrows the ends of a maker to those that keep a function with a loop in what
+// it makes, if there are any, as the settings are taken to allow retries.
+func (r *runner) withLoops(ends []*state) []*state {
+	loops := func(e interp.Entry) bool {
+		return e.Value.Kind == interp.Func && e.Value.Target().Code != nil && has(e.Value.Target().Code, sketch.Loop)
 	}
-	return r.Join(a, b)
+	keeps := slices.DeleteFunc(slices.Clone(ends), func(st *state) bool {
+		return len(st.Results) == 0 || !slices.ContainsFunc(r.RecordOf(st, st.Results[0]).Entries, loops)
+	})
+	if len(keeps) == 0 {
+		return ends
+	}
+	return keeps
 }
 
 // field reads a field of a struct that was made out of sight.
@@ -119,7 +124,7 @@ func (r *runner) field(st *state, at point, rest *value, f *sketch.Field, t *ske
 			from |= origin.Shared
 		}
 		if use == link.Unset && t.Shape == sketch.FuncShape && !r.noDefaults {
-			flags = interp.Optional
+			flags, r.usedUnsetHook = interp.Optional, true
 		}
 	}
 	v := r.UnknownOf(t, rest.Sym.With(interp.SymOf(f.Name)), from)
@@ -148,7 +153,8 @@ func (r *runner) setting(rest *value, f *sketch.Field, t *sketch.Type, use link.
 	if v == nil && !isOpen && (len(setters) == 0 || use == link.Tally && r.startsAtZero(f)) && t.Shape < sketch.StringShape && t.Shape != sketch.TimeShape {
 		v = interp.ZeroOf(t, 0)
 	}
-	if v == nil || !r.isDefinite(v, isOpen) {
+	// A maker may have copied a zero from settings that its callers fill in.
+	if v == nil || !r.isDefinite(v, isOpen || v.Kind == interp.Number && len(setters) > 0 && use != link.Tally) {
 		return nil
 	}
 	switch {

@@ -46,10 +46,10 @@ type study struct {
 // explore returns the traces of a candidate, or nil if it is a call that leads to no loop.
 func (r *runner) explore(c *candidate) *site {
 	defer r.RollBack(r.Checkpoint())
-	r.noDefaults, r.usedDefaults = false, false
+	r.noDefaults, r.usedDefaults, r.usedUnsetHook = false, false, false
 	s := r.exploreInDepth(c)
-	if r.usedDefaults && len(s.site.Operations) > 0 && !s.anyRepeats() {
-		// The project switches the retries off, and its users can switch them on.
+	if hasOperations := len(s.site.Operations) > 0; r.usedDefaults && hasOperations && !s.anyRepeats() || r.usedUnsetHook && !hasOperations && !c.isCall() {
+		// The project switches the retries off, or leaves the operation to a hook, and its users can set those.
 		r.noDefaults = true
 		s = r.exploreInDepth(c)
 	}
