@@ -235,6 +235,8 @@ func (f *funcBuilder) builtin(name string, e *ast.CallExpr) *Expr {
 		return &Expr{Op: Struct, Type: t}
 	case "recover":
 		return &Expr{Op: Nil} // no panic is followed
+	case "print", "println":
+		f.exprs(e.Args) // for the calls among them
 	case "close":
 		f.emit(Instr{Kind: Send, X: f.expr(e.Args[0])}, e.Pos())
 	case "panic":
