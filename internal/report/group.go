@@ -68,9 +68,13 @@ func (f *Finding) repair() (_ Repair, quorum int) {
 	}
 	shared := Repair{retry.Place{Package: f.Cause.Package, File: f.Cause.File, Line: f.Cause.Line}, f.Fault}
 	switch {
-	case f.Mended == InCause:
+	case f.Mended == InCause && !f.Cause.Foreign:
 		return shared, 1
-	case f.site.Form == trace.Through, f.Mended == AtCause:
+	case f.site.Form == trace.Through:
+		return shared, 2
+	case f.Cause.Foreign:
+		return Repair{}, 0 // each site has to be given other options
+	case f.Mended == AtCause:
 		return shared, 2
 	case f.Mended == AtEither:
 		return shared, crowd

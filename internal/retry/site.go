@@ -95,6 +95,9 @@ type Place struct {
 
 	// Package names the package of File, if that is not the one under analysis.
 	Package string
+
+	// Foreign means that File is in another module, which the project cannot change.
+	Foreign bool
 }
 
 // PlaceOf returns where a location is, as seen from the site.
@@ -105,7 +108,7 @@ func PlaceIn(pos, end token.Pos, l *trace.Location) Place {
 	if l == nil {
 		return Place{}
 	}
-	p := Place{At: pos, Pos: l.Pos}
+	p := Place{At: pos, Pos: l.Pos, Foreign: l.Code == trace.Foreign}
 	if l.Code != trace.Model {
 		if p.File, p.Line = l.File, l.Line; l.Code != trace.Here {
 			p.Package = l.PackageName
