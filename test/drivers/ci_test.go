@@ -51,7 +51,7 @@ func TestWorkflowRecipes(t *testing.T) {
 
 	// The project's workspace does not hold the clone.
 	run(t, 0, shop, `go work init . && git clone -q "$URL" .retrylint`, env...)
-	wantText(t, run(t, 3, shop, path+steps("GitHub Actions"), env...).stdout, "::error file=stock/reach.go,")
+	wantText(t, run(t, 3, shop, path+steps("GitHub Actions"), env...).stdout, "::warning file=stock/reach.go,")
 
 	run(t, 0, shop, path+steps("SARIF"), env...)
 	var log struct{ Runs []struct{ Results []any } }
