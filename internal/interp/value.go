@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"hash/maphash"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/retrylint/retrylint/internal/sketch"
@@ -345,6 +344,3 @@ func Concat(a, b string) string {
 	}
 	return a + b
 }
-
-// add appends to a slice that others may share.
-func add[T any](shared []T, element T) []T { return append(slices.Clip(shared), element) }
