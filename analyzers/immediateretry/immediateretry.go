@@ -67,7 +67,7 @@ func exemption(site *retry.Site, p *retry.Path) string {
 		return report.Corrective
 	case p.Rereads:
 		return report.Rereads
-	case len(p.Inner) > 0:
+	case len(p.Inner) > 0 && (site.Kind == retry.Retry || p.Inner[0].BuiltIn == nil): // nestedretry judges only a retry
 		return report.RetriedBelow
 	case explained(site, p):
 		return "the wait comes to nothing by a mistake that is for backoffmath or retryafter"

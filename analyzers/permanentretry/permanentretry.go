@@ -49,6 +49,12 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 		remedy = "retry only 408, 429 and 5xx"
 	}
 	level := report.ErrorIf(!evidence.Counted(first) && !first.Bounded(retry.Undecided))
+	// A broad test in a helper mostly makes an error of the status, which is right.
+	// It is then for each site to give up on that error.
+	mended := report.AtEither
+	if first.Failure.Named {
+		mended = report.AtCause
+	}
 	return []report.Finding{{
 		At: first.Failure.Test.At,
 		Problem: fmt.Sprintf("retries %s after %s %s, which the same request will only get again",
@@ -56,7 +62,7 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 		Remedy:    remedy,
 		Cause:     first.Failure.Test,
 		CauseName: "the " + noun + " test",
-		Mended:    report.AtCause,
+		Mended:    mended,
 		Level:     level.StrictIf(mostlyHarmless(site, first)),
 		Path:      first,
 	}}

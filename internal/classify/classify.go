@@ -69,14 +69,11 @@ func Site(s *trace.Site) *retry.Site {
 	for _, slip := range s.Slips {
 		site.Slips = append(site.Slips, slipAt(site, &slip))
 	}
-	ending := map[*trace.Location]bool{}
+	ending := endingCalls(site)
 	for _, op := range s.Operations {
 		o := &operation{Operation: op, site: site}
 		kind, reason := o.classify()
-		// A helper that succeeds ends the site, even if some of its steps alone do not.
-		if call := op.At.OwnCall(); kind == retry.Retry && call != nil {
-			ending[call] = true
-		} else if ending[call] && kind != retry.Other {
+		if kind != retry.Other && ending[op.At.OwnCall()] {
 			kind = retry.Retry
 		}
 		if o.kind = kind; kind == retry.Other {
@@ -92,6 +89,18 @@ func Site(s *trace.Site) *retry.Site {
 		o.addEndings(paths)
 	}
 	return site
+}
+
+// endingCalls returns the site's calls of helpers whose success ends it. They do
+// so even if the success of some of their steps alone does not.
+func endingCalls(site *retry.Site) map[*trace.Location]bool {
+	ending := map[*trace.Location]bool{}
+	for _, op := range site.Trace.Operations {
+		if kind, _ := (&operation{Operation: op, site: site}).classify(); kind == retry.Retry && op.At.OwnCall() != nil {
+			ending[op.At.OwnCall()] = true
+		}
+	}
+	return ending
 }
 
 // An operation is one of a site's operations, while it is being classified.

@@ -136,10 +136,10 @@ func (w *World) RequestOf(c *call) *value {
 	return nil
 }
 
-// HasBody reports whether a request is seen to have a body that is not empty.
+// HasBody reports whether a request is seen being made, with a body that is not empty.
 func (w *World) HasBody(st *state, req *value) bool {
 	body := w.Peek(st, req, "Body")
-	return body != nil && !w.bodyContent(st, body).IsNil()
+	return req.Kind == interp.Object && body != nil && !w.bodyContent(st, body).IsNil()
 }
 
 // A Sending is a request as one attempt sends it.

@@ -93,7 +93,7 @@ func (r *runner) visitOnTheWay(fr *frame, in *sketch.Instr, states []*state) boo
 	a := r.approaching
 	c := a.waiting[in]
 	if c != nil && c.state == nil {
-		c.frame, c.state, c.tried = fr, r.JoinAll(interp.CloneAll(r.withBody(fr, in, states))), slices.Clip(a.tried)
+		c.frame, c.state, c.tried = fr, r.JoinAll(interp.CloneAll(r.withBody(c, fr, states))), slices.Clip(a.tried)
 		c.state.Forget()
 	}
 	if c != nil && !r.mayMakeClient(c) {
@@ -112,19 +112,26 @@ func (r *runner) visitOnTheWay(fr *frame, in *sketch.Instr, states []*state) boo
 	return len(a.ahead) > 0
 }
 
-// withBody narrows states to one in which a call is handed a request with a body, if there
-// is one. Joined with a request that has none, nothing would be known of either.
-func (r *runner) withBody(fr *frame, in *sketch.Instr, states []*state) []*state {
-	for _, arg := range in.Src {
-		if in.Kind != sketch.Call || len(states) < 2 || fr.TypeOf(arg.Type).Name != effect.RequestType.Name {
-			continue
-		}
-		first := r.Eval(states[0], fr, arg)
-		if !slices.ContainsFunc(states, func(st *state) bool { return r.Eval(st, fr, arg).Sym != first.Sym }) {
-			continue
-		}
-		if i := slices.IndexFunc(states, func(st *state) bool { return r.HasBody(st, r.Eval(st, fr, arg)) }); i >= 0 {
-			return states[i : i+1]
+// withBody narrows states to one in which a candidate uses a request with a body, if they
+// have different requests. Of two that are joined, nothing would be known.
+func (r *runner) withBody(c *candidate, fr *frame, states []*state) []*state {
+	if len(states) < 2 {
+		return states
+	}
+	code := c.fn.Code[c.pc : c.pc+1]
+	if !c.isCall() {
+		code = c.fn.Code[c.pc:c.in.Target]
+	}
+	for _, in := range code {
+		for _, arg := range in.Src {
+			if in.Kind != sketch.Call || arg.Op != sketch.Local || fr.TypeOf(arg.Type).Name != effect.RequestType.Name {
+				continue
+			}
+			first := r.Eval(states[0], fr, arg)
+			differ := slices.ContainsFunc(states, func(st *state) bool { return r.Eval(st, fr, arg).Sym != first.Sym })
+			if i := slices.IndexFunc(states, func(st *state) bool { return r.HasBody(st, r.Eval(st, fr, arg)) }); differ && i >= 0 {
+				return states[i : i+1]
+			}
 		}
 	}
 	return states

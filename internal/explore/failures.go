@@ -137,7 +137,7 @@ func (q *inquiry) tryStatuses(tryAccepted bool) {
 	}
 	var classes []class
 	all := slices.Clone(statuses)
-	for i := 0; i < len(all); i++ {
+	for i := 0; i < len(all) && !q.lacks(siteBudget/4); i++ {
 		status := all[i]
 		if j := slices.IndexFunc(classes, func(c class) bool { return !tellApart(c.runs, c.status, status) }); j >= 0 {
 			for _, t := range classes[j].trials {
@@ -176,9 +176,8 @@ func (q *inquiry) branchOut(base outcome, most int) (runs []*trial) {
 	}
 	queue := []node{{outcome: base}}
 	for i := 0; i < min(len(queue), most) && !(q.screens && q.repeated != nil); i++ {
-		if i > 0 && q.Steps < siteBudget/2 {
-			// What is left of the budget is for the plain outcomes.
-			most, q.site.Skipped = i, "some variants of a failure were not tried, since its rounds are long"
+		if i > 0 && q.lacks(siteBudget/2) { // what is left is for the plain outcomes
+			most = i
 			break
 		}
 		n := queue[i]

@@ -106,7 +106,7 @@ func (h hooks) Test(st *state, at point, test *value) (yes, no *state) {
 	if in := fr.Instr(); in.Kind == sketch.Unless && in.X.Op == sketch.Unary && in.X.Operator() == token.NOT {
 		e.N |= negated
 	}
-	if own && mayBeLimit(fr.Instr(), test) && (leaves(fr, fr.PC+1) || leaves(fr, fr.Instr().Target)) {
+	if own && len(r.Loops) <= 1 && mayBeLimit(fr.Instr(), test) && (leaves(fr, fr.PC+1) || leaves(fr, fr.Instr().Target)) {
 		e.N |= effect.Guards
 	}
 	recorded := own || aboutFailure || test.Inner != nil || test.From.Has(origin.Content) || varies && t.mayEndBy(test, fr)

@@ -164,10 +164,18 @@ func (s *study) tryAll(ops []*operation) {
 		ops, s.site.Skipped = ops[:mostOperations], fmt.Sprintf("the %d nearest operations were tried, and %d more were not", mostOperations, more)
 	}
 	for _, op := range ops {
-		if s.site.Operations = append(s.site.Operations, s.try(op)); s.screens && s.anyRepeats() {
+		if s.site.Operations = append(s.site.Operations, s.try(op)); s.screens && s.anyRepeats() || op != ops[len(ops)-1] && s.lacks(siteBudget/4) {
 			return
 		}
 	}
+}
+
+// lacks reports whether fewer steps are left, and then notes that not all gets tried.
+func (s *study) lacks(steps int) bool {
+	if s.Steps < steps {
+		s.site.Skipped = "its rounds are long, so that there was no room for every failure"
+	}
+	return s.Steps < steps
 }
 
 // plainlyLeaves reports whether the site's own call on the way to op is one for
