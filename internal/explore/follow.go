@@ -344,7 +344,7 @@ func (r *runner) failsOtherwise(fr *frame, st *state, passed bool) bool {
 		return false
 	}
 	t, err := r.trial, st.Results[len(st.Results)-1]
-	mayBeError := err.Kind == interp.Unknown && t != nil && fr.ReturnsError() && !err.From.Has(origin.Item) && (st.Hit || t.succeeds)
+	mayBeError := err.Kind == interp.Unknown && t != nil && fr.ReturnsError() && (!err.From.Has(origin.Item) || err.Is.Has(interp.Either)) && (st.Hit || t.succeeds)
 	switch {
 	case err.Kind != interp.Error && !r.IsErrorObject(err) && !mayBeError:
 		return false

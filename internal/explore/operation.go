@@ -145,12 +145,27 @@ func (r *runner) discoverHidden(fr *frame, returned []*state) {
 	if t == nil || t.op != nil || len(returned) == 0 || fr.Env != nil || fr.InModel() {
 		return
 	}
-	if !fr.Fn.Traits.Has(sketch.Remote) || !fr.ReturnsError() || len(fr.Fn.Closures) == 0 && !has(fr.Fn, sketch.Go) {
+	if !fr.Fn.Traits.Has(sketch.Remote) || !fr.ReturnsError() {
 		return
 	}
-	if !slices.ContainsFunc(t.found, func(op *operation) bool { return op.remote && op.frame.IsUnder(fr) }) {
+	if len(fr.Fn.Closures) == 0 && !has(fr.Fn, sketch.Go) && !r.callsStarter(fr) {
+		return
+	}
+	if !slices.ContainsFunc(t.found, func(op *operation) bool { return op.remote && !op.silent && op.frame.IsUnder(fr) }) {
 		t.discover(r.operationAt(&call{State: returned[0], Frame: fr.Caller, In: fr.Call, Callee: r.CalleeIn(fr.Caller, fr.Call.Callee), Code: fr.Fn}), r.Loops)
 	}
+}
+
+// callsStarter reports whether a frame calls a function that returns nothing, and
+// leaves remote work to a goroutine.
+func (r *runner) callsStarter(fr *frame) bool {
+	return slices.ContainsFunc(fr.Fn.Code, func(in sketch.Instr) bool {
+		if in.Kind != sketch.Call {
+			return false
+		}
+		callee := r.CalleeIn(fr, in.Callee)
+		return len(callee.Results) == 0 && callee.Traits.Has(sketch.Remote) && callee.Decl != nil && has(callee.Decl, sketch.Go)
+	})
 }
 
 // operate makes an operation fail, if it is the one on trial, or else succeed.

@@ -68,7 +68,7 @@ func isListOfThings(fr *frame, id sketch.TypeID) bool {
 func (r *runner) noteAssignment(st *state, fr *frame, in *sketch.Instr) {
 	t, src, dst, at := r.trial, in.Src[0], in.Dst[0], point{Frame: fr, At: in.At}
 	switch {
-	case in.Mark&sketch.Update != 0:
+	case in.Mark&sketch.Update != 0, setsFirstDelay(fr, dst):
 		r.noteGrowth(st, fr, in)
 	case src.Op == sketch.Slice && isListOfThings(fr, src.Type):
 		// A worker drops the head of its queue.
@@ -120,6 +120,17 @@ func (r *runner) noteGrowth(st *state, fr *frame, in *sketch.Instr) {
 		st.Record(interp.Event{Kind: trace.Grow, At: point{Frame: fr, At: in.At},
 			Value: &value{Kind: interp.Number, Sym: old.Sym, Known: old.Known, From: old.From, Lo: old.Hi, Hi: now.Hi, Via: via}})
 	}
+}
+
+// setsFirstDelay reports whether dst is a duration in a backoff object, which the same
+// function also computes from itself.
+func setsFirstDelay(fr *frame, dst *sketch.Expr) bool {
+	if dst.Op != sketch.FieldOf || fr.TypeOf(dst.Type).Shape != sketch.DurationShape {
+		return false
+	}
+	return slices.ContainsFunc(fr.Fn.Code, func(in sketch.Instr) bool {
+		return in.Kind == sketch.Assign && in.Mark&sketch.Update != 0 && in.Dst[0].Op == sketch.FieldOf && in.Dst[0].N == dst.N
+	})
 }
 
 // yieldsDuration reports whether a frame, or the one that has called it, returns a duration.

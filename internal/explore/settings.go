@@ -21,6 +21,9 @@ import (
 // mostMakers is how many functions may make a struct for its fields to be known.
 const mostMakers = 3
 
+// mostCallersUp is how far up from a maker the value of a field is looked for.
+const mostCallersUp = 2
+
 // made is what running a function with no arguments leaves.
 type made struct {
 	*runner
@@ -123,7 +126,7 @@ func (r *runner) field(st *state, at point, rest *value, f *sketch.Field, t *ske
 		if from |= origin.Setting; use == link.Changing || use == link.Tally {
 			from |= origin.Shared
 		}
-		if use == link.Unset && t.Shape == sketch.FuncShape && !r.noDefaults {
+		if use == link.Unset && r.isHook(t) && !r.noDefaults {
 			flags, r.usedUnsetHook = interp.Optional, true
 		}
 	}
@@ -132,6 +135,11 @@ func (r *runner) field(st *state, at point, rest *value, f *sketch.Field, t *ske
 		v.Text = rest.Text
 	}
 	return v
+}
+
+// isHook reports whether a type is a function, or an interface of the project that stands for one.
+func (r *runner) isHook(t *sketch.Type) bool {
+	return t.Shape == sketch.FuncShape || len(t.Methods) == 1 && t.Shape == sketch.InterfaceShape && r.Code.ProvenanceOf(t.Name) == sketch.Project
 }
 
 // setting returns what the project sets a field to, or nil if that is not one thing.
@@ -149,6 +157,11 @@ func (r *runner) setting(rest *value, f *sketch.Field, t *sketch.Type, use link.
 		return nil // one maker is not run for the sake of another
 	default:
 		v = r.madeField(f, setters)
+	}
+	if v != nil && v.From.Has(origin.Default) {
+		if isOpen = true; r.noDefaults {
+			return nil
+		}
 	}
 	if v == nil && !isOpen && (len(setters) == 0 || use == link.Tally && r.startsAtZero(f)) && t.Shape < sketch.StringShape && t.Shape != sketch.TimeShape {
 		v = interp.ZeroOf(t, 0)
@@ -211,12 +224,18 @@ func (r *runner) madeField(f *sketch.Field, setters []*sketch.Func) *value {
 	makers := r.sight.Makers(f.Owner)
 	makers = slices.DeleteFunc(slices.Clone(setters), func(fn *sketch.Func) bool { return !slices.Contains(makers, fn) })
 	v = r.agreedValue(f, makers)
-	if v == nil || v.From.Has(origin.Setting) && v.Kind != interp.Object {
+	for up := range mostCallersUp {
+		if v != nil && (!v.From.Has(origin.Setting) || v.Kind == interp.Object) {
+			break
+		}
 		var users []*sketch.Func
 		for _, maker := range makers {
 			users = append(users, r.sight.Users(maker)...)
 		}
-		v = cmp.Or(r.agreedValue(f, users), v)
+		v, makers = cmp.Or(r.agreedValue(f, users), v), users
+		if up > 0 && v != nil && v.Known {
+			v = v.Tagged(origin.Default) // it has been kept in a configuration on the way
+		}
 	}
 	r.settings[f.Key()] = v
 	return v
