@@ -56,7 +56,7 @@ func collapses(p *retry.Path, before, length trace.Value) bool {
 		return false // a short first wait may stay in range
 	}
 	// With no cap, it would have had to sleep for centuries first.
-	return before.From.Has(origin.Cap) && length.Max <= 0
+	return before.From.Has(origin.Ceiling) && length.Max <= 0
 }
 
 // whyStuck tells why a wait does not grow although its delay is multiplied once in each round.

@@ -172,7 +172,7 @@ func (x *explorer) slipIn(fn *sketch.Func, c counter) *trace.Slip {
 			if wait.From.Has(origin.Counter) {
 				longest[n-1] = max(longest[n-1], wait.Hi)
 			}
-			capped = capped || n > 1 && (wait.From.Has(origin.Cap) || !wait.From.Has(origin.Counter) && wait.Hi > 0)
+			capped = capped || n > 1 && (wait.From.Has(origin.Ceiling) || !wait.From.Has(origin.Counter) && wait.Hi > 0)
 			exact = exact && wait.Known
 		}
 		switch {

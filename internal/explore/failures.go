@@ -310,7 +310,7 @@ func (q *inquiry) followWaits(t *trial) {
 	for len(t.states) > 0 && len(t.attempts) < manyAttempts && !t.countsInner && q.Steps > siteBudget/2 {
 		last := lengthOf(t.attempts[len(t.attempts)-1].log)
 		mayOverflow := far && len(t.attempts) < overflowsBy
-		if !last.Known && !(mayOverflow && last.From.Has(origin.Cap)) || t.isSteady() && !mayOverflow {
+		if !last.Known && !(mayOverflow && last.From.Has(origin.Ceiling)) || t.isSteady() && !mayOverflow {
 			return
 		}
 		before := len(t.attempts)

@@ -234,7 +234,9 @@ func (m *Machine) Extreme(st *State, at Point, least bool, t *sketch.Type, opera
 		v := m.extreme(least, t, x, y)
 		// Jitter that a limit cuts off is jitter all the same.
 		if v.From |= (x.From | y.From) & origin.Random; least {
-			v.From |= origin.Cap
+			v.From |= origin.Cap | origin.Ceiling
+		} else if !(x.From | y.From).Has(origin.Ceiling) {
+			v.From &^= origin.Ceiling
 		}
 		x = v
 	}

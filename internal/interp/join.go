@@ -174,7 +174,7 @@ func (m *Machine) Join(a, b *Value) *Value {
 		// Jitter that is cut to a limit stays within its own range.
 		v.Known = a.From.Has(origin.Random) && a.covers(b) && (b.From.Has(origin.Random) || b.Is.Has(Literal))
 		if a.From.Has(origin.Counter) {
-			v.From |= origin.Cap
+			v.From |= origin.Cap | ceilingIn(b)
 		}
 	case a.Kind == Text && b.Kind == Text:
 		v.Kind, v.Text = Text, commonText(a.Text, b.Text)
@@ -298,4 +298,12 @@ func distinctRecords(a, b *Record) bool {
 		})
 	}
 	return onlyIn(a, b) || onlyIn(b, a)
+}
+
+// ceilingIn returns origin.Ceiling if v, which may stand in for a growing number, looks like its limit.
+func ceilingIn(v *Value) origin.Set {
+	if v.From.Has(origin.Counter) || !v.From.Has(origin.Setting|origin.Unit) {
+		return 0
+	}
+	return origin.Ceiling
 }

@@ -162,7 +162,7 @@ func eitherWait(last, x, y *Value) *Value {
 		last = last.Tagged(origin.Unseen) // a function that callers supply may have drawn it
 	}
 	if x.From.Has(origin.Counter) {
-		last = last.Tagged(origin.Cap)
+		last = last.Tagged(origin.Cap | ceilingIn(y))
 	}
 	return last
 }

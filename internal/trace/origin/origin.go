@@ -27,9 +27,10 @@ const (
 	Item    // the next element of a sequence
 	Pick    // a choice among servers or connections
 
-	Unit  // a duration with its unit, as opposed to a bare number
-	Table // an element of a list of numbers
-	Cap   // the lesser of two numbers
+	Unit    // a duration with its unit, as opposed to a bare number
+	Table   // an element of a list of numbers
+	Cap     // the lesser of two numbers
+	Ceiling // a Cap that is sure to be one: a growing number, or else a limit that stands still
 	Overflow
 	Length // of a list or a text
 	Join   // one of several values, by the way that a test went

@@ -4,6 +4,7 @@ package limits
 import (
 	"database/sql"
 	"math"
+	"math/rand/v2"
 	"time"
 )
 
@@ -17,6 +18,34 @@ func NoCap(db *sql.DB, left int, d time.Duration) {
 	for ; left > 0 && db.Ping() != nil; left-- {
 		time.Sleep(d)
 		d *= 2
+	}
+}
+
+func FloorIsNoCap(db *sql.DB, left int, d time.Duration) {
+	for ; left > 0 && db.Ping() != nil; left-- {
+		time.Sleep(d + rand.N(max(d/2, 1)))
+		d *= 2
+	}
+}
+
+func ChoiceIsNoCap(db *sql.DB, left int, d time.Duration, patient bool) {
+	for ; left > 0 && db.Ping() != nil; left-- {
+		wait := d
+		if patient {
+			wait += time.Second
+		}
+		time.Sleep(wait)
+		d *= 2
+	}
+}
+
+func CapByTest(db *sql.DB, first, limit time.Duration) {
+	for n := 0; db.Ping() != nil; n++ {
+		d := first << n
+		if d > limit {
+			d = limit
+		}
+		time.Sleep(d) // want `is negative after enough attempts`
 	}
 }
 
