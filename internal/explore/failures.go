@@ -37,14 +37,16 @@ type inquiry struct {
 	op     *operation
 	result *trace.Operation
 
-	named    []int       // the statuses that the code compares with
-	ofErrors []condition // those that have been tried on an error, and so need not be on a status
-	repeated *trial      // the first failure that repeats
+	named    []int                       // the statuses that the code compares with
+	ofErrors []condition                 // those that have been tried on an error, and so need not be on a status
+	began    int                         // the steps that were left at the start
+	free     map[interp.Sym]*trace.Trace // the free runs, by the outlines of their real ones
+	repeated *trial                      // the first failure that repeats
 }
 
 // try returns the trials of an operation.
 func (s *study) try(op *operation) *trace.Operation {
-	q := &inquiry{study: s, op: op, result: s.describe(op)}
+	q := &inquiry{study: s, op: op, result: s.describe(op), began: s.Steps, free: map[interp.Sym]*trace.Trace{}}
 	success := q.trySuccess()
 	if len(success.attempts) == 0 || success.repeats() && op.Reach == trace.Local {
 		return q.result // it is routine work, and has no server to spare
@@ -56,6 +58,10 @@ func (s *study) try(op *operation) *trace.Operation {
 	q.tryCancelled()
 	return q.result
 }
+
+// isSparing reports whether the trials have become dear, and a failure is known to
+// repeat. From then on they leave out what seldom adds to that.
+func (q *inquiry) isSparing() bool { return q.repeated != nil && q.began-q.Steps > ampleSteps }
 
 func (q *inquiry) newTrial(o outcome) *trial {
 	return &trial{outcome: o, loop: q.loop, op: q.op, own: q.isOwn, tick: q.firstTick, now: q.firstNow, states: []*state{q.entry.Clone()}}
@@ -109,9 +115,15 @@ func (q *inquiry) trialOf(t *trial, attempts int) *trace.Trial {
 	real := q.traceOf(t)
 	result := &trace.Trial{Outcome: q.outcomeOf(t.outcome), Real: real, Free: real}
 	if t.repeats() && (t.usesCount || t.waitsBy(origin.Counter|origin.Index)) && q.site.Form != trace.Through && !q.screens {
+		key := outline(t.attempts[1].log)
+		if result.Free = q.free[key]; result.Free != nil && q.isSparing() {
+			return result
+		}
 		free := q.newTrial(t.outcome)
 		free.free, free.followsExit = true, t.followsExit && !t.succeeds
-		result.Free = q.traceOf(q.run(free, attempts))
+		if result.Free = q.traceOf(q.run(free, attempts)); !t.succeeds {
+			q.free[key] = result.Free
+		}
 	}
 	return result
 }
@@ -145,6 +157,10 @@ func (q *inquiry) tryStatuses(tryAccepted bool) {
 			}
 			continue
 		}
+		if i >= len(statuses) && status >= http.StatusInternalServerError && q.isSparing() && q.repeatsStatus(http.StatusInternalServerError) {
+			q.site.Skipped = tooDear
+			continue
+		}
 		from := len(q.result.Failures)
 		runs := q.branchOut(outcome{status: status}, mostVariants)
 		classes = append(classes, class{status, q.result.Failures[from:], runs})
@@ -154,6 +170,10 @@ func (q *inquiry) tryStatuses(tryAccepted bool) {
 			}
 		}
 	}
+}
+
+func (q *inquiry) repeatsStatus(status int) bool {
+	return slices.ContainsFunc(q.result.Failures, func(t *trace.Trial) bool { return slices.Contains(t.Statuses, status) && t.Real.Repeats() })
 }
 
 // tellApart reports whether anything in the trials of one status would treat another differently.
@@ -181,6 +201,12 @@ func (q *inquiry) branchOut(base outcome, most int) (runs []*trial) {
 			break
 		}
 		n := queue[i]
+		if i > 0 && q.isSparing() && q.isFarDown(n.conditions[len(n.conditions)-1].at.Frame) {
+			if q.site.Skipped = tooDear; base.status == 0 {
+				q.result.Untried = append(q.result.Untried, q.outcomeOf(n.outcome))
+			}
+			continue
+		}
 		t := q.newTrial(n.outcome)
 		t.followsExit = q.hasEnding() && (q.repeated == nil || i == 0)
 		runs = append(runs, q.run(t, 2))
@@ -202,6 +228,11 @@ func (q *inquiry) branchOut(base outcome, most int) (runs []*trial) {
 		}
 	}
 	return runs
+}
+
+// isFarDown reports whether a frame is neither the site's own nor a helper that this calls.
+func (q *inquiry) isFarDown(fr *frame) bool {
+	return !q.isOwn(fr) && fr.Caller != nil && !q.isOwn(fr.Caller)
 }
 
 // newConditions returns the conditions that a trial has come across, and that are worth trying.
@@ -269,7 +300,11 @@ func (q *inquiry) follow(t *trial) *trace.Trial {
 	}
 	q.run(t, fewAttempts)
 	if t.usesCount || t.waitsBy(origin.Counter|origin.Index) || t.attempts[len(t.attempts)-1].change.Some {
-		q.run(t, someAttempts)
+		attempts := someAttempts
+		if q.isSparing() && !t.waitsBy(origin.Counter|origin.Index) {
+			attempts = fewAttempts + 1 // which shows at what pace a count runs out
+		}
+		q.run(t, attempts)
 	}
 	growing, freeAttempts := t.waitsBy(origin.Counter|origin.Index), fewAttempts
 	if growing {

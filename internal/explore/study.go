@@ -15,9 +15,10 @@ import (
 const (
 	shortRound      = 2_000
 	discoveryBudget = 10_000
-	siteBudget      = 600_000
-	mostOwnRounds   = 400 // the rounds of its own code that a site may take, however long it is
-	fewestRounds    = 40  // that the budget must have room for
+	siteBudget      = 300_000
+	ampleSteps      = 8_000 // that an operation may take before its trials become sparing
+	mostOwnRounds   = 400   // the rounds of its own code that a site may take, however long it is
+	fewestRounds    = 20    // that the budget must have room for
 
 	mostOperations = 6
 )
@@ -170,10 +171,12 @@ func (s *study) tryAll(ops []*operation) {
 	}
 }
 
+const tooDear = "its rounds are long, so that there was no room for every failure"
+
 // lacks reports whether fewer steps are left, and then notes that not all gets tried.
 func (s *study) lacks(steps int) bool {
 	if s.Steps < steps {
-		s.site.Skipped = "its rounds are long, so that there was no room for every failure"
+		s.site.Skipped = tooDear
 	}
 	return s.Steps < steps
 }
