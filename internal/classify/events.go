@@ -42,22 +42,24 @@ func at(l *trace.Location) func(trace.Event) bool {
 func firstGap(t *trace.Trace) []trace.Event { return t.Attempts[1].Before }
 
 // firstGaps returns the events between the first attempts.
-func firstGaps(t *trace.Trace) (events []trace.Event) {
+func firstGaps(t *trace.Trace) []trace.Event { return slices.Concat(gapsBetween(t)...) }
+
+func gapsBetween(t *trace.Trace) (gaps [][]trace.Event) {
 	for i := 1; i < min(len(t.Attempts), firstAttempts); i++ {
-		events = append(events, t.Attempts[i].Before...)
+		gaps = append(gaps, t.Attempts[i].Before)
 	}
-	return events
+	return gaps
 }
 
 // early returns the events that follow the first attempts, whichever way they lead.
 func early(t *trace.Trace) []trace.Event {
-	events := firstGaps(t)
+	parts := gapsBetween(t)
 	for _, exit := range t.Exits {
 		if exit.After > 0 {
-			events = append(events, exit.Events...)
+			parts = append(parts, exit.Events)
 		}
 	}
-	return events
+	return slices.Concat(parts...)
 }
 
 // forks returns the tests that can come out differently in time, each once, with

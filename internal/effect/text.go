@@ -85,6 +85,9 @@ var statusInText = regexp.MustCompile(`\b[45]\d\d\b`)
 
 // StatusIn returns the status that a phrase names, or 0.
 func StatusIn(phrase string) int {
+	if !strings.ContainsAny(phrase, "45") {
+		return 0 // which spares most tests of an error the search
+	}
 	status, _ := strconv.Atoi(statusInText.FindString(phrase))
 	return status
 }

@@ -113,6 +113,9 @@ func (q *inquiry) trySuccess() *trial {
 // trialOf returns the traces of a real run, with a free one of so many attempts if that would differ.
 func (q *inquiry) trialOf(t *trial, attempts int) *trace.Trial {
 	real := q.traceOf(t)
+	if success := q.result.Success; success != nil && len(real.Attempts) == 1 {
+		real.Attempts[0].Before = success.Real.Attempts[0].Before // the same, and often the larger part
+	}
 	result := &trace.Trial{Outcome: q.outcomeOf(t.outcome), Real: real, Free: real}
 	if t.repeats() && (t.usesCount || t.waitsBy(origin.Counter|origin.Index)) && q.site.Form != trace.Through && !q.screens {
 		key := outline(t.attempts[1].log)
@@ -149,15 +152,21 @@ func (q *inquiry) tryStatuses(tryAccepted bool) {
 	}
 	var classes []class
 	all := slices.Clone(statuses)
+	if q.site.Form == trace.Through {
+		all = append(all, http.StatusBadGateway, http.StatusGatewayTimeout) // which no trial may come to name
+	}
 	for i := 0; i < len(all) && !q.lacks(siteBudget/4); i++ {
 		status := all[i]
+		if q.site.Form == trace.Through && !q.helperRepeats(status) {
+			continue
+		}
 		if j := slices.IndexFunc(classes, func(c class) bool { return !tellApart(c.runs, c.status, status) }); j >= 0 {
 			for _, t := range classes[j].trials {
 				t.Statuses = append(t.Statuses, status)
 			}
 			continue
 		}
-		if i >= len(statuses) && status >= http.StatusInternalServerError && q.isSparing() && q.repeatsStatus(http.StatusInternalServerError) {
+		if i >= len(statuses) && status >= http.StatusInternalServerError && q.isSparing() && repeatsStatus(q.result, func(s int) bool { return s == http.StatusInternalServerError }) {
 			q.site.Skipped = tooDear
 			continue
 		}
@@ -172,8 +181,19 @@ func (q *inquiry) tryStatuses(tryAccepted bool) {
 	}
 }
 
-func (q *inquiry) repeatsStatus(status int) bool {
-	return slices.ContainsFunc(q.result.Failures, func(t *trace.Trial) bool { return slices.Contains(t.Statuses, status) && t.Real.Repeats() })
+// helperRepeats reports whether the retry loop that a request is handed to repeats a status
+// that is not like one already seen to repeat.
+func (q *inquiry) helperRepeats(status int) bool {
+	isLikeIt := func(s int) bool {
+		return s/100 == status/100 && s != http.StatusTooManyRequests && status != http.StatusTooManyRequests
+	}
+	return q.site.Helper != nil && !repeatsStatus(q.result, isLikeIt) && slices.ContainsFunc(q.site.Helper.Operations, func(op *trace.Operation) bool {
+		return repeatsStatus(op, func(s int) bool { return s == status })
+	})
+}
+
+func repeatsStatus(op *trace.Operation, test func(int) bool) bool {
+	return slices.ContainsFunc(op.Failures, func(t *trace.Trial) bool { return t.Real.Repeats() && slices.ContainsFunc(t.Statuses, test) })
 }
 
 // tellApart reports whether anything in the trials of one status would treat another differently.

@@ -42,6 +42,7 @@ type study struct {
 	ranFar      bool // some trial has looked for an overflow
 
 	locations map[point]*trace.Location
+	scratch   []trace.Event // in which a log is gathered
 }
 
 // explore returns the traces of a candidate, or nil if it is a call that leads to no loop.

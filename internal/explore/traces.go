@@ -41,7 +41,7 @@ func (s *study) traceOf(t *trial) *trace.Trace {
 // eventsOf returns a log in order. Unless whole, it keeps only what differs from round
 // to round: the waits, and the tests that may end the retrying.
 func (s *study) eventsOf(t *trial, log *interp.Event, whole bool) []trace.Event {
-	var events []trace.Event
+	events := s.scratch[:0]
 	tries, mayTry := 0, false
 	for e := range log.Backward() {
 		if e.Kind == trace.Try && !e.Maybe {
@@ -55,6 +55,7 @@ func (s *study) eventsOf(t *trial, log *interp.Event, whole bool) []trace.Event 
 			events = append(events, event)
 		}
 	}
+	s.scratch, events = events, slices.Clone(events)
 	slices.Reverse(events)
 	s.markWorkings(t, log, events)
 	return events

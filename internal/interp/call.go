@@ -167,7 +167,7 @@ func (m *Machine) Through(c *Call, f *Value) {
 
 // Call runs a call instruction, and returns the states that come back from it.
 func (m *Machine) Call(fr *Frame, in *sketch.Instr, states []*State) []*State {
-	calls, below := make([]Call, 0, mostStates), len(m.operands)
+	calls, below := make([]Call, 0, len(states)), len(m.operands)
 	for _, st := range states {
 		calls = append(calls, Call{State: st, Frame: fr, In: in, Callee: m.CalleeIn(fr, in.Callee), Args: m.pushOperands(st, fr, in.Src)})
 		if in.X != nil {

@@ -19,11 +19,16 @@ type Sight struct {
 	below           []*sketch.Package
 	implementations map[*sketch.Type][]*sketch.Type
 	indexes         map[*sketch.Package]*index
+	uses            map[*sketch.Field]Use
+	setters         map[*sketch.Field][]*sketch.Func
 }
 
 // New returns the sight of a package of prog.
 func New(prog *sketch.Program, own *sketch.Package) *Sight {
-	return &Sight{Program: prog, own: own, implementations: map[*sketch.Type][]*sketch.Type{}, indexes: map[*sketch.Package]*index{}}
+	return &Sight{
+		Program: prog, own: own, implementations: map[*sketch.Type][]*sketch.Type{}, indexes: map[*sketch.Package]*index{},
+		uses: map[*sketch.Field]Use{}, setters: map[*sketch.Field][]*sketch.Func{},
+	}
 }
 
 // Own returns the package whose sight it is.

@@ -44,7 +44,18 @@ const (
 )
 
 // UseOf tells what becomes of a field.
-func (s *Sight) UseOf(f *sketch.Field) Use {
+func (s *Sight) UseOf(f *sketch.Field) Use { return memoized(s.uses, f, s.findUse) }
+
+func memoized[K comparable, V any](memo map[K]V, key K, compute func(K) V) V {
+	v, ok := memo[key]
+	if !ok {
+		v = compute(key)
+		memo[key] = v
+	}
+	return v
+}
+
+func (s *Sight) findUse(f *sketch.Field) Use {
 	use := Unset
 	for _, pkg := range s.around(f.Owner) {
 		x := s.indexOf(pkg)
@@ -96,7 +107,9 @@ func (s *Sight) Makers(typeName string) (makers []*sketch.Func) {
 }
 
 // Setters returns the functions in sight that store to a field.
-func (s *Sight) Setters(f *sketch.Field) (setters []*sketch.Func) {
+func (s *Sight) Setters(f *sketch.Field) []*sketch.Func { return memoized(s.setters, f, s.findSetters) }
+
+func (s *Sight) findSetters(f *sketch.Field) (setters []*sketch.Func) {
 	for _, pkg := range s.around(f.Owner) {
 		for _, store := range s.indexOf(pkg).stores[f.Key()] {
 			if fn := pkg.Func(store.By); fn != nil && fn.Code != nil && !slices.Contains(setters, fn) {
