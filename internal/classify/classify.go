@@ -20,6 +20,9 @@ type Result struct {
 
 	// Claimed names the helpers through which the package itself sends a POST with no key.
 	Claimed []string
+
+	// Retrying names the declarations whose sites an importer may call or wire up.
+	Retrying []string
 }
 
 // Package classifies the traces of a package.
@@ -37,8 +40,26 @@ func Package(traced []*trace.Site) Result {
 		} else {
 			result.Others = append(result.Others, site)
 		}
+		if mattersToImporters(sites[s]) && !slices.Contains(result.Retrying, s.Func) {
+			result.Retrying = append(result.Retrying, s.Func)
+		}
 	}
 	return result
+}
+
+// mattersToImporters reports whether another package can learn more of a site, or has to
+// know of it. A daemon whose operation is in sight has been judged once and for all.
+func mattersToImporters(site *retry.Site) bool {
+	has := func(test func(*trace.Operation) bool) bool { return slices.ContainsFunc(site.Trace.Operations, test) }
+	switch {
+	case site.Trace.Wired:
+		return false
+	case site.Unjudged != "", len(site.Slips) > 0, has(func(op *trace.Operation) bool { return op.Callback }):
+		return true
+	case site.Kind == retry.Loop:
+		return !has(func(op *trace.Operation) bool { return op.Reach == trace.Remote })
+	}
+	return len(site.Paths) > 0
 }
 
 // A memo classifies each site once, also where it is the helper of others.

@@ -108,6 +108,9 @@ func (x *explorer) sitesOf(decl *sketch.Func) []*site {
 		return sites
 	}
 	x.sites[decl] = nil
+	if pkg := decl.Package(); pkg != x.here && pkg.Provenance == sketch.Project && !slices.Contains(pkg.Retrying, declName(decl)) {
+		return nil
+	}
 	candidates := x.candidatesIn(decl, nil)
 	if len(candidates) == 0 {
 		return nil

@@ -58,6 +58,7 @@ func run(pass *analysis.Pass) (any, error) {
 	traced := explore.Package(prog, lowered)
 	result := &Result{classify.Package(traced.Sites), traced.Refusals, traced.Slips}
 	lowered.Package.Ignores = ignoresOn(pass, traced.Sites)
+	lowered.Package.Retrying = result.Retrying
 	pass.ExportPackageFact(lowered.Export(src, imports, result.Claimed))
 	return result, nil
 }

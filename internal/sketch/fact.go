@@ -28,6 +28,10 @@ type Package struct {
 	// Claimed names the retry helpers through which the package itself sends a POST with no key.
 	Claimed []string
 
+	// Retrying names the declarations whose sites an importer may call or wire up.
+	// It need not explore the others again.
+	Retrying []string
+
 	// Ignores are the ignore directives on its sites, which hold where importers wire those up.
 	Ignores []Ignore
 }
