@@ -29,13 +29,22 @@ func (o *operation) addRepeatedSuccess() {
 		case waits(t) && !waits(o.Success.Real) && (t.Ended || slices.ContainsFunc(o.endingForks(failure.Free), o.countsEveryRound)):
 			o.site.Endings.Repeats = append(o.site.Endings.Repeats, retry.RepeatedSuccess{Path: p})
 			return
-		case len(failure.Statuses) == 0:
+		case len(failure.Statuses) == 0 && !o.isAbsorbed(failure):
 			goesRound = true
 		}
 	}
 	if grows && !goesRound {
 		o.site.Endings.Repeats = append(o.site.Endings.Repeats, retry.RepeatedSuccess{Path: p, Inverted: true})
 	}
+}
+
+// isAbsorbed reports whether a helper gets over a particular error, as by a fallback,
+// so that the loop sees a success.
+func (o *operation) isAbsorbed(failure *trace.Trial) bool {
+	if len(failure.Conditions) == 0 || failure.Conditions[len(failure.Conditions)-1].At.Own {
+		return false
+	}
+	return !isToldFrom(failure.Real, o.Success.Real)
 }
 
 // repeatsInVain reports whether each successful round is the same as the one before,

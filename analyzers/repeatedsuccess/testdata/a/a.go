@@ -2,6 +2,7 @@ package a
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"log"
 	"net"
@@ -118,4 +119,51 @@ func countsSuccesses(db *sql.DB) {
 		}
 		sent++
 	}
+}
+
+// motto gets over a missing row by itself, so its callers see a success.
+func motto(db *sql.DB) (text string, err error) {
+	err = db.QueryRow("SELECT own").Scan(&text)
+	if errors.Is(err, sql.ErrNoRows) {
+		return "none yet", nil
+	}
+	return text, err
+}
+
+func invertedAroundFallback(db *sql.DB) (text string, err error) {
+	for n := range 4 {
+		if text, err = motto(db); err != nil { // want `runs 4 times.*and go round after a failure`
+			return "", err
+		}
+		time.Sleep(time.Duration(n+1) * time.Second)
+	}
+	return text, nil
+}
+
+// The loop itself lets a failure go round, so its test is not the wrong way round.
+func watchesRow(db *sql.DB) error {
+	for n := range 4 {
+		if _, err := db.Exec("TOUCH"); err != nil && !errors.Is(err, sql.ErrNoRows) {
+			return err
+		}
+		time.Sleep(time.Duration(n+1) * time.Second)
+	}
+	return nil
+}
+
+func nudge(db *sql.DB) error {
+	if _, err := db.Exec("TOUCH"); err != nil {
+		log.Print(err)
+	}
+	return nil
+}
+
+func neverFails(db *sql.DB) error {
+	for n := range 4 {
+		if err := nudge(db); err != nil {
+			return err
+		}
+		time.Sleep(time.Duration(n+1) * time.Second)
+	}
+	return nil
 }
