@@ -30,7 +30,7 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 	for _, lost := range site.Endings.Lost {
 		f := report.Finding{
 			At:        lost.Return.At,
-			Problem:   fmt.Sprintf("%s, and returns a nil error %s, so callers take the failure for success", evidence.Retries(lost.Path), occasions[lost.Bound]),
+			Problem:   fmt.Sprintf("%s, and returns a nil error %s, so callers take the failure for success", evidence.Retries(lost.Path), lost.Occasion()),
 			Remedy:    "return the last attempt's error",
 			Cause:     lost.Return,
 			CauseName: "the return",
@@ -43,10 +43,4 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 		findings = append(findings, f)
 	}
 	return findings
-}
-
-var occasions = map[retry.BoundKind]string{
-	retry.Counted:      "when the attempts run out",
-	retry.Deadline:     "when time runs out",
-	retry.Cancellation: "when the context ends",
 }

@@ -28,7 +28,7 @@ func (o *operation) lostFailures(p *retry.Path) (lost []retry.LostFailure) {
 			return !o.looksLikeSuccess(r) || mayPassOn(r.Events, firstGap(p.Trial.Real))
 		}
 		if len(returns) > 0 && !slices.ContainsFunc(returns, tells) {
-			lost = append(lost, retry.LostFailure{Path: p, Bound: bound, Return: o.site.PlaceOf(returns[0].At)})
+			lost = append(lost, retry.LostFailure{Path: p, Bound: bound, Return: o.site.PlaceOf(returns[0].At), Way: returns[0]})
 		}
 	}
 	return lost

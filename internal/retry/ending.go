@@ -1,6 +1,10 @@
 package retry
 
-import "time"
+import (
+	"time"
+
+	"github.com/retrylint/retrylint/internal/trace"
+)
 
 // Endings are the ways in which a site goes wrong as its retrying ends, or should end.
 type Endings struct {
@@ -20,6 +24,20 @@ type LostFailure struct {
 	Path   *Path
 	Bound  BoundKind // that makes the site give up
 	Return Place
+
+	// Way leads from the last attempt to the return.
+	Way trace.Return
+}
+
+// Occasion says when the failure is lost: "when the attempts run out".
+func (l LostFailure) Occasion() string {
+	switch l.Bound {
+	case Deadline:
+		return "when time runs out"
+	case Cancellation:
+		return "when the context ends"
+	}
+	return "when the attempts run out"
 }
 
 // A RepeatedSuccess is an operation that a loop runs again after it has succeeded,

@@ -30,7 +30,7 @@ const (
 	Attempt Kind = iota // the operation fails
 	Test                // a branch is taken
 	Action              // a wait, or another thing that is done between attempts
-	End                 // what ends the retrying, or that nothing does
+	End                 // what ends the retrying, that nothing does, or a return that hides the failure
 )
 
 // Of returns the steps of one of a site's paths. The first is the attempt.
@@ -55,7 +55,7 @@ func (s *Source) Of(site *retry.Site, p *retry.Path) []Step {
 		again += ", having changed something"
 	}
 	steps = append(steps, s.step(Action, site.Trace.Loop, again))
-	return withoutRepeats(append(steps, s.ends(site, p)...))
+	return withoutRepeats(slices.Concat(steps, s.ends(site, p), s.losses(site, p)))
 }
 
 // Fails says that the operation of a path fails.
@@ -244,6 +244,22 @@ func (s *Source) ends(site *retry.Site, p *retry.Path) (steps []Step) {
 	}
 	if len(p.Bounds) == 0 && !p.Trial.Succeeds {
 		steps = append(steps, s.step(End, site.Trace.Loop, "nothing ends it while this failure lasts"))
+	}
+	return steps
+}
+
+// losses follows each way of giving up that passes for a success on to its return.
+func (s *Source) losses(site *retry.Site, p *retry.Path) (steps []Step) {
+	for _, lost := range site.Endings.Lost {
+		if lost.Path.Trial != p.Trial {
+			continue
+		}
+		for _, e := range afterInnerLoops(lost.Way.Events) {
+			if text, ok := s.test(e); ok {
+				steps = append(steps, s.step(Test, e.At, text))
+			}
+		}
+		steps = append(steps, s.step(End, lost.Way.At, "returns a nil error "+lost.Occasion()))
 	}
 	return steps
 }
