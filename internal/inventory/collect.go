@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"go/ast"
 	"go/token"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,15 +26,16 @@ type collector struct {
 	settings settings.Settings
 	dir      string // that positions are relative to
 	entries  []*entry
+	callees  map[callSite]destination
 }
 
 func (c *collector) visit(pkg *load.Package) {
 	files := report.Files(&analysis.Pass{Fset: pkg.Fset, Files: pkg.Files}, c.settings)
 	var sites []*retry.Site
 	entries := make(map[*retry.Site]*entry)
-	for _, site := range pkg.Sites.Sites {
-		wanted := slices.ContainsFunc(files, func(f *ast.File) bool { return f.FileStart <= site.Pos && site.Pos <= f.FileEnd })
-		if !wanted || site.Kind == retry.Other || site.Form == trace.Through {
+	for _, site := range slices.Concat(pkg.Sites.Sites, unreportedSenders(pkg.Sites.Others)) {
+		file := slices.IndexFunc(files, func(f *ast.File) bool { return f.FileStart <= site.Pos && site.Pos <= f.FileEnd })
+		if file < 0 || site.Kind == retry.Other || isIllTyped(site) {
 			continue
 		}
 		// What a site does once its context has ended is no part of an outage.
@@ -42,9 +44,16 @@ func (c *collector) visit(pkg *load.Package) {
 			continue
 		}
 		e := c.entry(pkg, site, paths)
-		sites, entries[site] = append(sites, site), e
+		e.limit = limitOf(pkg.Info, files[file], site, paths)
 		c.entries = append(c.entries, e)
+		if site.Form != trace.Through {
+			sites, entries[site] = append(sites, site), e
+		}
 	}
+	if c.callees == nil {
+		c.callees = make(map[callSite]destination)
+	}
+	maps.Copy(c.callees, calleesIn(pkg))
 
 	for _, d := range faultsIn(pkg) {
 		if site := siteOf(d, sites); site != nil {
@@ -53,6 +62,10 @@ func (c *collector) visit(pkg *load.Package) {
 		}
 	}
 }
+
+// isIllTyped reports whether a site stands for a function with a type error, which
+// may hold no retry at all. The error is reported in its place.
+func isIllTyped(site *retry.Site) bool { return strings.Contains(site.Unjudged, "type error") }
 
 func (c *collector) entry(pkg *load.Package, site *retry.Site, paths []*retry.Path) *entry {
 	e := &entry{
@@ -69,6 +82,11 @@ func (c *collector) entry(pkg *load.Package, site *retry.Site, paths []*retry.Pa
 		policies:   policiesOf(paths),
 		retryAfter: retryAfterOf(paths),
 		key:        keyUseOf(paths, c.settings.IdempotencyKeys),
+		countLine:  countTest(paths).Line,
+		routes:     routesOf(site, paths, pkg.Types.Name(), c.settings.IdempotencyKeys),
+	}
+	if site.Form == trace.Through {
+		e.loop = loopRef{homeOf(site.Trace.Helper), site.Trace.Helper.Func}
 	}
 	if site.Trace.Wired {
 		e.wiredAt = []position{e.position}

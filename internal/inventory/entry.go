@@ -13,6 +13,7 @@ import (
 // An inventory is all that the formats print.
 type inventory struct {
 	entries []*entry     // worst first
+	targets []*target    // worst first
 	quota   *quota.Quota // nil without -quota
 }
 
@@ -37,6 +38,12 @@ type entry struct {
 	retryAfter retryAfter
 	key        keyUse
 	findings   []finding
+
+	limit     limit
+	countLine int // of the one test that counts the attempts, if there is one
+
+	routes []*route
+	loop   loopRef // of a sender
 }
 
 // A position has a slash-separated file name, relative if it is under the current directory.
@@ -60,15 +67,17 @@ func (f finding) compare(g finding) int {
 	return cmp.Or(f.position.compare(g.position), cmp.Compare(f.rule, g.rule), cmp.Compare(f.message, g.message))
 }
 
-// newInventory gives each site its wirings, links nested sites to their entries, and sorts.
+// newInventory gives each site its wirings, links nested sites to their entries, sorts,
+// and groups by destination.
 func newInventory(entries []*entry, q *quota.Quota) *inventory {
-	entries = applyWirings(entries)
+	entries, senders := splitSenders(applyWirings(entries))
 	for _, e := range entries {
 		slices.SortFunc(e.findings, finding.compare)
 	}
 	linkNested(entries)
-	inv := &inventory{entries, q}
+	inv := &inventory{entries: entries, quota: q}
 	slices.SortStableFunc(entries, inv.worstFirst)
+	inv.targets = targetsOf(slices.Concat(entries, senders))
 	return inv
 }
 

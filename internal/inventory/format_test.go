@@ -34,6 +34,11 @@ func sample() *inventory {
 		p.operations = []string{"POST /a/rather/long/path/that/needs/wrapping/<b>\x1b[2J"}
 	}
 	create.key = keyMissing
+	create.limit = limit{"MaxRetries", -1}
+	create.routes = []*route{{
+		behavior: create.policies[0].behavior, to: destination{host, "<u>.example"},
+		operation: create.policies[0].operations[0], isRequest: true, key: keyMissing,
+	}}
 	create.source = []string{"for { // </pre><script>"}
 	create.findings = []finding{{"nojitter", "waits <i>", position{"api/get.go", 21, 3}}}
 	tangle := site("tangle", 1)
@@ -79,7 +84,7 @@ func TestGolden(t *testing.T) {
 }
 
 func TestTableFits(t *testing.T) {
-	for width := 60; width <= 160; width++ {
+	for width := 64; width <= 160; width++ {
 		body := strings.TrimSuffix(table(t, sample(), width), sample().summary()+"\n")
 		for line := range strings.SplitSeq(body, "\n") {
 			if utf8.RuneCountInString(line) > width || strings.Contains(line, "\x1b") {
@@ -92,9 +97,24 @@ func TestTableFits(t *testing.T) {
 	}
 }
 
+func TestWordsStayWhole(t *testing.T) {
+	for width := 1; width <= 100; width++ {
+		got := table(t, sample(), width)
+		for _, word := range []string{"rather/", "wrapping/", "api/", "get.go:20", "unbounded"} {
+			if want := strings.Count(table(t, sample(), 1000), word); strings.Count(got, word) != want {
+				t.Fatalf("at width %d, %s is broken:\n%s", width, word, got)
+			}
+		}
+	}
+	const want = "POST /v1/<wbr>pay-outs a/<wbr>b.go:3 b.go:3 Chat.<wbr>New"
+	if got := breakable("POST /v1/pay-outs a/b.go:3 b.go:3 Chat.New"); got != want {
+		t.Errorf("the page has %q, want %q", got, want)
+	}
+}
+
 func TestPageKeepsTextAsText(t *testing.T) {
 	page := render(t, sample().writeHTML)
-	for _, escaped := range []string{"&lt;/pre&gt;&lt;script&gt;", "wrapping/&lt;b&gt;", "waits &lt;i&gt;"} {
+	for _, escaped := range []string{"&lt;/pre&gt;&lt;script&gt;", "&lt;u&gt;", "wrapping/<wbr>&lt;b&gt;", "waits &lt;i&gt;"} {
 		if !strings.Contains(page, escaped) {
 			t.Errorf("the page lacks %s", escaped)
 		}
@@ -113,7 +133,7 @@ func TestNoSites(t *testing.T) {
 		t.Errorf("table: %q", got)
 	}
 	var compact bytes.Buffer
-	if err := json.Compact(&compact, []byte(render(t, inv.writeJSON))); err != nil || compact.String() != `{"version":1,"sites":[]}` {
+	if err := json.Compact(&compact, []byte(render(t, inv.writeJSON))); err != nil || compact.String() != `{"version":1,"sites":[],"destinations":[]}` {
 		t.Errorf("JSON: %s, %v", &compact, err)
 	}
 	if got := render(t, inv.writeHTML); !strings.Contains(got, "no retry sites") {

@@ -1,96 +1,130 @@
 package inventory
 
 import (
+	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 )
 
 const (
 	herdSize = 100
 
-	// A picture follows a call for this many attempts at most, or requests
-	// where sites are nested, so that the early ones stay visible.
+	// A picture spans this many attempts at most, or requests where sites
+	// are nested, so that the early ones stay visible.
 	attemptsDrawn = 12
 	requestsDrawn = 250
 
-	slots = 60
+	// A client is followed for this many requests at most.
+	requestsFollowed = 5000
+
+	mostSlots = 60
+	ticks     = 3 // intervals on the time axis
+
+	// Longer than this, a sum of waits could overflow; nobody waits for it.
+	longestDrawn = 365 * 24 * time.Hour
 )
 
 // A herd is the retries of herdSize clients that fail at the same instant.
 type herd struct {
-	attempts int  // of each client
-	cut      bool // there are, or may be, more
-	slot     time.Duration
+	slot time.Duration
+	cut  bool // there are, or may be, retries after the last slot
 
-	// Retries in each slot of time, with the site's own waits and with each
-	// one drawn from between zero and its longest.
-	asWritten, fullJitter [slots]int
+	// Retries in each slot of time, with the site's own waits and with each one
+	// drawn from between zero and its longest. The latter is nil if it is no better.
+	asWritten, fullJitter []int
 }
 
-// herdOf simulates a policy. It returns nil if the waits are not known.
+// herdOf simulates a policy. It returns nil if the waits are not known, or are none.
 func herdOf(b *behavior) *herd {
 	nested := b.nestedAttempts()
-	if !b.waitsKnown() || nested.certainty != exact {
+	if !b.waitsKnown() || nested.certainty != exact || nested.value > requestsDrawn {
 		return nil
 	}
-	h := &herd{attempts: 1}
-	limit := attemptsDrawn
-	switch {
-	case b.rest != repeated:
-		limit = min(limit, len(b.gaps)+1)
-	case b.attempts.certainty == exact:
-		limit = min(limit, b.attempts.value)
-	}
-
-	// Longer than this, a sum of waits could overflow; nobody waits for it.
-	const longest = 365 * 24 * time.Hour
-	horizon := longest
-	if b.attempts.deadline > 0 {
-		horizon = min(horizon, b.attempts.deadline)
-	}
-	requests := min(nested.value, requestsDrawn)
-	var waits []wait
-	var span time.Duration
-	for i := 0; ; i++ {
-		g := b.gap(i)
-		if g.inner().most.value > longest {
-			return nil
-		}
-		between := g.between(requests)
-		waits = append(waits, between[:requests-1]...)
-		if h.attempts == limit || len(waits)+requests > requestsDrawn || g.total().most.value > horizon-span {
-			break
-		}
-		waits = append(waits, between[requests-1])
-		span += g.total().most.value
-		h.attempts++
-	}
-	if len(waits) == 0 || nested.value > requestsDrawn {
+	span := b.spanDrawn()
+	if span == 0 {
 		return nil
 	}
-	h.cut = b.attempts != count{value: h.attempts}
-
-	span = 0
-	for _, w := range waits {
-		span += w.most.value
+	h := &herd{slot: slotFor(span)}
+	h.asWritten, h.cut = h.arrivals(b, func(w wait) time.Duration { return w.least })
+	if h.asWritten = h.asWritten[:len(h.asWritten)/ticks*ticks]; !slices.ContainsFunc(h.asWritten, func(n int) bool { return n > 0 }) {
+		return nil
 	}
-	h.slot = slotFor(span)
-	h.asWritten = h.arrivals(waits, func(w wait) time.Duration { return w.least })
-	h.fullJitter = h.arrivals(waits, func(wait) time.Duration { return 0 })
+	jittered, _ := h.arrivals(b, func(wait) time.Duration { return 0 })
+	if n := len(h.asWritten); len(jittered) >= n && 4*slices.Max(jittered[:n]) <= 3*slices.Max(h.asWritten) {
+		h.fullJitter = jittered[:n]
+	}
 	return h
 }
 
-// arrivals draws each wait from between least(w) and its longest.
-func (h *herd) arrivals(waits []wait, least func(wait) time.Duration) (counts [slots]int) {
-	random := rand.New(rand.NewPCG(1, 2)) // fixed, so that the page is reproducible
-	for range herdSize {
-		var now time.Duration
+// spanDrawn returns the longest that the first attempts take.
+func (b *behavior) spanDrawn() (span time.Duration) {
+	requests := b.nestedAttempts().value
+	attempts := min(attemptsDrawn, requestsDrawn/requests, b.mostAttempts())
+	if b.rest != repeated {
+		attempts = min(attempts, len(b.gaps)+1)
+	}
+	for i := range attempts {
+		waits := b.gap(i).between(requests)
+		if i == attempts-1 {
+			waits = waits[:requests-1]
+		}
 		for _, w := range waits {
-			now += least(w) + time.Duration(random.Int64N(int64(w.most.value-least(w))+1))
-			counts[now/h.slot]++
+			if w.most.value > min(longestDrawn, b.attempts.latest())-span {
+				return span
+			}
+			span += w.most.value
 		}
 	}
-	return counts
+	return span
+}
+
+func (b *behavior) mostAttempts() int {
+	if b.attempts.certainty == exact {
+		return b.attempts.value
+	}
+	return math.MaxInt
+}
+
+// arrivals counts the retries in each slot, drawing each wait from between least(w) and
+// its longest. It leaves out the slots in which some client's waits are no longer known,
+// as a retry that goes on would there seem to die down.
+func (h *herd) arrivals(b *behavior, least func(wait) time.Duration) (counts []int, cut bool) {
+	random := rand.New(rand.NewPCG(1, 2)) // fixed, so that the page is reproducible
+	requests, end := b.nestedAttempts().value, h.slot*mostSlots
+	counts = make([]int, mostSlots)
+
+	// client returns how many slots have all of one client's retries.
+	client := func() (complete int, goesOn bool) {
+		var now time.Duration
+		for i := 0; i*requests < requestsFollowed; i++ {
+			for j, w := range b.gap(i).between(requests) {
+				switch last := j == requests-1; {
+				case last && i == b.mostAttempts()-1:
+					return mostSlots, false
+				case last && i >= len(b.gaps) && b.rest != repeated:
+					return int(now/h.slot) + 1, true
+				}
+				length := least(w) + time.Duration(random.Uint64N(uint64(w.most.value-least(w))+1))
+				if length > b.attempts.latest()-now {
+					return mostSlots, false
+				}
+				if length >= end-now {
+					return mostSlots, true
+				}
+				now += length
+				counts[now/h.slot]++
+			}
+		}
+		return int(now / h.slot), true
+	}
+
+	shown := mostSlots
+	for range herdSize {
+		complete, goesOn := client()
+		shown, cut = min(shown, complete), cut || goesOn
+	}
+	return counts[:shown], cut
 }
 
 // slotFor returns the shortest round length of which the slots outlast span.
@@ -100,9 +134,9 @@ func slotFor(span time.Duration) time.Duration {
 		ms, 2 * ms, 5 * ms, 10 * ms, 20 * ms, 25 * ms, 50 * ms, 60 * ms, 100 * ms, 150 * ms, 200 * ms, 300 * ms, 500 * ms,
 		s, 2 * s, 3 * s, 5 * s, 10 * s, 15 * s, 30 * s, m, 2 * m, 3 * m, 5 * m, 10 * m, 15 * m, 30 * m,
 	} {
-		if span < slot*slots {
+		if span < slot*mostSlots {
 			return slot
 		}
 	}
-	return (span / slots).Truncate(h) + h
+	return (span / mostSlots).Truncate(h) + h
 }

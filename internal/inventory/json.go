@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/retrylint/retrylint/internal/inventory/quota"
@@ -17,6 +18,30 @@ type jsonInventory struct {
 	Version int        `json:"version"`
 	Quota   *jsonQuota `json:"quota,omitempty"`
 	Sites   []jsonSite `json:"sites"`
+
+	Destinations []jsonDestination `json:"destinations"`
+}
+
+type jsonDestination struct {
+	Kind  string      `json:"kind"`
+	Name  string      `json:"name"`
+	Key   string      `json:"key"`
+	Worst string      `json:"worst"`
+	Sites []jsonRoute `json:"sites"`
+}
+
+type jsonRoute struct {
+	Position  string `json:"position"`
+	Function  string `json:"function"`
+	Operation string `json:"operation"`
+	Key       string `json:"key"`
+	jsonTotalAttempts
+	Chain []jsonNested `json:"chain"`
+}
+
+type jsonSetting struct {
+	Name  string `json:"name"`
+	Value int    `json:"value"`
 }
 
 type jsonQuota struct {
@@ -51,20 +76,25 @@ type jsonSite struct {
 }
 
 type jsonAttempts struct {
-	Attempts          *int   `json:"attempts"`
-	AttemptsStatus    string `json:"attemptsStatus"`
-	AttemptsDependsOn string `json:"attemptsDependsOn,omitempty"`
+	Attempts          *int         `json:"attempts"`
+	AttemptsStatus    string       `json:"attemptsStatus"`
+	AttemptsDependsOn string       `json:"attemptsDependsOn,omitempty"`
+	AttemptsSetting   *jsonSetting `json:"attemptsSetting,omitempty"`
+}
+
+type jsonTotalAttempts struct {
+	TotalAttempts          *int   `json:"totalAttempts"`
+	TotalAttemptsStatus    string `json:"totalAttemptsStatus"`
+	TotalAttemptsDependsOn string `json:"totalAttemptsDependsOn,omitempty"`
 }
 
 type jsonTotals struct {
 	jsonAttempts
-	TotalAttempts          *int     `json:"totalAttempts"`
-	TotalAttemptsStatus    string   `json:"totalAttemptsStatus"`
-	TotalAttemptsDependsOn string   `json:"totalAttemptsDependsOn,omitempty"`
-	MaxWaitSeconds         *float64 `json:"maxWaitSeconds"`
-	MaxWaitStatus          string   `json:"maxWaitStatus"`
-	MaxWaitDependsOn       string   `json:"maxWaitDependsOn,omitempty"`
-	DeadlineSeconds        float64  `json:"deadlineSeconds,omitempty"`
+	jsonTotalAttempts
+	MaxWaitSeconds   *float64 `json:"maxWaitSeconds"`
+	MaxWaitStatus    string   `json:"maxWaitStatus"`
+	MaxWaitDependsOn string   `json:"maxWaitDependsOn,omitempty"`
+	DeadlineSeconds  float64  `json:"deadlineSeconds,omitempty"`
 }
 
 type jsonNested struct {
@@ -104,7 +134,7 @@ type jsonFinding struct {
 }
 
 func (inv *inventory) writeJSON(w io.Writer) error {
-	out := jsonInventory{Version: jsonVersion, Sites: each(inv.entries, inv.siteJSON)}
+	out := jsonInventory{Version: jsonVersion, Sites: each(inv.entries, inv.siteJSON), Destinations: each(inv.targets, destinationJSON)}
 	if inv.quota != nil {
 		out.Quota = quotaJSON(*inv.quota)
 	}
@@ -142,19 +172,35 @@ func (inv *inventory) siteJSON(e *entry) jsonSite {
 		Operations: e.operations(),
 		Remote:     e.remote(),
 		RetriesOn:  failuresText(e.failures()),
-		jsonTotals: totalsJSON(e.attempts(), e.totalAttempts(), e.maxWait()),
+		jsonTotals: e.totalsJSON(e.attempts(), e.totalAttempts(), e.maxWait()),
 		RetryAfter: e.retryAfter.String(),
 		Key:        e.key.String(),
 		Quota:      inv.verdict(e).String(),
 		Nested:     each(nested, nestedJSON),
-		Policies:   each(e.policies, policyJSON),
+		Policies:   each(e.policies, e.policyJSON),
 		Findings: each(e.findings, func(f finding) jsonFinding {
 			return jsonFinding{f.rule, f.position.String(), f.message}
 		}),
 	}
 }
 
-func policyJSON(p *policy) jsonPolicy {
+func destinationJSON(t *target) jsonDestination {
+	return jsonDestination{strings.ToLower(t.kind.String()), t.name, t.key().String(), t.worst().sentence(), each(t.routes, routeJSON)}
+}
+
+func routeJSON(r *route) jsonRoute {
+	position := r.from.position.String()
+	return jsonRoute{
+		Position:          position,
+		Function:          r.from.function,
+		Operation:         r.operation,
+		Key:               r.key.String(),
+		jsonTotalAttempts: totalAttemptsJSON(r.totalAttempts()),
+		Chain:             append([]jsonNested{{r.from.function, position, attemptsJSON(r.attempts, r.from.limit)}}, each(r.nested, nestedJSON)...),
+	}
+}
+
+func (e *entry) policyJSON(p *policy) jsonPolicy {
 	statuses := []int{}
 	for _, f := range p.failures {
 		if f.Status != 0 {
@@ -167,7 +213,7 @@ func policyJSON(p *policy) jsonPolicy {
 		RetriesOn:  failuresText(p.failures),
 		Statuses:   statuses,
 		Corrective: p.corrective,
-		jsonTotals: totalsJSON(p.attempts, p.totalAttempts(), p.maxWait()),
+		jsonTotals: e.totalsJSON(p.attempts, p.totalAttempts(), p.maxWait()),
 		WaitsText:  p.waitsText(),
 		Waits:      each(p.gaps, gapJSON),
 		LaterWaits: [...]string{noMore: "none", repeated: "same", unseen: "unknown"}[p.rest],
@@ -176,21 +222,27 @@ func policyJSON(p *policy) jsonPolicy {
 	}
 }
 
-func totalsJSON(attempts, total count, maxWait duration) jsonTotals {
+func (e *entry) totalsJSON(attempts, total count, maxWait duration) jsonTotals {
 	return jsonTotals{
-		jsonAttempts:           attemptsJSON(attempts),
-		TotalAttempts:          ifKnown(total, total.value),
-		TotalAttemptsStatus:    total.status(),
-		TotalAttemptsDependsOn: total.cause(),
-		MaxWaitSeconds:         ifKnown(maxWait, maxWait.value.Seconds()),
-		MaxWaitStatus:          maxWait.status(),
-		MaxWaitDependsOn:       maxWait.cause(),
-		DeadlineSeconds:        attempts.deadline.Seconds(),
+		jsonAttempts:      attemptsJSON(attempts, e.limit),
+		jsonTotalAttempts: totalAttemptsJSON(total),
+		MaxWaitSeconds:    ifKnown(maxWait, maxWait.value.Seconds()),
+		MaxWaitStatus:     maxWait.status(),
+		MaxWaitDependsOn:  maxWait.cause(),
+		DeadlineSeconds:   attempts.deadline.Seconds(),
 	}
 }
 
-func attemptsJSON(n count) jsonAttempts {
-	return jsonAttempts{ifKnown(n, n.value), n.status(), n.cause()}
+func totalAttemptsJSON(n count) jsonTotalAttempts {
+	return jsonTotalAttempts{ifKnown(n, n.value), n.status(), n.cause()}
+}
+
+func attemptsJSON(n count, l limit) jsonAttempts {
+	out := jsonAttempts{Attempts: ifKnown(n, n.value), AttemptsStatus: n.status(), AttemptsDependsOn: n.cause()}
+	if value, ok := l.valueAt(n); ok {
+		out.AttemptsSetting = &jsonSetting{l.name, value}
+	}
+	return out
 }
 
 func nestedJSON(n nestedSite) jsonNested {
@@ -198,7 +250,7 @@ func nestedJSON(n nestedSite) jsonNested {
 	if n.listed != nil {
 		position = n.listed.position.String()
 	}
-	return jsonNested{n.name, position, attemptsJSON(n.attempts)}
+	return jsonNested{n.name, position, attemptsJSON(n.attempts, n.limit())}
 }
 
 func gapJSON(g gap) jsonGap {

@@ -24,7 +24,8 @@ import (
 const usage = `usage: retrylint sites [flags] packages
 
 Lists every retry site, worst first: what it repeats, on which failures, how
-often, and with what waits.
+often, and with what waits. Then lists each host, database or SDK with the
+sites that reach it.
 
 `
 
@@ -141,6 +142,7 @@ func (o *options) run(stdout, stderr io.Writer) error {
 	if o.quota.Rate != (quota.Rate{}) {
 		q = &o.quota
 	}
+	nameDestinations(c.entries, c.callees)
 	if err := o.write(newInventory(c.entries, q), stdout); err != nil {
 		errs = append(errs, fmt.Errorf("retrylint sites: %w", err))
 	}

@@ -61,7 +61,7 @@ func TestWhatIsListed(t *testing.T) {
 	}{
 		{".", "Markup", ""},
 		{"-tags extra -test -generated .", "Generated InTest Markup Tagged", ""},
-		{"./...", "Markup", "broken/broken.go:3:13: cannot use"},
+		{"./...", "Markup", "broken/broken.go:5:13: cannot use"},
 		{"errors", "", "only in the main module"},
 	} {
 		stdout, stderr, exit := run("-format=json " + test.args)

@@ -11,12 +11,25 @@ func linkNested(entries []*entry) {
 		byBase[base] = append(byBase[base], e)
 	}
 	for _, outer := range entries {
-		for _, p := range outer.policies {
-			for i := range p.nested {
-				p.nested[i].link(outer, byBase[p.nested[i].file])
+		link := func(b *behavior) {
+			for i := range b.nested {
+				b.nested[i].link(outer, byBase[b.nested[i].file])
 			}
 		}
+		for _, p := range outer.policies {
+			link(&p.behavior)
+		}
+		for _, r := range outer.routes {
+			link(&r.behavior)
+		}
 	}
+}
+
+func (n *nestedSite) limit() limit {
+	if n.listed == nil {
+		return limit{}
+	}
+	return n.listed.limit
 }
 
 func (n *nestedSite) link(outer *entry, candidates []*entry) {

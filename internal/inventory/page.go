@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/evidence"
-	"github.com/retrylint/retrylint/internal/output"
 )
 
 var (
@@ -31,11 +30,23 @@ const openSites = 3
 type pageView struct {
 	Summary         string
 	Quota, SafeRate string
+	Destinations    []destinationView
 	Sites           []siteView
 
 	Style  template.CSS
 	Script template.JS
 	Policy string // lets the page use its own style and script, and nothing else
+}
+
+type destinationView struct {
+	Name, Kind, Worst, Chain string
+	Routes                   []routeView
+}
+
+type routeView struct {
+	Function, Position, ID string
+	Operation, Key         string
+	Total                  numberView
 }
 
 type siteView struct {
@@ -44,6 +55,7 @@ type siteView struct {
 	Position, Function, Form string
 	Operations, RetriesOn    string
 	Attempts, Total, MaxWait numberView
+	Setting                  string
 	Waits                    []string
 	RetryAfter, Key, Quota   string
 	QuotaRank                int
@@ -52,6 +64,7 @@ type siteView struct {
 
 	Policies []row
 	Herd     *herdView
+	NoWait   bool
 	Product  string
 	Tree     *treeView
 	Findings []findingView
@@ -81,7 +94,7 @@ type herdView struct {
 	Caption, Slot string
 	Top, Slots    int
 	Ticks         []string
-	Charts        [2]chartView
+	Charts        []chartView
 }
 
 type chartView struct {
@@ -91,7 +104,7 @@ type chartView struct {
 }
 
 func (inv *inventory) writeHTML(w io.Writer) error {
-	page, err := template.New("page").Parse(pageHTML)
+	page, err := template.New("page").Funcs(template.FuncMap{"breakable": breakable}).Parse(pageHTML)
 	if err != nil {
 		return err
 	}
@@ -108,12 +121,21 @@ func (inv *inventory) writeHTML(w io.Writer) error {
 	for i, e := range inv.entries {
 		ids[e] = fmt.Sprint("site-", i+1)
 	}
+	view.Destinations = each(inv.targets, func(t *target) destinationView { return t.view(ids) })
 	for i, e := range inv.entries {
 		site := inv.siteView(e, ids)
 		site.Open = i < openSites
 		view.Sites = append(view.Sites, site)
 	}
 	return page.Execute(w, view)
+}
+
+// breakable escapes a text, and lets a line break between the pieces of its words.
+func breakable(text string) template.HTML {
+	words := each(strings.Split(text, " "), func(word string) string {
+		return strings.Join(each(pieces(word), template.HTMLEscapeString), "<wbr>")
+	})
+	return template.HTML(strings.Join(words, " "))
 }
 
 // digest names an inline text in a content security policy. A browser hashes
@@ -123,17 +145,34 @@ func digest(text string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
+func (t *target) view(ids map[*entry]string) destinationView {
+	worst := t.worst()
+	v := destinationView{Name: t.name, Kind: t.kind.String(), Worst: worst.sentence()}
+	if t.kind == unnamed {
+		v.Name, v.Kind = "Unknown", t.name
+	}
+	if len(worst.nested) > 0 {
+		v.Chain = worst.from.chainText(&worst.behavior)
+	}
+	for _, r := range t.routes {
+		total := numberViewOf(r.seenAttempts(), func(count) string { return r.totalText() })
+		v.Routes = append(v.Routes, routeView{r.from.function, r.from.position.lineText(), ids[r.from], r.operation, r.key.String(), total})
+	}
+	return v
+}
+
 func (inv *inventory) siteView(e *entry, ids map[*entry]string) siteView {
 	verdict := inv.verdict(e)
 	v := siteView{
 		ID:         ids[e],
 		Local:      e.unjudged == "" && !e.remote(),
-		Position:   fmt.Sprintf("%s:%d", e.position.file, e.position.line),
+		Position:   e.position.lineText(),
 		Function:   e.function,
 		Form:       e.formText(),
 		Operations: strings.Join(e.operations(), ", "),
 		RetriesOn:  strings.Join(failuresText(e.failures()), ", "),
 		Attempts:   numberViewOf(e.attempts(), countText),
+		Setting:    e.limitsText(),
 		Total:      numberViewOf(e.totalAttempts(), countText),
 		MaxWait:    numberViewOf(e.maxWait(), durationText),
 		RetryAfter: e.retryAfter.String(),
@@ -148,6 +187,7 @@ func (inv *inventory) siteView(e *entry, ids map[*entry]string) siteView {
 	}
 	for _, p := range e.policies {
 		v.Waits = appendNew(v.Waits, p.waitsText())
+		v.NoWait = v.NoWait || p.waitsKnown() && p.gap(len(p.gaps)).total() == wait{}
 		if v.Herd == nil {
 			v.Herd = herdViewOf(p)
 		}
@@ -177,14 +217,15 @@ func numberViewOf[T quantity](a amount[T], text func(amount[T]) string) numberVi
 
 // treeOf merges the chains of nested sites of all of an entry's policies.
 func treeOf(e *entry, ids map[*entry]string) *treeView {
-	root := &treeView{Name: e.function, Attempts: countText(e.attempts())}
+	root := &treeView{Name: e.function, Attempts: withDetails(factorText(e.attempts()), e.limit.text(e.attempts()))}
 	for _, p := range e.policies {
 		node := root
 		for _, n := range p.nested {
 			i := slices.IndexFunc(node.Inner, func(t *treeView) bool { return t.Name == n.name && t.Position == n.where() })
 			if i < 0 {
 				i = len(node.Inner)
-				node.Inner = append(node.Inner, &treeView{Name: n.name, Position: n.where(), ID: ids[n.listed], Attempts: countText(n.attempts)})
+				attempts := withDetails(factorText(n.attempts), n.limit().text(n.attempts))
+				node.Inner = append(node.Inner, &treeView{Name: n.name, Position: n.where(), ID: ids[n.listed], Attempts: attempts})
 			}
 			node = node.Inner[i]
 		}
@@ -200,26 +241,28 @@ func herdViewOf(p *policy) *herdView {
 	v := &herdView{
 		Caption: fmt.Sprintf("Retries when %d clients fail together on %s", herdSize, p.failuresText()),
 		Slot:    evidence.Duration(h.slot),
-		Slots:   slots,
-		Charts:  [2]chartView{chartOf("As written", "written", h.asWritten), chartOf("With full jitter", "jittered", h.fullJitter)},
+		Slots:   len(h.asWritten),
+		Top:     slices.Max(h.asWritten),
+		Charts:  []chartView{chartOf("As written", "written", h.asWritten)},
+	}
+	if h.fullJitter != nil {
+		v.Charts = append(v.Charts, chartOf("With full jitter", "jittered", h.fullJitter))
+	}
+	for i := range ticks + 1 {
+		v.Ticks = append(v.Ticks, evidence.Duration(h.slot*time.Duration(v.Slots*i/ticks)))
 	}
 	if h.cut {
-		v.Caption += fmt.Sprintf(" (the first %s)", output.Count(h.attempts, "attempt"))
-	}
-	v.Top = max(v.Charts[0].Peak, v.Charts[1].Peak)
-	const ticks = 3
-	for i := range ticks + 1 {
-		v.Ticks = append(v.Ticks, evidence.Duration(h.slot*time.Duration(slots*i/ticks)))
+		v.Caption += fmt.Sprintf(" (only the first %s)", v.Ticks[ticks])
 	}
 	return v
 }
 
-func chartOf(title, class string, counts [slots]int) chartView {
+func chartOf(title, class string, counts []int) chartView {
 	var bars strings.Builder
 	for slot, n := range counts {
 		if n > 0 {
 			fmt.Fprintf(&bars, "M%d 0v-%dh.85V0z", slot, n)
 		}
 	}
-	return chartView{title, class, slices.Max(counts[:]), bars.String()}
+	return chartView{title, class, slices.Max(counts), bars.String()}
 }

@@ -217,6 +217,9 @@ func waitOf(w retry.Wait, advice retry.Advice) wait {
 	case w.Advised:
 		// Its span, if any, is for one sample of advice.
 		return wait{most: duration{certainty: byServer, dependsOn: advice.Header}}
+	case !span.Known && !w.Timed():
+		// It is named after what blocks, which is no length of time.
+		return wait{most: duration{certainty: unknown}, random: w.Drawn}
 	case !span.Known:
 		return wait{most: duration{certainty: unknown, dependsOn: span.Setting}, random: w.Drawn}
 	default:

@@ -77,7 +77,9 @@ func TestBehaviorText(t *testing.T) {
 	}{
 		{counted(1), "1 | 1 | none | 0s"},
 		{counted(3, nil, nil), "3 | 3 | none | 0s"},
-		{counted(2, hooked), "2 | 2 | c.Backoff | c.Backoff"},
+		{counted(2, hooked), "2 | 2 | depends on c.Backoff | depends on c.Backoff"},
+		{counted(2, retry.Gap{{Kind: trace.Opaque, Span: retry.Span{Setting: "tokens"}}}), "2 | 2 | unknown | unknown"},
+		{with(counted(2, hooked), func(p *retry.Path) { p.Schedule.Final = hooked }), "2 | 2 | depends on c.Backoff, also after the last | depends on c.Backoff"},
 		{counted(4, fixed(sec, 2*sec, 4*sec)...), "4 | 4 | 1s, 2s, 4s | 7s"},
 		{counted(3, fixed(-sec, 90*sec)...), "3 | 3 | 0s, 1m30s | 1m30s"},
 		{with(counted(3, fixed(sec, 2*sec)...), func(p *retry.Path) { p.Schedule.Final = between(4*sec, 4*sec) }), "3 | 3 | 1s, 2s, 4s after the last | 7s"},
@@ -89,10 +91,10 @@ func TestBehaviorText(t *testing.T) {
 		{with(counted(1802, fixed(sec, 2*sec, 2*sec)...), func(p *retry.Path) { p.Schedule.Steady = true }), "1802 | 1802 | 1s, 2s x1800 | 1h0m1s"},
 		{counted(100, fixed(sec, 2*sec)...), "100 | 100 | 1s, 2s, … | unknown"},
 		{counted(3, fixed(1<<62, 1<<62)...), "3 | 3 | 146 years x2 | unbounded"},
-		{with(counted(3, delay, delay), func(p *retry.Path) { p.Schedule.Growth = retry.Exponential }), "3 | 3 | c.Delay, exponential, jittered | c.Delay"},
+		{with(counted(3, delay, delay), func(p *retry.Path) { p.Schedule.Growth = retry.Exponential }), "3 | 3 | depends on c.Delay, exponential, jittered | depends on c.Delay"},
 		{advised(), "3 | 3 | Retry-After | Retry-After"},
 		{counted(0), "unknown | unknown | unknown | unknown"},
-		{bySetting(steady(fixed(sec))), "c.Tries | c.Tries | 1s each | c.Tries"},
+		{bySetting(steady(fixed(sec))), "depends on c.Tries | depends on c.Tries | 1s each | depends on c.Tries"},
 		{steady(fixed(sec, sec)), "unbounded | unbounded | 1s each | unbounded"},
 		{steady(fixed(sec), retry.Bound{Kind: retry.Undecided}), "unknown | unknown | 1s each | unknown"},
 		{steady(fixed(sec), retry.Bound{Kind: retry.Cancellation}), "until cancelled | until cancelled | 1s each | until cancelled"},
@@ -100,7 +102,7 @@ func TestBehaviorText(t *testing.T) {
 		{with(steady(fixed(sec), deadline(time.Minute)), func(p *retry.Path) { p.Attempts.N = 10 }), "10 | 10 | 1s x9 | 9s"},
 		{with(steady(fixed(sec), deadline(time.Minute)), func(p *retry.Path) { p.Attempts.N = 100 }), "until 1m | until 1m | 1s each | until 1m"},
 		{nestedPath(retry.Count{N: 3}), "2 | 6 | 1m | 1m6s"},
-		{nestedPath(retry.Count{Setting: "n"}), "2 | n | 1m | n"},
+		{nestedPath(retry.Count{Setting: "n"}), "2 | depends on n | 1m | depends on n"},
 	} {
 		b := behaviorOf(test.path)
 		got := strings.Join([]string{countText(b.attempts), countText(b.totalAttempts()), b.waitsText(), durationText(b.maxWait())}, " | ")
@@ -175,37 +177,6 @@ func TestVerdict(t *testing.T) {
 		q := quota.Quota{Rate: quota.Rate{Requests: 60, Per: time.Minute}, Clients: test.clients, Burst: test.burst}
 		if got := policiesOf([]*retry.Path{test.path})[0].against(q); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
-		}
-	}
-}
-
-func TestHerd(t *testing.T) {
-	b := behaviorOf(nestedPath(retry.Count{N: 3}))
-	h := herdOf(&b)
-	var want [slots]int
-	for _, at := range []time.Duration{1, 3, 63, 64, 66} {
-		want[at*sec/h.slot] += herdSize
-	}
-	if h.asWritten != want || h.cut {
-		t.Errorf("as written: %v (cut: %v), want %v", h.asWritten, h.cut, want)
-	}
-	total := 0
-	for _, n := range h.fullJitter {
-		total += n
-	}
-	if total != 5*herdSize || h.fullJitter == h.asWritten {
-		t.Errorf("with full jitter: %v, want the same 500 retries at other times", h.fullJitter)
-	}
-	if *herdOf(&b) != *h {
-		t.Error("a second simulation differs")
-	}
-
-	if b := behaviorOf(steady(fixed(0))); herdOf(&b).asWritten[0] != (attemptsDrawn-1)*herdSize || !herdOf(&b).cut {
-		t.Errorf("endless and immediate: %+v", herdOf(&b))
-	}
-	for _, path := range []*retry.Path{advised(), counted(0), nestedPath(retry.Count{}), counted(2, fixed(1<<63-1)...)} {
-		if b := behaviorOf(path); herdOf(&b) != nil {
-			t.Errorf("waits of %s are drawn", b.waitsText())
 		}
 	}
 }

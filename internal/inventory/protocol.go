@@ -11,7 +11,7 @@ import (
 type retryAfter uint8
 
 const (
-	noAdvice retryAfter = iota // neither 429 nor 503 goes round
+	noAdvice retryAfter = iota // neither 429 nor 503 is retried
 	adviceObeyed
 	adviceUnknown
 	adviceIgnored
@@ -22,7 +22,7 @@ func (r retryAfter) String() string {
 	return [...]string{"n/a", "obeyed", "unknown", "ignored", "misread"}[r]
 }
 
-// retryAfterOf judges by 429, and by 503 only where no 429 goes round: a site
+// retryAfterOf judges by 429, and by 503 only where no 429 is retried: a site
 // that obeys a rate limit need not also look for advice in every 5xx.
 func retryAfterOf(paths []*retry.Path) retryAfter {
 	for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {

@@ -3,62 +3,95 @@ package inventory
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// A row is a line of the table, before its cells are wrapped.
-type row [5]string
+// A row is a line of a table, before its cells are wrapped.
+type row []string
 
-var header = row{"OPERATION", "RETRIES ON", "ATTEMPTS", "WAITS", "MAX WAIT"}
+var (
+	siteHeader  = row{"OPERATION", "RETRIES ON", "ATTEMPTS", "WAITS", "MAX WAIT"}
+	routeHeader = row{"OPERATION", "TOTAL ATTEMPTS", "KEY", "SITE"}
+)
 
 const (
 	indent = "  "
 	gutter = "  "
 )
 
-// writeTable prints each site as a heading, a row for each policy, and notes.
-// Only the summary, and a word such as a long position, may run over width.
+// A block is a part of a table: a site with its policies, or a destination with its routes.
+type block struct {
+	heading string
+	rows    []row
+	notes   []string
+}
+
+// writeTable prints the sites, and then the destinations. Only the summary, and
+// a word such as a long position, may run over width.
 func (inv *inventory) writeTable(w io.Writer, width int) error {
 	var out strings.Builder
-	paragraph := func(first, text string) {
-		for i, line := range wrap(printable(text), width-len(first+indent), false) {
-			if i > 0 {
-				line = indent + line
-			}
-			out.WriteString(first + line + "\n")
-		}
-	}
-
-	all := []row{header}
-	for _, e := range inv.entries {
-		all = append(all, e.rows()...)
-	}
-	widths := columnWidths(all, width-len(indent))
-	if len(all) > 1 {
-		writeRow(&out, header, widths)
-	}
-	for _, e := range inv.entries {
-		paragraph("", fmt.Sprintf("%s:%d %s (%s)", e.position.file, e.position.line, e.function, e.formText()))
-		for _, r := range e.rows() {
-			writeRow(&out, r, widths)
-		}
-		for _, note := range inv.notes(e) {
-			paragraph(indent, note)
-		}
-		out.WriteString("\n")
+	writeBlocks(&out, siteHeader, each(inv.entries, inv.siteBlock), width)
+	if len(inv.targets) > 0 {
+		out.WriteString("By destination:\n\n")
+		writeBlocks(&out, routeHeader, each(inv.targets, (*target).block), width)
 	}
 	if inv.quota != nil {
 		limit, safe := quotaText(*inv.quota)
-		paragraph("", limit)
-		paragraph("", safe)
+		writeParagraph(&out, "", limit, width)
+		writeParagraph(&out, "", safe, width)
 	}
 	out.WriteString(inv.summary() + "\n")
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+func writeBlocks(out *strings.Builder, header row, blocks []block, width int) {
+	all := []row{header}
+	for _, b := range blocks {
+		all = append(all, b.rows...)
+	}
+	widths := columnWidths(all, width-len(indent))
+	if len(all) > 1 {
+		writeRow(out, header, widths)
+	}
+	for _, b := range blocks {
+		writeParagraph(out, "", b.heading, width)
+		for _, r := range b.rows {
+			writeRow(out, r, widths)
+		}
+		for _, note := range b.notes {
+			writeParagraph(out, indent, note, width)
+		}
+		out.WriteString("\n")
+	}
+}
+
+func writeParagraph(out *strings.Builder, margin, text string, width int) {
+	for i, line := range wrap(printable(text), width-len(margin+indent), false) {
+		if i > 0 {
+			line = indent + line
+		}
+		out.WriteString(margin + line + "\n")
+	}
+}
+
+func (inv *inventory) siteBlock(e *entry) block {
+	return block{e.position.lineText() + " " + withDetails(e.function, e.formText()), e.rows(), inv.notes(e)}
+}
+
+func (t *target) block() block {
+	b := block{heading: t.text(), notes: []string{"worst: " + t.worst().sentence()}}
+	for _, r := range t.routes {
+		cells := row{r.operation, r.totalText(), r.key.String(), r.from.position.lineText() + " " + r.from.function}
+		b.rows = append(b.rows, each(cells, printable))
+	}
+	if worst := t.worst(); len(worst.nested) > 0 {
+		b.notes = append(b.notes, "nested: "+worst.from.chainText(&worst.behavior))
+	}
+	return b
 }
 
 func (e *entry) rows() []row {
@@ -71,10 +104,7 @@ func (e *entry) rows() []row {
 			r[0] = ""
 		}
 		previous = operations
-		for i := range r {
-			r[i] = printable(r[i])
-		}
-		rows = append(rows, r)
+		rows = append(rows, each(r, printable))
 	}
 	return rows
 }
@@ -86,15 +116,10 @@ func (inv *inventory) notes(e *entry) []string {
 		notes = append(notes, "not judged: "+e.unjudged)
 	}
 	if p := e.deepest(); p != nil {
-		chain := []string{e.function}
-		for _, n := range p.nested {
-			if where := n.where(); where != "" {
-				chain = append(chain, n.name+" ("+where+")")
-			} else {
-				chain = append(chain, n.name)
-			}
-		}
-		notes = append(notes, "nested: "+p.productText()+", "+strings.Join(chain, " > "))
+		notes = append(notes, "nested: "+e.chainText(&p.behavior))
+	}
+	if text := e.limitsText(); text != "" {
+		facts = append(facts, "limit: "+text)
 	}
 	if e.retryAfter != noAdvice {
 		facts = append(facts, "Retry-After: "+e.retryAfter.String())
@@ -119,26 +144,40 @@ func (inv *inventory) notes(e *entry) []string {
 	return notes
 }
 
-// columnWidths narrows the widest column until the rows fit, or the headers would not.
+// columnWidths narrows the widest column until the rows fit, or none can be narrower
+// than its header and its words. One outsize word spoils only its own line.
 func columnWidths(rows []row, width int) []int {
-	widths := make([]int, len(header))
+	const outsize = 32
+	widths, least := make([]int, len(rows[0])), each(rows[0], utf8.RuneCountInString)
 	for _, r := range rows {
 		for i, cell := range r {
 			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
+			for _, piece := range wrap(cell, 0, true) {
+				least[i] = max(least[i], min(utf8.RuneCountInString(piece), outsize))
+			}
 		}
 	}
 	excess := len(gutter)*(len(widths)-1) - width
 	for _, w := range widths {
 		excess += w
 	}
-	for ; excess > 0 && slices.Max(widths) > len("RETRIES ON"); excess-- {
-		widths[slices.Index(widths, slices.Max(widths))]--
+	for ; excess > 0; excess-- {
+		widest := -1
+		for i, w := range widths {
+			if w > least[i] && (widest < 0 || w > widths[widest]) {
+				widest = i
+			}
+		}
+		if widest < 0 {
+			break
+		}
+		widths[widest]--
 	}
 	return widths
 }
 
 func writeRow(out *strings.Builder, r row, widths []int) {
-	var cells [len(r)][]string
+	cells := make([][]string, len(r))
 	height := 0
 	for i, cell := range r {
 		cells[i] = wrap(cell, widths[i], true)
@@ -157,27 +196,30 @@ func writeRow(out *strings.Builder, r row, widths []int) {
 	}
 }
 
-// wrap breaks text into lines at spaces. A word longer than a line is broken
-// too if split is set, after a slash or a dot where it has one.
+// wrap breaks text into lines at spaces. If split is set, a word longer than a
+// line is broken too, but only between its pieces.
 func wrap(text string, width int, split bool) []string {
 	var lines []string
 	line := ""
+	add := func(space, piece string) {
+		switch {
+		case line == "":
+			line = piece
+		case utf8.RuneCountInString(line+space+piece) <= width:
+			line += space + piece
+		default:
+			lines, line = append(lines, line), piece
+		}
+	}
 	for word := range strings.FieldsSeq(text) {
-		if line != "" && utf8.RuneCountInString(line+" "+word) <= width {
-			line += " " + word
-			continue
+		parts := []string{word}
+		if split && utf8.RuneCountInString(word) > width {
+			parts = pieces(word)
 		}
-		if line != "" {
-			lines = append(lines, line)
+		add(" ", parts[0])
+		for _, piece := range parts[1:] {
+			add("", piece)
 		}
-		for split && utf8.RuneCountInString(word) > width {
-			head := string([]rune(word)[:width])
-			if i := strings.LastIndexAny(head, "/."); i > 0 {
-				head = head[:i+1]
-			}
-			lines, word = append(lines, head), word[len(head):]
-		}
-		line = word
 	}
 	return append(lines, line)
 }

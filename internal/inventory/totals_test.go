@@ -1,7 +1,6 @@
 package inventory
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -32,11 +31,7 @@ func TestTotals(t *testing.T) {
 		}
 	}
 
-	stdout, stderr, exit := run("-format=json ./...")
-	var listing jsonInventory
-	if err := json.Unmarshal([]byte(stdout), &listing); err != nil || exit != 0 {
-		t.Fatalf("exit %d, %v\n%s", exit, err, stderr)
-	}
+	listing := list(t, "./...")
 	got := map[string]string{}
 	for _, site := range listing.Sites {
 		name := strings.TrimPrefix(site.Function, "Dialer.")

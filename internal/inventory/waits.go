@@ -42,7 +42,11 @@ func (b *behavior) waitsText() string {
 			words = append(words, "growing")
 		}
 	}
-	if hasFinal {
+	switch {
+	case !hasFinal:
+	case b.final.own.most.certainty != exact && slices.Contains(waits, b.final.own):
+		words = append(words, "also after the last")
+	default:
 		words = append(words, text(b.final.own)+" after the last")
 	}
 	if jitter != "" {

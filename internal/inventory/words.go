@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,13 +42,46 @@ func (a amount[T]) reason() string {
 		if a.deadline > 0 {
 			return "until " + evidence.Duration(a.deadline)
 		}
-		return "until " + cmp.Or(a.dependsOn, "a deadline")
+		if a.dependsOn != "" {
+			return "until a deadline set by " + a.dependsOn
+		}
+		return "until a deadline"
 	case byCancellation:
 		return "until cancelled"
 	case unbounded:
 		return "unbounded"
 	}
-	return cmp.Or(a.dependsOn, "unknown")
+	if a.dependsOn != "" {
+		return "depends on " + a.dependsOn
+	}
+	return "unknown"
+}
+
+// factorText words a count within a formula, where a setting's name can stand for it.
+func factorText(n count) string {
+	if n.certainty == unknown && n.dependsOn != "" {
+		return n.dependsOn
+	}
+	return countText(n)
+}
+
+// limitsText gives the values of the setting behind the site's attempts: "MaxRetries = 5".
+func (e *entry) limitsText() string {
+	var texts []string
+	for _, p := range e.policies {
+		if text := e.limit.text(p.attempts); text != "" {
+			texts = appendNew(texts, text)
+		}
+	}
+	return strings.Join(texts, ", ")
+}
+
+// withDetails puts the details that are not empty in parentheses.
+func withDetails(text string, details ...string) string {
+	if details = slices.DeleteFunc(details, func(d string) bool { return d == "" }); len(details) == 0 {
+		return text
+	}
+	return text + " (" + strings.Join(details, ", ") + ")"
 }
 
 // decimal formats a positive number to two places, or to two digits if it is small.
@@ -56,7 +90,7 @@ func decimal(x float64) string {
 	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(x, 'f', places, 64), "0"), ".")
 }
 
-// failuresText lists what goes round: "errors", "429", "5xx".
+// failuresText lists what is retried: "errors", "429", "5xx".
 func failuresText(failures []retry.Failure) []string {
 	words := []string{}
 	var statuses []retry.Failure
@@ -146,7 +180,7 @@ func (e *entry) formText() string {
 		words = append(words, "local")
 	}
 	if len(e.wiredAt) > 0 {
-		lines := each(e.wiredAt, func(p position) string { return fmt.Sprintf("%s:%d", p.file, p.line) })
+		lines := each(e.wiredAt, position.lineText)
 		words = append(words, "as set up at "+evidence.List(lines, "and"))
 	}
 	return strings.Join(words, ", ")
@@ -154,9 +188,9 @@ func (e *entry) formText() string {
 
 // productText multiplies out the nested attempts: "4 x 5 = 20 attempts".
 func (b *behavior) productText() string {
-	factors := []string{countText(b.attempts)}
+	factors := []string{factorText(b.attempts)}
 	for _, n := range b.nested {
-		factors = append(factors, countText(n.attempts))
+		factors = append(factors, factorText(n.attempts))
 	}
 	text := strings.Join(factors, " x ")
 	if seen := b.seenAttempts(); seen.certainty == exact {
@@ -168,11 +202,73 @@ func (b *behavior) productText() string {
 	return text + " attempts"
 }
 
+// chainText gives the product with the sites that make it.
+func (e *entry) chainText(b *behavior) string {
+	chain := []string{withDetails(e.function, e.limit.text(b.attempts))}
+	for _, n := range b.nested {
+		chain = append(chain, withDetails(n.name, n.where(), n.limit().text(n.attempts)))
+	}
+	return b.productText() + ", " + strings.Join(chain, " > ")
+}
+
+// totalText words the attempts that one call of the site makes in all.
+func (r *route) totalText() string {
+	total := r.seenAttempts()
+	if r.opaque && total.certainty == exact {
+		return countText(total) + " or more"
+	}
+	return countText(total)
+}
+
+// sentence says what a route does to its destination.
+func (r *route) sentence() string {
+	total := r.seenAttempts()
+	times := total.reason()
+	switch total.certainty {
+	case exact:
+		times = r.totalText() + " times"
+	case unknown:
+		times = "a number of times that " + strings.Replace(times, "unknown", "is unknown", 1)
+	case unbounded:
+		times = "without end"
+	}
+	verb := "try"
+	if r.isRequest {
+		verb = "send"
+	}
+	key := map[keyUse]string{keyed: " with one key", keyMissing: " with no key", keyChanges: " with a new key each time"}[r.key]
+	return fmt.Sprintf("one call of %s can %s %s %s%s", r.from.function, verb, r.operation, times, key)
+}
+
+func (d destination) text() string {
+	if d.kind == unnamed {
+		return "unknown destination " + d.name
+	}
+	return withDetails(d.name, d.kind.String())
+}
+
+func (p position) lineText() string { return fmt.Sprintf("%s:%d", p.file, p.line) }
+
+// pieces splits a word where a line may break: a path after its slashes, and a
+// qualified name after its dots.
+func pieces(word string) []string {
+	if strings.Contains(word, "/") {
+		return pathPieces.FindAllString(word, -1)
+	}
+	if strings.Contains(word, ".go:") {
+		return []string{word}
+	}
+	return strings.SplitAfter(word, ".")
+}
+
+// pathPieces keeps a leading slash with the element that follows it.
+var pathPieces = regexp.MustCompile(`/*[^/]+/*|/+`)
+
 // where locates a nested site as well as is known. It is empty in a library.
 func (n *nestedSite) where() string {
 	switch {
 	case n.listed != nil:
-		return fmt.Sprintf("%s:%d", n.listed.position.file, n.listed.position.line)
+		return n.listed.position.lineText()
 	case n.line != 0:
 		return fmt.Sprintf("%s:%d", n.file, n.line)
 	}

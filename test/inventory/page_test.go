@@ -41,6 +41,11 @@ func TestPage(t *testing.T) {
 	const worstFirst = "Check Create Level Store.Open Lock"
 	p.wantSites("at first", worstFirst)
 
+	p.wantTexts(".destination th b", "shop.example.com", "database/sql")
+	p.wantTexts(".setting", "MaxRetries = 3")
+	// Level has jitter already, so there is nothing to compare it with.
+	p.wantTexts("#site-3 figcaption b", "As written")
+
 	p.sortBy("Site")
 	p.wantSites("by name", "Check Create Level Lock Store.Open")
 	p.sortBy("Site")
@@ -60,6 +65,10 @@ func TestPage(t *testing.T) {
 	p.click("#site-1 .tree a")
 	p.wantSites("after a link to a hidden site", worstFirst)
 	p.wantTexts(".site:target .overview b", "Level")
+
+	p.click("#collapse")
+	p.click(`#destinations a[href="#site-4"]`)
+	p.wantTexts(".site:target .details figcaption b", "As written", "With full jitter")
 
 	p.click("#collapse")
 	p.wantTexts(".details h2")
@@ -174,7 +183,7 @@ func (p page) click(selector string) {
 
 func (p page) sortBy(column string) {
 	p.Helper()
-	p.click(fmt.Sprintf("thead th:nth-child(%d) button", 1+slices.Index(p.texts("thead th"), column)))
+	p.click(fmt.Sprintf("#sites thead th:nth-child(%d) button", 1+slices.Index(p.texts("#sites thead th"), column)))
 }
 
 func (p page) setScheme(scheme string) {

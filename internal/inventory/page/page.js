@@ -42,7 +42,7 @@ function sort(header) {
   table.append(...worstFirst.toSorted((a, b) => sign * compare(cell(a), cell(b))));
 }
 
-// A link in a tree leads to its site even when a filter hides that.
+// A link leads to its site even when a filter hides that.
 function reveal(link) {
   const site = byId(link.hash.slice(1));
   if (site.hidden) {
@@ -61,7 +61,7 @@ for (const site of worstFirst) {
     if (getSelection().isCollapsed) setOpen(site, details(site).hidden);
   });
 }
-for (const link of table.querySelectorAll(".tree a")) {
+for (const link of document.querySelectorAll(".tree a, #destinations a")) {
   link.addEventListener("click", () => reveal(link));
 }
 for (const id of ["filter", "faulty", "remote"]) {

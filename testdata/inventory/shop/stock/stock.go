@@ -9,13 +9,15 @@ import (
 	"time"
 )
 
+var MaxRetries = 3
+
 func Level() error {
 	for attempt := 0; ; attempt++ {
 		resp, err := http.Get("https://shop.example.com/stock")
 		if err == nil {
 			return resp.Body.Close()
 		}
-		if attempt == 3 {
+		if attempt == MaxRetries {
 			return err
 		}
 		time.Sleep(time.Second<<attempt + rand.N(time.Second))

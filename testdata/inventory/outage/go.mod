@@ -1,0 +1,3 @@
+module example.com/outage
+
+go 1.25
