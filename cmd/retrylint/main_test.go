@@ -36,6 +36,7 @@ func TestScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 
+	cache := t.TempDir() // for all the scripts at once
 	testscript.Run(t, testscript.Params{
 		Dir: "../../testdata/scripts",
 		Setup: func(env *testscript.Env) error {
@@ -46,6 +47,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GOTOOLCHAIN", "local")
 			env.Setenv("GORACE", "atexit_sleep_ms=0") // go vet starts the program hundreds of times
 			env.Setenv("RETRYLINT", program)
+			env.Setenv("RETRYLINT_CACHE", cache)
 			return os.WriteFile(filepath.Join(env.WorkDir, "go.mod"), []byte("module m\n\ngo 1.25\n"), 0o666)
 		},
 		Condition: func(name string) (bool, error) {

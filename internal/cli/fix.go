@@ -60,7 +60,7 @@ func (r *run) printRemaining(changed bool) error {
 		// Standard output has to stay a patch.
 		rest := *r
 		rest.stdout = r.stderr
-		rest.findings = slices.DeleteFunc(slices.Clone(r.findings), func(f finding.Finding) bool { return len(f.Fixes) > 0 })
+		rest.findings = slices.DeleteFunc(slices.Clone(r.findings), finding.Finding.HasFix)
 		return rest.print()
 	case !changed:
 		return r.print()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -29,6 +30,15 @@ type run struct {
 	unjudged []unjudged
 	patches  []patch.Patch
 	errors   []string
+
+	omissions string // what was not checked
+}
+
+// A result is what a package adds to a run. The cache stands in for the visit
+// of a package that has not changed, so all that a visit yields has to be here.
+type result struct {
+	findings []finding.Finding
+	unjudged []unjudged
 }
 
 func (c command) lint(opts *options) (exit int) {
@@ -43,6 +53,7 @@ func (c command) lint(opts *options) (exit int) {
 	if err := opts.profile(r.analyze); err != nil {
 		return c.finish(err)
 	}
+	defer c.printOmissions(r.omissions)
 
 	switch {
 	case opts.fix:
@@ -66,14 +77,18 @@ func (c command) lint(opts *options) (exit int) {
 func (r *run) analyze() error {
 	progress := terminal.NewProgress(r.stderr)
 	cfg := load.Config{Tags: r.tags, Tests: r.settings.Tests, Analyzers: r.rules, Progress: progress.Set}
-	summary, err := load.Analyze(cfg, r.patterns, r.visit)
+	results, summary, err := load.Ask(cfg, r.patterns, r.query())
 	progress.Stop()
 	if err != nil {
 		return err
 	}
+	for _, result := range results {
+		r.findings = append(r.findings, result.findings...)
+		r.unjudged = append(r.unjudged, result.unjudged...)
+	}
 	finding.Sort(r.findings)
 
-	r.errors = r.printErrors(summary.Errors, r.dir)
+	r.errors, r.omissions = r.printErrors(summary.Errors, r.dir), summary.Omissions
 	for _, warning := range summary.Warnings {
 		r.warnf("%s", warning)
 	}
@@ -98,7 +113,27 @@ func (c command) printErrors(errs []load.Error, dir string) (lines []string) {
 	return lines
 }
 
-func (r *run) visit(pkg *load.Package) {
+// printOmissions ends a run that has left something unchecked.
+func (c command) printOmissions(omissions string) {
+	if omissions != "" {
+		c.warnf("%s", omissions)
+	}
+}
+
+// query asks for the result of each package. A survey and a patch are made from
+// the syntax, which the cache does not have.
+func (r *run) query() load.Query[result] {
+	q := load.Query[result]{Answer: r.visit}
+	if r.survey == nil {
+		q.Inputs = []any{r.settings, r.accepted}
+	}
+	if r.fix {
+		q.Suffices = func(cached result) bool { return !slices.ContainsFunc(cached.findings, finding.Finding.HasFix) }
+	}
+	return q
+}
+
+func (r *run) visit(pkg *load.Package) result {
 	faults := finding.FaultsIn(pkg)
 	if r.accepted != nil {
 		faults = r.accepted.Filter(pkg, faults)
@@ -107,11 +142,10 @@ func (r *run) visit(pkg *load.Package) {
 		r.survey.Add(pkg, faults)
 	}
 	findings := faults.Findings(pkg)
-	r.findings = append(r.findings, findings...)
-	r.unjudged = append(r.unjudged, unjudgedIn(pkg.Fset, pkg.Sites)...)
 	if r.fix {
 		r.patches = append(r.patches, patch.Make(pkg, findings))
 	}
+	return result{findings, unjudgedIn(pkg.Fset, pkg.Sites)}
 }
 
 func (r *run) print() error {

@@ -60,4 +60,9 @@ func (r *run) printTiming(t load.Timing) {
 	ms := func(d time.Duration) time.Duration { return d.Round(time.Millisecond) }
 	fmt.Fprintf(r.stderr, "%s: list %v, parse %v, type-check %v, analyze %v\n",
 		output.Count(t.Packages, "package"), ms(t.List), ms(t.Parse), ms(t.Check), ms(t.Analyze))
+	listing := "was not needed"
+	if t.Listed {
+		listing = "was run"
+	}
+	fmt.Fprintf(r.stderr, "%d loaded from source; go list %s\n", t.FromSource, listing)
 }

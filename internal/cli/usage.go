@@ -27,6 +27,7 @@ Usage:
 const epilogue = `
 -RULE runs only the rules so named; -RULE=false runs the others.
 To silence one finding, write: //retrylint:ignore RULE reason
+RETRYLINT_CACHE=DIR moves the cache, and RETRYLINT_CACHE=off turns it off.
 Exit status: 0 clean, 1 error, 2 usage, 3 findings.
 `
 

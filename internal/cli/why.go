@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint"
@@ -53,6 +54,21 @@ func (c command) why(args []string) int {
 	return c.answer(q, *tags)
 }
 
+// A reply is what a package has to say of the line in question. It is zero if the line is another's.
+type reply struct{ text, refusal string }
+
+func replyOf(q why.Question, pkg *load.Package) reply {
+	file := q.FileIn(pkg)
+	if file == nil {
+		return reply{}
+	}
+	text, err := q.Answer(pkg, file)
+	if err != nil {
+		return reply{refusal: err.Error()}
+	}
+	return reply{text: text}
+}
+
 // answer runs every rule on the package of the line in question.
 func (c command) answer(q why.Question, tags string) int {
 	everywhere := q.Settings
@@ -70,13 +86,9 @@ func (c command) answer(q why.Question, tags string) int {
 		Analyzers: q.Rules,
 		Progress:  progress.Set,
 	}
-	var text string
-	refusal := fmt.Errorf("%s is left out of the build; see its build constraints, and -tags", q.Line.Path)
-	summary, err := load.Analyze(cfg, []string{"."}, func(pkg *load.Package) {
-		if file := q.FileIn(pkg); file != nil {
-			text, refusal = q.Answer(pkg, file)
-		}
-	})
+	query := load.Query[reply]{Inputs: []any{q.Settings, q.Dir, q.Line.Path, q.Line.Number}}
+	query.Answer = func(pkg *load.Package) reply { return replyOf(q, pkg) }
+	replies, summary, err := load.Ask(cfg, []string{"."}, query)
 	progress.Stop()
 	if err != nil {
 		return c.finish(err)
@@ -85,15 +97,21 @@ func (c command) answer(q why.Question, tags string) int {
 		return c.misuse(fmt.Errorf("%s is outside the main module and its workspace", q.Line.Path))
 	}
 
-	failed := len(c.printErrors(summary.Errors, q.Dir)) > 0
-	if refusal != nil {
-		c.warnf("%v", refusal)
+	defer c.printOmissions(summary.Omissions)
+
+	r := reply{refusal: q.Line.Path + " is left out of the build; see its build constraints, and -tags"}
+	if i := slices.IndexFunc(replies, func(r reply) bool { return r != reply{} }); i >= 0 {
+		r = replies[i]
 	}
-	_, err = io.WriteString(c.stdout, text)
+	failed := len(c.printErrors(summary.Errors, q.Dir)) > 0
+	if r.refusal != "" {
+		c.warnf("%s", r.refusal)
+	}
+	_, err = io.WriteString(c.stdout, r.text)
 	switch {
 	case c.finish(err) != exitClean, failed:
 		return exitError
-	case refusal != nil:
+	case r.refusal != "":
 		return exitUsage
 	}
 	return exitClean

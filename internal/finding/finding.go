@@ -37,6 +37,9 @@ type Finding struct {
 	Fixes   []Fix // alternatives, best first
 }
 
+// HasFix reports whether a fix is suggested.
+func (f Finding) HasFix() bool { return len(f.Fixes) > 0 }
+
 // A Note is another place that bears on a finding.
 type Note struct {
 	Span

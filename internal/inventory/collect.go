@@ -29,6 +29,13 @@ type collector struct {
 	callees  map[callSite]destination
 }
 
+// entriesIn returns the entries of one package. The cache stands in for this call,
+// so they have to be plain data, and all that a visit yields.
+func (c collector) entriesIn(pkg *load.Package) []*entry {
+	c.visit(pkg)
+	return c.entries
+}
+
 func (c *collector) visit(pkg *load.Package) {
 	files := report.Files(&analysis.Pass{Fset: pkg.Fset, Files: pkg.Files}, c.settings)
 	var sites []*retry.Site

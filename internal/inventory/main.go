@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -122,11 +123,12 @@ func (o *options) run(stdout, stderr io.Writer) error {
 	c := collector{settings: o.settings, dir: dir}
 	progress := terminal.NewProgress(stderr)
 	config := load.Config{Tags: o.tags, Tests: o.settings.Tests, Analyzers: retrylint.Analyzers(o.settings), Progress: progress.Set}
-	summary, err := load.Analyze(config, o.patterns, c.visit)
+	parts, summary, err := load.Ask(config, o.patterns, load.Query[[]*entry]{Answer: c.entriesIn, Inputs: []any{c}})
 	progress.Stop()
 	if err != nil {
 		return fmt.Errorf("retrylint sites: %w", err)
 	}
+	c.entries = slices.Concat(parts...)
 
 	var errs []error
 	for _, e := range summary.Errors {
@@ -146,7 +148,15 @@ func (o *options) run(stdout, stderr io.Writer) error {
 	if err := o.write(newInventory(c.entries, q), stdout); err != nil {
 		errs = append(errs, fmt.Errorf("retrylint sites: %w", err))
 	}
-	return errors.Join(errs...)
+	if summary.Omissions == "" {
+		return errors.Join(errs...)
+	}
+	omissions := errors.New("retrylint sites: " + summary.Omissions)
+	if len(errs) == 0 {
+		fmt.Fprintln(stderr, omissions)
+		return nil
+	}
+	return errors.Join(append(errs, omissions)...)
 }
 
 func (o *options) write(inv *inventory, w io.Writer) error {

@@ -92,7 +92,8 @@ func (p *Package) readFile(path string) ([]byte, error) {
 func (u *unit) importFact(pkg *types.Package, into analysis.Fact) bool {
 	for _, dep := range u.imports {
 		if dep.types == pkg && dep.fact != nil {
-			*into.(*sketch.Fact) = *dep.fact
+			lent := into.(*sketch.Fact)
+			*lent, u.lentFacts = *dep.fact, append(u.lentFacts, lent)
 			return true
 		}
 	}

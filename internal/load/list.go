@@ -10,10 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/cache"
 	"github.com/retrylint/retrylint/internal/goversion"
 )
 
@@ -34,49 +36,61 @@ type listing struct {
 
 	CompiledGoFiles []string // only with -compiled
 	Export          string   // only with -export
+
+	sums []cache.Key // of its own files, if there is a cache
 }
 
 // listFields leaves out all that would have the go command hash or compile files.
 const listFields = "-json=ImportPath,Name,Dir,ForTest,Standard,DepOnly,Module,GoFiles,CgoFiles,Imports,ImportMap,Error"
 
+// goSettings are those of the go command that decide what it lists.
+var goSettings = strings.Fields(`GOVERSION GOROOT GOMODCACHE GOMOD GOWORK GOFLAGS GOEXPERIMENT GOFIPS140 CGO_ENABLED
+	GOOS GOARCH GO386 GOAMD64 GOARM GOARM64 GOMIPS GOMIPS64 GOPPC64 GORISCV64 GOWASM`)
+
 // A build is the packages to load, and what they share.
 type build struct {
 	dir       string
 	tags      string
-	toolchain string // the go command's version
+	env       map[string]string // the values of goSettings
+	workspace *workspace
+	cache     *cache.Cache // may be nil
 	sizes     types.Sizes
 	fset      *token.FileSet
 	units     []*unit // each after its imports
 	warnings  []string
+	listed    bool         // go list was run
 	goTime    atomic.Int64 // the CPU time of the go command so far, in nanoseconds
+
+	// typesLock keeps export data from being read into packages while the type
+	// checker may be walking their imports.
+	typesLock sync.RWMutex
 }
 
-func list(cfg Config, patterns []string) (*build, error) {
+func list(cfg Config, patterns []string, c *cache.Cache) (*build, error) {
 	dir, err := filepath.Abs(cfg.Dir)
 	if err != nil {
 		return nil, err
 	}
-	b := &build{dir: dir, tags: cfg.Tags, fset: token.NewFileSet()}
-	out, _, err := b.goCommand([]string{"env", "-json", "GOARCH", "GOVERSION", "GOMOD", "GOWORK"})
+	b := &build{dir: dir, tags: cfg.Tags, cache: c, fset: token.NewFileSet()}
+	out, _, err := b.goCommand(append([]string{"env", "-json"}, goSettings...))
 	if err != nil {
 		return nil, err
 	}
-	var env struct{ GOARCH, GOVERSION, GOMOD, GOWORK string }
-	if err := json.Unmarshal(out, &env); err != nil {
+	if err := json.Unmarshal(out, &b.env); err != nil {
 		return nil, fmt.Errorf("reading the output of go env: %w", err)
 	}
-	b.toolchain, b.sizes = env.GOVERSION, types.SizesFor("gc", env.GOARCH)
+	b.workspace, b.sizes = readWorkspace(b.env), types.SizesFor("gc", b.env["GOARCH"])
 
-	listings, warnings, err := b.goList([]string{listFields, "-deps", fmt.Sprint("-test=", cfg.Tests)}, patterns)
+	r, err := b.roster(cfg.Tests, patterns)
 	if err != nil {
 		return nil, err
 	}
-	b.warnings = warnings
-	b.link(listings)
+	b.warnings = r.warnings
+	b.link(r.listings)
 	if len(b.units) == 0 {
 		return nil, fmt.Errorf("%s matched no packages", strings.Join(patterns, " "))
 	}
-	noModule := env.GOMOD == os.DevNull && (env.GOWORK == "" || env.GOWORK == "off")
+	noModule := b.env["GOMOD"] == os.DevNull && b.workspace.workFile == ""
 	for _, u := range b.units {
 		if noModule && u.root && u.Name == "" {
 			return nil, fmt.Errorf("no go.mod in %s or above it; run retrylint inside a module", dir)
@@ -84,6 +98,9 @@ func list(cfg Config, patterns []string) (*build, error) {
 		if err := goversion.Check("module "+u.Module.Path, "go"+u.Module.GoVersion); err != nil {
 			return nil, err
 		}
+	}
+	if c != nil {
+		b.setKeys()
 	}
 	return b, nil
 }
@@ -141,6 +158,14 @@ func (l *listing) path() string {
 	return path
 }
 
+func (l *listing) ownFiles() []string {
+	paths := slices.Concat(l.GoFiles, l.CgoFiles)
+	for i, name := range paths {
+		paths[i] = filepath.Join(l.Dir, name)
+	}
+	return paths
+}
+
 // inProject reports whether the package is in the main module or its
 // workspace. As under go vet, a replaced module has a version, and so is not.
 func (l *listing) inProject() bool { return !l.Standard && l.Module.Version == "" }
@@ -148,7 +173,7 @@ func (l *listing) inProject() bool { return !l.Standard && l.Module.Version == "
 // checkStandard fails if the standard library proved too new to be read.
 func (b *build) checkStandard() error {
 	if slices.ContainsFunc(b.units, func(u *unit) bool { return u.Standard && u.broken }) {
-		return goversion.Check("the standard library", b.toolchain)
+		return goversion.Check("the standard library", b.env["GOVERSION"])
 	}
 	return nil
 }

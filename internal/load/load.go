@@ -4,15 +4,16 @@
 // imports first. Each package is analyzed as soon as it is checked; then its
 // syntax is dropped, and its types and facts go once its importers are done.
 // Of the standard library only the declarations are checked.
+//
+// With a cache, a package is loaded from source only if it or one below it has
+// changed. The others supply their types as export data, and their facts.
 package load
 
 import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"runtime"
 	"slices"
-	"sync"
 	"time"
 
 	"golang.org/x/tools/go/analysis"
@@ -76,13 +77,18 @@ type Summary struct {
 	// library or to a dependency, where retry sites are not looked for.
 	Outside int
 
+	// Omissions says in a line what errors and nested modules have kept from
+	// being checked. It is empty if nothing has been.
+	Omissions string
+
 	Timing Timing
 }
 
 // A Timing tells where the time went. Its durations add up over the packages
 // that ran in parallel, and List is the go command's CPU time on all cores.
 type Timing struct {
-	Packages                    int
+	Packages, FromSource        int
+	Listed                      bool // go list was run
 	List, Parse, Check, Analyze time.Duration
 }
 
@@ -92,47 +98,37 @@ type Timing struct {
 //
 // A package with errors is still analyzed as far as possible, and its errors
 // are in the summary. Analyze itself fails, with a message of one line, only
-// if nothing can be analyzed.
+// if nothing can be analyzed. It uses no cache.
 func Analyze(cfg Config, patterns []string, visit func(*Package)) (*Summary, error) {
-	build, err := list(cfg, patterns)
-	if err != nil {
-		return nil, err
-	}
-	summary := &Summary{Warnings: build.warnings, Timing: Timing{List: time.Duration(build.goTime.Load())}}
-
-	var mu sync.Mutex
-	schedule(build.units, runtime.GOMAXPROCS(0), func(u *unit) {
-		out := u.load(cfg.Analyzers)
-
-		mu.Lock()
-		defer mu.Unlock()
-		summary.add(u, out)
-		if u.root && out.pkg != nil {
-			visit(out.pkg)
-		}
-		u.forgetLocals()
-		if cfg.Progress != nil {
-			cfg.Progress(summary.Timing.Packages, len(build.units))
-		}
-	})
-	if err := build.checkStandard(); err != nil {
-		return nil, err
-	}
-	slices.SortFunc(summary.Errors, Error.compare)
-	summary.Errors = slices.Compact(summary.Errors)
-	return summary, nil
+	_, summary, err := Query[struct{}]{Answer: func(pkg *Package) struct{} {
+		visit(pkg)
+		return struct{}{}
+	}}.run(cfg, patterns, nil)
+	return summary, err
 }
 
-func (s *Summary) add(u *unit, out outcome) {
+func (s *Summary) add(out outcome) {
 	s.Errors = append(s.Errors, out.errors...)
-	if u.root && !u.inProject() && u.Error == nil {
-		s.Outside++
-	}
 	t := &s.Timing
-	t.Packages++
+	if out.fromSource {
+		t.FromSource++
+	}
 	t.Parse += out.parse
 	t.Check += out.check
 	t.Analyze += out.analyze
+}
+
+// close adds what can be told once all packages are done.
+func (s *Summary) close(b *build, patterns []string) {
+	s.Errors = append(s.Errors, b.missingImports()...)
+	slices.SortFunc(s.Errors, Error.compare)
+	s.Errors = slices.Compact(s.Errors)
+	s.Omissions = b.omissions(patterns)
+	for _, u := range b.units {
+		if u.root && !u.inProject() && u.Error == nil {
+			s.Outside++
+		}
+	}
 }
 
 // DirOf returns the directory of this package or of one below it.

@@ -9,16 +9,15 @@ import (
 	"go/scanner"
 	"go/token"
 	"go/types"
-	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"runtime/debug"
-	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/cache"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
 
@@ -27,18 +26,29 @@ type unit struct {
 	*listing
 	build   *build
 	root    bool             // it matches the patterns
+	asked   bool             // it is a root whose answer the cache lacks
 	imports map[string]*unit // by ImportPath
+	key     cache.Key        // see keys.go
 
-	// These are set by load, for the importers.
+	// These are set by obtain, for the importers.
 	types  *types.Package
 	fact   *sketch.Fact
 	broken bool // it has errors, or a package below it has
 	fakeC  bool // it, or a package below it, lacks the types that come from C
 
-	realC bool // its files include the declarations that cgo generates
+	incomplete bool // an error, be it ours, was reported for it or below it
+	realC      bool // its files include the declarations that cgo generates
+
+	lentFacts []*sketch.Fact // the copies of its imports' facts that its own refers to
+
+	exports bool    // the cache is to have its export data
+	stored  *stored // what the cache has, if that will do
+
+	readOnce  sync.Once // see readTypes
+	readError error
 }
 
-func (u *unit) release() { u.types, u.fact = nil, nil }
+func (u *unit) release() { u.types, u.fact, u.lentFacts, u.stored = nil, nil, nil, nil }
 
 // forgetLocals frees the variables inside the unit's functions, which its
 // types would keep alive. Importers cannot see them.
@@ -59,8 +69,30 @@ func (u *unit) inFull() bool { return u.inProject() || u.root && !u.Standard }
 // An outcome is what loading a unit yields for the caller of [Analyze].
 type outcome struct {
 	pkg                   *Package // nil if the unit was not analyzed
+	fromSource            bool
 	errors                []Error
 	parse, check, analyze time.Duration
+}
+
+// obtain restores the unit or loads it, as planned. A unit with errors
+// is not cached, nor is any above it: they may be the network's or the disk's.
+func (u *unit) obtain(rules []*analysis.Analyzer) (out outcome) {
+	if u.importsUnkeyed() {
+		u.key = noKey
+	}
+	if u.stored == nil {
+		out = u.load(rules)
+	} else if err := u.restore(); err != nil {
+		out.errors, u.broken = []Error{u.internalError(err)}, true
+	}
+	u.incomplete = len(out.errors) > 0 || u.isMissing()
+	for _, dep := range u.imports {
+		u.incomplete = u.incomplete || dep.incomplete
+	}
+	if u.broken || u.incomplete {
+		u.key = noKey
+	}
+	return out
 }
 
 // load parses, checks and analyzes the unit, whose imports are loaded.
@@ -89,17 +121,28 @@ func (u *unit) load(rules []*analysis.Analyzer) (out outcome) {
 		}
 		u.broken = u.broken || len(errs) > 0
 	}
-	if u.Error != nil {
-		out.errors, u.broken = []Error{u.Error.describe(u.build.dir)}, true
+	u.broken = u.broken || u.Error != nil
+	if u.Error != nil && !u.isMissing() {
+		out.errors = []Error{u.Error.describe(u.build.dir)}
 	}
 	if len(u.GoFiles)+len(u.CgoFiles) == 0 {
 		return out
 	}
+	out.fromSource = true
 
+	// This comes first so that, as without a cache, imports have the lower positions.
 	start := time.Now()
+	for _, dep := range u.imports {
+		if err := dep.readTypes(); err != nil {
+			fail(u.internalError(err))
+		}
+	}
+	out.check = time.Since(start)
+
+	start = time.Now()
 	pkg := &Package{ID: u.ImportPath, Module: u.Module, Fset: u.build.fset, unit: u}
 	paths, err := u.files()
-	if err := cmp.Or(err, pkg.parse(paths, os.ReadFile)); err != nil && u.Error == nil {
+	if err := cmp.Or(err, pkg.parse(paths, u.readSource)); err != nil && u.Error == nil {
 		fail(Error{Msg: oneLine(err.Error())})
 	}
 	if u.Error == nil {
@@ -118,13 +161,13 @@ func (u *unit) load(rules []*analysis.Analyzer) (out outcome) {
 		}
 		fail(describe(pkg.faults)...)
 	}
-	out.check = time.Since(start)
+	out.check += time.Since(start)
 	if u.Standard {
 		return out
 	}
 
 	start = time.Now()
-	if !u.root {
+	if !u.asked {
 		rules = nil
 	}
 	out.errors = append(out.errors, pkg.analyze(rules)...)
@@ -134,14 +177,6 @@ func (u *unit) load(rules []*analysis.Analyzer) (out outcome) {
 
 func (u *unit) internalError(err error) Error {
 	return Error{Msg: fmt.Sprintf("internal error in package %s (a bug in retrylint, not in your code): %v", u.path(), err)}
-}
-
-func (u *unit) ownFiles() []string {
-	paths := slices.Concat(u.GoFiles, u.CgoFiles)
-	for i, name := range paths {
-		paths[i] = filepath.Join(u.Dir, name)
-	}
-	return paths
 }
 
 // files returns the paths of the files to parse. If cgo fails, they are the
@@ -261,5 +296,7 @@ func (p *Package) check() {
 	if u.realC {
 		useCgo(conf)
 	}
+	u.build.typesLock.RLock()
+	defer u.build.typesLock.RUnlock()
 	p.Types, _ = conf.Check(u.path(), p.Fset, p.Files, p.Info) // the errors are in p.faults
 }
