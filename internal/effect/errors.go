@@ -45,6 +45,8 @@ func (w *World) errorRole(c *call) bool {
 		c.Returns([]*value{interp.ZeroOf(c.ResultType(0), 0), interp.True}[:len(c.ResultTypes())]...)
 	case known.ErrorIs:
 		c.Returns(w.errorIs(c, x, c.Arg(1)))
+	case known.Equal:
+		c.Returns(w.Compare(c.State, c.At(), token.EQL, x, c.Arg(1)))
 	case known.ErrorAs:
 		w.errorAs(c)
 	default:

@@ -375,6 +375,8 @@ func (w *World) relayed(c *call, t *sketch.Type) *value {
 		return w.ContextIn(c)
 	case t.Shape == sketch.BoolShape && isStandard(c) && len(c.In.Src) == 1 && c.Frame.TypeOf(c.In.Src[0].Type).Shape == sketch.ErrorShape && c.Arg(0).IsNil():
 		return interp.False // nil is no error of any kind
+	case t.Shape == sketch.BoolShape && c.Callee.Path == "reflect" && c.Callee.Method && c.IsGiven(origin.Failure):
+		return interp.False // the failure is opaque, and stands for all that it may hold
 	case t.Shape == sketch.BoolShape && c.Arg(0).Is.Has(interp.Pending) && waits.about(c):
 		return interp.True // the failed operation has finished
 	}

@@ -228,7 +228,7 @@ func (s *study) loopOfRequest(op *operation) *interp.Loop {
 // the way to op, or nil.
 func (s *study) callerOfHanded(op *operation, handed []*value) *frame {
 	for _, h := range handed {
-		if op.hook != nil && op.hook.Sym == h.Sym {
+		if op.Hook && op.hook == h.Sym {
 			return op.frame
 		}
 		if h.Kind != interp.Func {

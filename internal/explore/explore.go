@@ -49,7 +49,7 @@ type explorer struct {
 
 	sites    map[*sketch.Func][]*site
 	made     map[*sketch.Func]*made
-	settings map[string]*value
+	settings map[sketch.Field]*value
 	reaches  map[*sketch.Func]bool         // see reachesOpenLoop
 	slips    map[*sketch.Func][]trace.Slip // see delaySlips
 	unjudged []*trace.Site
@@ -94,7 +94,7 @@ func (x *explorer) of(pkg *sketch.Package) *explorer {
 	if x.others[pkg] == nil {
 		x.others[pkg] = &explorer{
 			sight: link.New(x.sight.Program, pkg), program: interp.NewProgram(x.sight.Program), here: x.here, others: x.others,
-			sites: map[*sketch.Func][]*site{}, made: map[*sketch.Func]*made{}, settings: map[string]*value{}, reaches: map[*sketch.Func]bool{},
+			sites: map[*sketch.Func][]*site{}, made: map[*sketch.Func]*made{}, settings: map[sketch.Field]*value{}, reaches: map[*sketch.Func]bool{},
 			slips: map[*sketch.Func][]trace.Slip{},
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/interp"
+	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
 	"github.com/retrylint/retrylint/internal/trace/origin"
 )
@@ -37,23 +38,23 @@ type inquiry struct {
 	op     *operation
 	result *trace.Operation
 
-	named    []int                       // the statuses that the code compares with
-	ofErrors []condition                 // those that have been tried on an error, and so need not be on a status
+	named    []int // the statuses that the code compares with
+	tried    []triedCondition
 	began    int                         // the steps that were left at the start
 	free     map[interp.Sym]*trace.Trace // the free runs, by the outlines of their real ones
-	repeated *trial                      // the first failure that repeats
+	repeated *digest                     // the first failure that repeats
 }
 
 // try returns the trials of an operation.
 func (s *study) try(op *operation) *trace.Operation {
 	q := &inquiry{study: s, op: op, result: s.describe(op), began: s.Steps, free: map[interp.Sym]*trace.Trace{}}
 	success := q.trySuccess()
-	if len(success.attempts) == 0 || success.repeats() && op.Reach == trace.Local {
+	if len(q.result.Success.Real.Attempts) == 0 || success.repeats && op.Reach == trace.Local {
 		return q.result // it is routine work, and has no server to spare
 	}
 	q.branchOut(outcome{}, mostErrors)
 	if op.HTTP || op.Handshake {
-		q.tryStatuses(!success.repeats() && success.status == 0)
+		q.tryStatuses(!success.repeats && success.status == 0)
 	}
 	q.tryCancelled()
 	return q.result
@@ -79,7 +80,8 @@ func (q *inquiry) run(t *trial, attempts int) *trial {
 }
 
 // trySuccess runs a good answer: status 200, or else another that makes the site leave.
-func (q *inquiry) trySuccess() *trial {
+func (q *inquiry) trySuccess() *digest {
+	defer q.RollBack(q.Checkpoint())
 	succeed := func(status int) *trial {
 		t := q.newTrial(outcome{succeeds: true, status: status})
 		t.followsExit = q.hasEnding()
@@ -107,7 +109,7 @@ func (q *inquiry) trySuccess() *trial {
 			q.result.CallerTimesOut = q.callerTimesOut(t.context)
 		}
 	}
-	return t
+	return t.digest()
 }
 
 // trialOf returns the traces of a real run, with a free one of so many attempts if that would differ.
@@ -148,7 +150,7 @@ func (q *inquiry) tryStatuses(tryAccepted bool) {
 	type class struct {
 		status int
 		trials []*trace.Trial
-		runs   []*trial
+		runs   []*digest
 	}
 	var classes []class
 	all := slices.Clone(statuses)
@@ -196,22 +198,12 @@ func repeatsStatus(op *trace.Operation, test func(int) bool) bool {
 	return slices.ContainsFunc(op.Failures, func(t *trace.Trial) bool { return t.Real.Repeats() && slices.ContainsFunc(t.Statuses, test) })
 }
 
-// tellApart reports whether anything in the trials of one status would treat another differently.
-func tellApart(runs []*trial, a, b int) bool {
-	return slices.ContainsFunc(runs, func(t *trial) bool {
-		differs := func(test trace.StatusTest) bool { return test.Passes(a) != test.Passes(b) }
-		isInBody := func(c condition) bool { return c.Coded && (c.Code == a || c.Code == b) }
-		return t.seeksAdvice && (trace.Advises(a) != trace.Advises(b) || a == http.StatusForbidden || b == http.StatusForbidden) ||
-			slices.ContainsFunc(t.statusTests, differs) || slices.ContainsFunc(t.offered, isInBody)
-	})
-}
-
 // branchOut tries an outcome, and those in which the failure meets the conditions
 // that come up in it, up to a number of trials.
-func (q *inquiry) branchOut(base outcome, most int) (runs []*trial) {
+func (q *inquiry) branchOut(base outcome, most int) (runs []*digest) {
 	type node struct {
 		outcome
-		parent *trial
+		parent *digest
 		result *trace.Trial // of the parent
 	}
 	queue := []node{{outcome: base}}
@@ -227,15 +219,8 @@ func (q *inquiry) branchOut(base outcome, most int) (runs []*trial) {
 			}
 			continue
 		}
-		t := q.newTrial(n.outcome)
-		t.followsExit = q.hasEnding() && (q.repeated == nil || i == 0)
-		runs = append(runs, q.run(t, 2))
-		result := n.result
-		if !t.addsNothingTo(n.parent) {
-			result = q.follow(t)
-			result.Parent = n.result
-			q.result.Failures = append(q.result.Failures, result)
-		}
+		t, result := q.tryFailure(n.outcome, n.parent, n.result)
+		runs = append(runs, t)
 		for _, c := range q.newConditions(t, n.parent) {
 			next := n.outcome
 			next.conditions = append(slices.DeleteFunc(slices.Clone(n.conditions), func(old condition) bool { return old.sym == c.sym }), c.classified())
@@ -250,22 +235,41 @@ func (q *inquiry) branchOut(base outcome, most int) (runs []*trial) {
 	return runs
 }
 
+// tryFailure tries one outcome. If that adds nothing to its parent, it returns the
+// parent's traces.
+func (q *inquiry) tryFailure(o outcome, parent *digest, traces *trace.Trial) (*digest, *trace.Trial) {
+	defer q.RollBack(q.Checkpoint())
+	t := q.newTrial(o)
+	t.followsExit = q.hasEnding() && (q.repeated == nil || parent == nil)
+	if d := q.run(t, 2).digest(); d.addsNothingTo(parent) {
+		return d, traces
+	}
+	result := q.follow(t)
+	result.Parent = traces
+	q.result.Failures = append(q.result.Failures, result)
+	d := t.digest()
+	if d.repeats && q.repeated == nil {
+		q.repeated = d
+	}
+	return d, result
+}
+
 // isFarDown reports whether a frame is neither the site's own nor a helper that this calls.
 func (q *inquiry) isFarDown(fr *frame) bool {
 	return !q.isOwn(fr) && fr.Caller != nil && !q.isOwn(fr.Caller)
 }
 
 // newConditions returns the conditions that a trial has come across, and that are worth trying.
-func (q *inquiry) newConditions(t, parent *trial) (conditions []condition) {
+func (q *inquiry) newConditions(t, parent *digest) (conditions []condition) {
 	if len(t.conditions) == mostConditions {
 		return nil
 	}
 	for i, c := range t.offered {
-		isTried := func(old condition) bool { return old.at.At == c.at.At && !old.Hook }
+		isTried := func(old triedCondition) bool { return old.at == c.at.At && old.standsFor(t) }
 		switch {
-		case c.inner && !t.repeats():
+		case c.inner && !t.repeats:
 			// The site would give up too after an inner retry that sifts the failure otherwise.
-		case t.status != 0 && !c.Coded && slices.ContainsFunc(q.ofErrors, isTried):
+		case t.status != 0 && !c.Coded && slices.ContainsFunc(q.tried, isTried):
 		case parent != nil && slices.ContainsFunc(parent.offered, c.equals), slices.ContainsFunc(t.conditions, c.equals):
 		case i > 0 && t.offered[i-1].at == c.at && !c.Coded && !q.isOwn(c.at.Frame):
 			// Of a list of phrases that one line looks for, the first will do.
@@ -273,44 +277,30 @@ func (q *inquiry) newConditions(t, parent *trial) (conditions []condition) {
 			conditions = append(conditions, c)
 		}
 	}
-	if t.status == 0 {
-		q.ofErrors = append(q.ofErrors, conditions...)
+	for _, c := range conditions {
+		if !c.Hook {
+			q.tried = append(q.tried, triedCondition{c.at.At, t.status, t.repeats})
+		}
 	}
 	return conditions
 }
 
-// addsNothingTo reports whether a trial's last condition changes nothing about how
-// the failure repeats, and is no rate limit.
-func (t *trial) addsNothingTo(parent *trial) bool {
-	if parent == nil || !t.repeats() || !parent.repeats() {
-		return false
-	}
-	if last := t.conditions[len(t.conditions)-1]; last.Exact && trace.Advises(last.Code) {
-		return false
-	}
-	return t.attempts[1].change == parent.attempts[1].change && outline(t.attempts[1].log) == outline(parent.attempts[1].log)
+// A triedCondition is a test that some failure has been made to pass.
+type triedCondition struct {
+	at      sketch.Position
+	status  int
+	repeats bool // the failure does so without it
 }
 
-// outline sums up the events that can make a difference: all but the tests that are decided.
-func outline(log *interp.Event) (s interp.Sym) {
-	for e := range log.Backward() {
-		switch {
-		case e.Kind == trace.Wait:
-			s = s.With(e.At.Frame.ID).With(e.Value.Sym)
-		case e.Kind == trace.Branch && (e.N&1 != 0 || e.Value.Inner != nil), e.Kind == trace.Call, e.Kind == trace.Inner, e.Kind == trace.Write:
-			s = s.With(e.At.Frame.ID).With(interp.Sym(e.At.At.Line)).With(interp.Sym(e.Ways))
-		}
-	}
-	return s
+// standsFor reports whether another status need not be made to pass the test too.
+func (c triedCondition) standsFor(other *digest) bool {
+	return c.status == 0 || c.status != other.status && c.repeats == other.repeats && (c.repeats || !trace.Advises(other.status))
 }
 
 // follow takes a failure's trial as far as there is something to see.
 func (q *inquiry) follow(t *trial) *trace.Trial {
 	if !t.repeats() {
 		return q.trialOf(t, 0)
-	}
-	if q.repeated == nil {
-		q.repeated = t
 	}
 	if q.screens || q.site.Form == trace.Through {
 		return q.trialOf(t, 0)
@@ -403,10 +393,11 @@ func (q *inquiry) tryCancelled() {
 	if t == nil || q.screens || q.site.Form == trace.Through {
 		return
 	}
+	defer q.RollBack(q.Checkpoint())
 	o := t.outcome
-	if t.context != nil {
+	if t.passesContext {
 		o = outcome{}
-	} else if !t.testsContext() {
+	} else if !t.testsContext {
 		return
 	}
 	o.cancelled = true
@@ -418,13 +409,4 @@ func (q *inquiry) tryCancelled() {
 		return // the site has turned to a context that lasts
 	}
 	q.result.Cancelled = q.traceOf(ended)
-}
-
-func (t *trial) testsContext() bool {
-	for e := range t.attempts[len(t.attempts)-1].log.Backward() {
-		if e.Kind == trace.Branch && e.Value.Kind == interp.Done && e.Value.Sym != 0 {
-			return true
-		}
-	}
-	return false
 }

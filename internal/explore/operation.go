@@ -20,7 +20,7 @@ type operation struct {
 
 	callee *interp.Callee
 	code   *sketch.Func
-	hook   *value         // the function value, if it is unknown
+	hook   interp.Sym     // of the function value, if that is unknown
 	loops  []*interp.Loop // those around it, outermost first
 
 	// remote means that there is a sign of a server, if only a context.
@@ -90,7 +90,10 @@ func (r *runner) operationAt(c *call) *operation {
 	if op != nil && (op.code == c.Code || r.trial.op != nil) {
 		return op
 	}
-	op = &operation{operationKey: key, callee: c.Callee, code: c.Code, hook: c.Hook}
+	op = &operation{operationKey: key, callee: c.Callee, code: c.Code}
+	if c.Hook != nil {
+		op.hook = c.Hook.Sym
+	}
 	op.silent = c.Code != nil && !c.ReturnsError() && c.ResultType(0).Shape != sketch.BoolShape
 	op.Operation = trace.Operation{
 		Name:      effect.NameOf(c),

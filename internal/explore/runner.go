@@ -206,7 +206,12 @@ func (h hooks) Leaf(c *call, back []*state) []*state {
 
 func (h hooks) Returned(fr *frame, states []*state) []*state {
 	h.r.discoverHidden(fr, states)
-	return h.r.withoutUnrelatedErrors(fr, states)
+	states = h.r.withoutUnrelatedErrors(fr, states)
+	if t := h.r.trial; t != nil && t.op != nil && t.isWorkings(fr) {
+		// How an attempt was put together seldom bears on what follows it.
+		return h.r.JoinByResults(states)
+	}
+	return states
 }
 
 func (h hooks) Field(st *state, at point, rest *value, f *sketch.Field, t *sketch.Type) *value {
@@ -243,6 +248,8 @@ func (h hooks) Compare(st *state, at point, op token.Token, x, y *value) *value 
 
 func (h hooks) IsType(x *value, t *sketch.Type) *value {
 	switch r := h.r; {
+	case t.Unwraps && x.From.Has(origin.Failure) && x.Kind != interp.Object:
+		return interp.False // the failure stands for all that it may wrap
 	case x.Kind != interp.SomeError:
 		return effect.IsReaderOf(x, t)
 	case r.cannotReturn(t):

@@ -215,7 +215,7 @@ func (r *runner) isDefinite(v *value, isOpen bool) bool {
 // madeField returns the value that all makers give a field. Where one takes that
 // from its caller, it asks the callers in this package.
 func (r *runner) madeField(f *sketch.Field, setters []*sketch.Func) *value {
-	v, ok := r.settings[f.Key()]
+	v, ok := r.settings[*f]
 	if ok {
 		return v
 	}
@@ -237,7 +237,7 @@ func (r *runner) madeField(f *sketch.Field, setters []*sketch.Func) *value {
 			v = v.Tagged(origin.Default) // it has been kept in a configuration on the way
 		}
 	}
-	r.settings[f.Key()] = v
+	r.settings[*f] = v
 	return v
 }
 

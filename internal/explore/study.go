@@ -124,6 +124,7 @@ func (s *study) run() {
 	if s.Steps = max(siteBudget, mostOwnRounds*s.size()); s.depth > shallowest {
 		s.Spend(fewestRounds * oneRound) // it is better to learn now that there is no room
 		s.Steps += fewestRounds * oneRound
+
 	}
 	s.site.Start, s.site.Loop = s.locate(s.start()), s.locate(s.loop.At())
 	if helper := s.helperOf(s.loop); helper != nil && s.site.Form.IsCall() {

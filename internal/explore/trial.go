@@ -33,12 +33,10 @@ type trial struct {
 	hits     int
 
 	// What it has come across.
-	offered      []condition
-	statusTests  []trace.StatusTest
+	questions
 	asked        []interp.Sym // the providers that it has taken something from
 	context      *value       // the end of the operation's context, or nil if it has none
 	hasContext   bool
-	seeksAdvice  bool
 	usesCount    bool // a counter has decided a test, so a free run would differ
 	rejects      bool
 	unset        []interp.Sym // the results that an operation out of sight gives beside its error

@@ -167,7 +167,8 @@ func (m *Machine) Through(c *Call, f *Value) {
 
 // Call runs a call instruction, and returns the states that come back from it.
 func (m *Machine) Call(fr *Frame, in *sketch.Instr, states []*State) []*State {
-	calls, below := make([]Call, 0, len(states)), len(m.operands)
+	below, callsBelow := len(m.operands), m.calls.used
+	calls := m.calls.take(len(states))[:0]
 	for _, st := range states {
 		calls = append(calls, Call{State: st, Frame: fr, In: in, Callee: m.CalleeIn(fr, in.Callee), Args: m.pushOperands(st, fr, in.Src)})
 		if in.X != nil {
@@ -175,7 +176,7 @@ func (m *Machine) Call(fr *Frame, in *sketch.Instr, states []*State) []*State {
 		}
 	}
 	back := m.Perform(calls, states[:0])
-	m.operands = m.operands[:below]
+	m.operands, m.calls.used = m.operands[:below], callsBelow
 	for _, st := range back {
 		// A model may declare fewer results than its library; the error is last.
 		for i, dst := range in.Dst {

@@ -71,6 +71,8 @@ func (fr *Frame) Here() Sym { return fr.ID.With(Sym(fr.PC)) }
 // Instr returns the instruction that the frame is at.
 func (fr *Frame) Instr() *sketch.Instr { return &fr.Fn.Code[min(int(fr.PC), len(fr.Fn.Code)-1)] }
 
+func (fr *Frame) hasReturned() bool { return int(fr.PC) > len(fr.Fn.Code) }
+
 // IsUnder reports whether fr is outer, or is called from it.
 func (fr *Frame) IsUnder(outer *Frame) bool {
 	for fr != nil && fr != outer {

@@ -55,6 +55,23 @@ func (m *Machine) JoinAll(states []*State) *State {
 	return states[0]
 }
 
+// JoinByResults joins the states that come back from a call with the same results.
+func (m *Machine) JoinByResults(states []*State) []*State {
+	joined := states[:0]
+	for _, st := range states {
+		i := slices.IndexFunc(joined, func(other *State) bool {
+			isSame := func(a, b *Value) bool { return a.Sym == b.Sym && a.Not == b.Not }
+			return other.Hits == st.Hits && other.Hit == st.Hit && slices.EqualFunc(other.Results, st.Results, isSame)
+		})
+		if i < 0 {
+			joined = append(joined, st)
+		} else {
+			m.joinAt(m.liveDifferences(joined[i], st), joined[i], st)
+		}
+	}
+	return joined
+}
+
 // joinable reports whether two states differ in nothing decisive, and if so
 // returns the cells in which they do differ.
 func (m *Machine) joinable(a, b *State) (cells []Cell, ok bool) {
@@ -78,6 +95,9 @@ func (m *Machine) joinable(a, b *State) (cells []Cell, ok bool) {
 }
 
 func (m *Machine) differDecisively(a, b *State, c Cell) bool {
+	if fr := m.slots[c].frame; fr != nil && fr.hasReturned() {
+		return false // few closures outlast the call that makes them
+	}
 	x, y := m.load(a, c), m.load(b, c)
 	if x.value != nil && y.value != nil {
 		return distinct(x.value, y.value)

@@ -108,6 +108,9 @@ type Program struct {
 	methods   map[methodKey]*sketch.Func
 	callees   map[*sketch.Package][]*Callee
 	frozen    map[Sym]content // see Freeze
+
+	// A spare workspace still points to the program, so it serves no other.
+	spare []*workspace
 }
 
 type methodKey struct {
@@ -136,7 +139,13 @@ func (p *Program) Method(t *sketch.Type, name string) *sketch.Func {
 
 // New returns a machine, whose Hooks are yet to be set. Its values are void once it is released.
 func (p *Program) New() *Machine {
-	return &Machine{Program: p, workspace: spareWorkspaces.Get().(*workspace), Now: longAgo, allocated: 1, allLoops: map[loopKey]*Loop{}}
+	m := &Machine{Program: p, Now: longAgo, allocated: 1, allLoops: map[loopKey]*Loop{}}
+	if last := len(p.spare) - 1; last >= 0 {
+		m.workspace, p.spare = p.spare[last], p.spare[:last]
+	} else {
+		m.workspace = newWorkspace()
+	}
+	return m
 }
 
 // outOfSteps is the panic of a machine whose budget is spent.

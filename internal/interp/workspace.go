@@ -1,15 +1,10 @@
 package interp
 
-import (
-	"sync"
-
-	"github.com/retrylint/retrylint/internal/sketch"
-)
+import "github.com/retrylint/retrylint/internal/sketch"
 
 // A workspace is the memory of a machine. A package takes millions of values
-// that are of no use once their declaration has been described, so each machine
-// takes over the workspace of an earlier one. Nothing that outlives the machine
-// may point into it.
+// that are of no use once their run has been described, so each run takes over the
+// memory of the one before, and each machine the workspace of an earlier one.
 type workspace struct {
 	// ledger lists all that has been put in the machine's heaps, so that they need
 	// hold no pointers. Each fork copies a heap and each join compares two, which
@@ -26,13 +21,12 @@ type workspace struct {
 	events  slab[Event]
 	extras  slab[extra]
 	items   slab[*Value]
+	calls   slab[Call] // as a stack
+	states  slab[State]
 
-	states      []*State // all that it has made
 	spareStates []*State
 	spareFlows  []*Flow
 }
-
-var spareWorkspaces = sync.Pool{New: func() any { return newWorkspace() }}
 
 func newWorkspace() *workspace {
 	return &workspace{
@@ -41,53 +35,68 @@ func newWorkspace() *workspace {
 	}
 }
 
-// keepAll leaves all memory to the garbage collector, as if the slabs were full.
-func (w *workspace) keepAll() {
-	const full = blockSize * mostBlocks
-	w.values.used, w.records.used, w.entries.used, w.events.used, w.extras.used, w.items.used = full, full, full, full, full, full
+// A Checkpoint tells how much of a workspace is in use.
+type Checkpoint struct {
+	ledger int
+	slabs  [slabCount]int
 }
 
-// Release gives up the workspace, and all that has been made in it.
-func (w *workspace) Release() {
-	w.RollBack(1)
+const slabCount = 8
+
+func (w *workspace) slabsUsed() [slabCount]*int {
+	return [...]*int{&w.values.used, &w.records.used, &w.entries.used, &w.events.used, &w.extras.used, &w.items.used, &w.calls.used, &w.states.used}
+}
+
+// keepAll leaves all memory to the garbage collector, as if the slabs were full.
+func (w *workspace) keepAll() {
+	for _, used := range w.slabsUsed() {
+		*used = blockSize * mostBlocks
+	}
+}
+
+// Checkpoint returns the present extent of the workspace.
+func (w *workspace) Checkpoint() Checkpoint {
+	c := Checkpoint{ledger: len(w.ledger)}
+	for i, used := range w.slabsUsed() {
+		c.slabs[i] = *used
+	}
+	return c
+}
+
+// RollBack takes back all that has been made since a checkpoint. None of that may be
+// used again, and neither may an older state that has been changed since.
+func (w *workspace) RollBack(to Checkpoint) {
+	w.ledger, w.spareStates = w.ledger[:to.ledger], w.spareStates[:0]
+	for i, used := range w.slabsUsed() {
+		*used = to.slabs[i]
+	}
+}
+
+// Release gives up the machine, and all that it has made.
+func (m *Machine) Release() {
+	w := m.workspace
+	w.RollBack(Checkpoint{ledger: 1})
 	w.slots = w.slots[:0]
 	w.cells.reset()
 	clear(w.frames)
 	clear(w.adopted)
-	w.values.reset()
-	w.records.reset()
-	w.entries.reset()
-	w.events.reset()
-	w.extras.reset()
-	w.items.reset()
-	w.spareStates = append(w.spareStates[:0], w.states...)
-	spareWorkspaces.Put(w)
+	m.spare = append(m.spare, w)
 }
-
-// Checkpoint returns the length of the ledger.
-func (w *workspace) Checkpoint() int { return len(w.ledger) }
-
-// RollBack drops what has been added to the ledger since it had the given
-// length. No heap that has been changed since then may be used again.
-func (w *workspace) RollBack(length int) { w.ledger = w.ledger[:length] }
 
 // spareState returns a state whose slices have space, and whose content is stale.
 func (w *workspace) spareState() *State {
-	const most = 512
 	if last := len(w.spareStates) - 1; last >= 0 {
 		st := w.spareStates[last]
 		w.spareStates = w.spareStates[:last]
 		return st
 	}
-	st := &State{heap: heap{space: w}}
-	if len(w.states) < most {
-		w.states = append(w.states, st)
-	}
+	st := &w.states.take(1)[0]
+	st.heap.space = w
 	return st
 }
 
 // A slab hands out elements that it takes back all at once. It has room for the
-// common declaration, and leaves what a larger one needs to the garbage collector.
+// common run, and leaves what a larger one needs to the garbage collector.
 type slab[T any] struct {
 	blocks []*[blockSize]T
 	used   int // across the blocks
@@ -95,7 +104,7 @@ type slab[T any] struct {
 
 const (
 	blockSize  = 256
-	mostBlocks = 256
+	mostBlocks = 128
 )
 
 // take returns n elements, whose content is stale.
@@ -119,8 +128,6 @@ func (s *slab[T]) put(element T) *T {
 	*p = element
 	return p
 }
-
-func (s *slab[T]) reset() { s.used = 0 }
 
 // A directory maps syms to cells. It is asked about each operand of each call,
 // and mostly knows the answer from the latest sym with the same last bits.

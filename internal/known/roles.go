@@ -53,6 +53,7 @@ const (
 	ParseNumber
 	ParseDuration
 	ParseDate
+	Equal
 	Contains
 	ContainsText
 	IndexOfText
@@ -173,6 +174,7 @@ func init() {
 	assign(ParseDuration, "time", "ParseDuration")
 	assign(ParseDate, "time", "Parse")
 	assign(ParseDate, "net/http", "ParseTime")
+	assign(Equal, "reflect", "DeepEqual")
 	assign(Contains, "slices golang.org/x/exp/slices github.com/samber/lo", "Contains")
 
 	assign(ContainsText, "strings", "Contains HasPrefix HasSuffix")

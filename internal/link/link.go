@@ -21,13 +21,14 @@ type Sight struct {
 	indexes         map[*sketch.Package]*index
 	uses            map[*sketch.Field]Use
 	setters         map[*sketch.Field][]*sketch.Func
+	makers          map[string][]*sketch.Func
 }
 
 // New returns the sight of a package of prog.
 func New(prog *sketch.Program, own *sketch.Package) *Sight {
 	return &Sight{
 		Program: prog, own: own, implementations: map[*sketch.Type][]*sketch.Type{}, indexes: map[*sketch.Package]*index{},
-		uses: map[*sketch.Field]Use{}, setters: map[*sketch.Field][]*sketch.Func{},
+		uses: map[*sketch.Field]Use{}, setters: map[*sketch.Field][]*sketch.Func{}, makers: map[string][]*sketch.Func{},
 	}
 }
 

@@ -99,7 +99,11 @@ func (s *Sight) Reassigned(name string, t *sketch.Type) bool {
 }
 
 // Makers returns the functions in sight that make a value of a named type.
-func (s *Sight) Makers(typeName string) (makers []*sketch.Func) {
+func (s *Sight) Makers(typeName string) []*sketch.Func {
+	return memoized(s.makers, typeName, s.findMakers)
+}
+
+func (s *Sight) findMakers(typeName string) (makers []*sketch.Func) {
 	for _, pkg := range s.around(typeName) {
 		makers = append(makers, funcs(pkg, s.indexOf(pkg).makes[typeName])...)
 	}

@@ -244,6 +244,9 @@ type Type struct {
 
 	// Embeds means that a struct may have promoted methods.
 	Embeds bool
+
+	// Unwraps means that it is an interface whose one method takes nothing and yields errors.
+	Unwraps bool
 }
 
 // A Method is a method of an interface or of a named type.

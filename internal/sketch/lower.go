@@ -93,6 +93,7 @@ func Lower(src Source, prog *Program) *Lowered {
 	b.pkg.sort()
 	b.catalog(out.Funcs)
 	prog.own = b.pkg
+	clear(prog.owners)
 	return out
 }
 

@@ -13,12 +13,13 @@ import (
 type Program struct {
 	own       *Package
 	below     map[string]*entry
-	unvisited []*Fact // those that have yet to be added to below
+	unvisited []*Fact               // those that have yet to be added to below
+	owners    map[string]Provenance // see ProvenanceOf
 }
 
 // NewProgram returns the program made of the facts of a package's imports.
 func NewProgram(imports []*Fact) *Program {
-	return &Program{below: map[string]*entry{}, unvisited: slices.Clip(imports)}
+	return &Program{below: map[string]*entry{}, unvisited: slices.Clip(imports), owners: map[string]Provenance{}}
 }
 
 // Package returns the sketches or the model of a package, or nil.
@@ -73,10 +74,14 @@ func (p *Program) Func(path, name string) *Func {
 
 // ProvenanceOf tells whose code the package of a type or a variable holds.
 func (p *Program) ProvenanceOf(name string) Provenance {
-	if pkg := p.Package(PathOf(name)); pkg != nil {
-		return pkg.Provenance
+	provenance, ok := p.owners[name]
+	if !ok {
+		if pkg := p.Package(PathOf(name)); pkg != nil {
+			provenance = pkg.Provenance
+		}
+		p.owners[name] = provenance
 	}
-	return Summary
+	return provenance
 }
 
 // Method returns the code of a method of a named type, or nil.

@@ -111,6 +111,7 @@ func (b *builder) typeID(t types.Type) TypeID {
 		for m := range u.Methods() {
 			entry.Methods = append(entry.Methods, methodOf(m))
 		}
+		entry.Unwraps = unwraps(u)
 	case interface{ Elem() types.Type }:
 		entry.Elem = b.typeID(u.Elem())
 		entry.Embeds = entry.Shape == PointerShape && b.pkg.Types[entry.Elem].Embeds
@@ -154,6 +155,19 @@ func methodOf(fn *types.Func) Method {
 		hash.Write([]byte{';'})
 	}
 	return Method{fn.Name(), hash.Sum32()}
+}
+
+// unwraps reports whether an interface asks for nothing but the errors within an error.
+func unwraps(iface *types.Interface) bool {
+	if iface.NumMethods() != 1 {
+		return false
+	}
+	sig := iface.Method(0).Signature()
+	if sig.Params().Len() > 0 || sig.Results().Len() != 1 {
+		return false
+	}
+	result := sig.Results().At(0).Type()
+	return types.Identical(result, errorType) || types.Identical(result, types.NewSlice(errorType))
 }
 
 // fieldID returns the index of a field of owner in the package's table.

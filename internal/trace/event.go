@@ -10,19 +10,19 @@ import (
 // An Event is something that happens on a path. Where paths have met again, a
 // trace has the events of all, and the waits of the one that waits most.
 type Event struct {
-	Kind Kind
-	At   *Location
-
-	// Maybe means that only some of the paths which have met have it.
-	Maybe bool
-
+	At    *Location
 	Text  string
 	Value Value
 
-	Ways   Ways       // of a Branch
-	Wait   WaitKind   // of a Wait
 	Status StatusTest // of a Compare
 	Count  int        // of an Inner; of a Try, 1 if its inputs are not those of the last in its round
+
+	Kind Kind
+	Ways Ways     // of a Branch
+	Wait WaitKind // of a Wait
+
+	// Maybe means that only some of the paths which have met have it.
+	Maybe bool
 
 	// Negated means that a Branch tests the opposite of the expression at its location.
 	Negated bool
@@ -125,8 +125,8 @@ func (s StatusTest) Names(status int) bool { return s.Op == token.EQL && s.Again
 
 // A Value is what a trace keeps of a value.
 type Value struct {
-	Shape Shape
 	From  origin.Set
+	Shape Shape
 
 	// Known means that a number lies between Min and Max, or that a test is decided.
 	// An unknown number has a guess there, which shows how it grows.
