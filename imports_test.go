@@ -34,9 +34,14 @@ func TestLayers(t *testing.T) {
 		"known":    "retry",
 		"sketch":   "directive known",
 		"link":     "sketch",
+		"scan":     "known sketch",
 		"interp":   "sketch trace",
 		"effect":   "interp known sketch trace",
-		"explore":  "effect interp known link retry sketch trace",
+		"walk":     "effect interp known link retry scan sketch trace",
+		"sdk":      "interp known link scan sketch trace",
+		"delay":    "interp known scan sketch trace walk",
+		"refusal":  "effect interp known scan sketch trace walk",
+		"explore":  "delay effect interp known refusal scan sdk sketch trace walk",
 		"classify": "known retry trace",
 		"site":     "classify directive explore known sketch trace",
 	} {
@@ -56,7 +61,7 @@ func TestRulesStandAlone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	machinery := []string{"internal/link", "internal/interp", "internal/effect", "internal/explore"}
+	machinery := []string{"internal/link", "internal/interp", "internal/effect", "internal/walk", "internal/explore"}
 	for _, rule := range rules {
 		for _, path := range importsOf(t, "analyzers/"+rule.Name()) {
 			if strings.HasPrefix(path, "analyzers/") || slices.Contains(machinery, path) {

@@ -40,10 +40,12 @@ func Package(traced []*trace.Site) Result {
 		} else {
 			result.Others = append(result.Others, site)
 		}
-		if mattersToImporters(sites[s]) && !slices.Contains(result.Retrying, s.Func) {
+		if mattersToImporters(sites[s]) {
 			result.Retrying = append(result.Retrying, s.Func)
 		}
 	}
+	slices.Sort(result.Retrying)
+	result.Retrying = slices.Compact(result.Retrying)
 	return result
 }
 
@@ -90,15 +92,10 @@ func Site(s *trace.Site) *retry.Site {
 	for _, slip := range s.Slips {
 		site.Slips = append(site.Slips, slipAt(site, &slip))
 	}
-	ending := endingCalls(site)
-	for _, op := range s.Operations {
-		o := &operation{Operation: op, site: site}
-		kind, reason := o.classify()
-		if kind != retry.Other && ending[op.At.OwnCall()] {
-			kind = retry.Retry
-		}
-		if o.kind = kind; kind == retry.Other {
-			o.dismiss(op.Success, reason)
+	for _, o := range classified(site) {
+		kind := o.kind
+		if kind == retry.Other {
+			o.dismiss(o.Success, o.reason)
 			o.addRepeatedSuccess()
 			continue
 		}
@@ -112,23 +109,31 @@ func Site(s *trace.Site) *retry.Site {
 	return site
 }
 
-// endingCalls returns the site's calls of helpers whose success ends it. They do
-// so even if the success of some of their steps alone does not.
-func endingCalls(site *retry.Site) map[*trace.Location]bool {
+// classified returns the operations of a site with their kinds. A call of a helper whose
+// success ends the site does so even if the success of some of its steps alone does not.
+func classified(site *retry.Site) (ops []*operation) {
 	ending := map[*trace.Location]bool{}
 	for _, op := range site.Trace.Operations {
-		if kind, _ := (&operation{Operation: op, site: site}).classify(); kind == retry.Retry && op.At.OwnCall() != nil {
+		o := &operation{Operation: op, site: site}
+		if o.kind, o.reason = o.classify(); o.kind == retry.Retry && op.At.OwnCall() != nil {
 			ending[op.At.OwnCall()] = true
 		}
+		ops = append(ops, o)
 	}
-	return ending
+	for _, o := range ops {
+		if o.kind != retry.Other && ending[o.At.OwnCall()] {
+			o.kind = retry.Retry
+		}
+	}
+	return ops
 }
 
 // An operation is one of a site's operations, while it is being classified.
 type operation struct {
 	*trace.Operation
-	site *retry.Site
-	kind retry.Kind
+	site   *retry.Site
+	kind   retry.Kind
+	reason string // why it is Other
 }
 
 // dismiss records why a trial shows no retry.

@@ -17,8 +17,7 @@ func isStandard(c *call) bool { return c.Hook == nil && c.Code == nil && known.S
 
 // isPure reports whether a call computes its results from its operands alone.
 func isPure(c *call) bool {
-	isText := len(c.Args) == 1 && c.Callee.Method && (c.Callee.Short == "Error" || c.Code == nil && c.Callee.Short == "String")
-	return isText || isStandard(c) && known.Pure(c.Callee.Path)
+	return describes(c) || isStandard(c) && known.Pure(c.Callee.Path)
 }
 
 // isLog reports whether a call takes a message and gives nothing.
@@ -342,7 +341,7 @@ func (w *World) result(c *call, t *sketch.Type, source *value, i int) *value {
 	switch {
 	case t.Shape == sketch.BoolShape && c.Hook != nil, t.Shape == sketch.IntShape && t.Name != "" && isAbstract && v.From.Has(origin.Unseen):
 		v.Is |= interp.Verdict
-	case t.Shape == sketch.IntShape && c.Callee.Short == "Len" && len(c.Args) == 1: // as in sort.Interface
+	case measures(c):
 		v.From |= origin.Length
 	case t.Shape == sketch.TimeShape && isAbstract && !source.From.Has(origin.Failure):
 		return w.clockReading()

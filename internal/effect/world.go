@@ -121,18 +121,6 @@ func TraitsOf(c *call) sketch.Traits {
 	return c.Callee.Traits
 }
 
-// CanFail reports whether a callee may be an operation, by its types.
-func CanFail(pkg *sketch.Package, callee *sketch.Callee) bool {
-	n := len(callee.Results)
-	switch {
-	case callee.Traits.Has(sketch.Remote):
-		return true
-	case n == 0 || pkg.Types[callee.Results[n-1]].Shape != sketch.ErrorShape:
-		return false
-	}
-	return (callee.Role == known.NoRole || callee.Role == known.NextItem) && !known.Pure(callee.Path)
-}
-
 // MayBeOperation reports whether a call that is not run does work that can fail,
 // as opposed to waiting, logging, closing or making an error.
 func MayBeOperation(c *call) bool {
@@ -140,6 +128,18 @@ func MayBeOperation(c *call) bool {
 		return true
 	}
 	return !waits.about(c) && !isLog(c) && !closes(c) && !makesError(c)
+}
+
+// The methods of the standard library's interfaces are taken to keep their contracts.
+
+// describes reports whether a call is of the method of error, or of fmt.Stringer's with its code out of sight.
+func describes(c *call) bool {
+	return len(c.Args) == 1 && c.Callee.Method && (c.Callee.Short == "Error" || c.Code == nil && c.Callee.Short == "String")
+}
+
+// measures reports whether a call is of sort.Interface's Len.
+func measures(c *call) bool {
+	return c.Callee.Short == "Len" && len(c.Args) == 1 && c.ReturnsOnly(sketch.IntShape)
 }
 
 // closes reports whether a call is of io.Closer's method, with its code out of sight.

@@ -94,9 +94,6 @@ func (c condition) classified() condition {
 // otherwise returns nil.
 func (r *runner) compare(st *state, at point, op token.Token, x, y *value) *value {
 	t, from := r.trial, x.From|y.From
-	if t == nil {
-		return nil
-	}
 	if from.Has(origin.Counter) && (x.Known && y.Known || x.Sym == y.Sym) {
 		t.usesCount = true
 	}
@@ -206,4 +203,13 @@ func (t *trial) compareCode(st *state, at point, op token.Token, x, y *value) *v
 		return interp.BoolOf(interp.Holds(op, n, constant.Lo))
 	}
 	return interp.BoolOf(interp.Holds(op, constant.Lo, n))
+}
+
+// statusTestedBy returns the status that a predicate of the operation's SDK stands for, or 0.
+func (t *trial) statusTestedBy(test *value) int {
+	if t.op == nil || t.op.SDK == nil {
+		return 0
+	}
+	predicate := test.Name[strings.LastIndexByte(test.Name, ' ')+1:]
+	return known.SDKOf(t.op.SDK.Path).Predicates[predicate]
 }

@@ -68,9 +68,9 @@ func (d *digest) addsNothingTo(parent *digest) bool {
 }
 
 // tellApart reports whether anything in the trials of one status would treat another differently.
-func tellApart(runs []*digest, a, b int) bool {
+func tellApart(runs []*digest, a, b int, heeds func(trace.StatusTest) bool) bool {
 	return slices.ContainsFunc(runs, func(d *digest) bool {
-		differs := func(test trace.StatusTest) bool { return test.Passes(a) != test.Passes(b) }
+		differs := func(test trace.StatusTest) bool { return test.Passes(a) != test.Passes(b) && heeds(test) }
 		isInBody := func(c condition) bool { return c.Coded && (c.Code == a || c.Code == b) }
 		return d.seeksAdvice && (trace.Advises(a) != trace.Advises(b) || a == http.StatusForbidden || b == http.StatusForbidden) ||
 			slices.ContainsFunc(d.statusTests, differs) || slices.ContainsFunc(d.offered, isInBody)

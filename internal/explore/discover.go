@@ -6,33 +6,35 @@ import (
 
 	"github.com/retrylint/retrylint/internal/interp"
 	"github.com/retrylint/retrylint/internal/known/models"
+	"github.com/retrylint/retrylint/internal/scan"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
 	"github.com/retrylint/retrylint/internal/trace/origin"
+	"github.com/retrylint/retrylint/internal/walk"
 )
 
 // discover runs the candidate with every operation succeeding. It settles
 // which loop is the site's, and returns the operations in it.
 func (s *study) discover(lenient bool) []*operation {
 	t := &trial{outcome: outcome{succeeds: true}, lenient: lenient, own: s.isOwn}
-	s.frame.PC = s.pc
-	s.Resume(s.frame)
-	if !s.isCall() {
-		if l := s.LoopAt(s.frame, s.in); !s.isVisibleIterator(s.state, l) {
+	s.Frame.PC = s.PC
+	s.Resume(s.Frame)
+	if !s.IsCall() {
+		if l := s.LoopAt(s.Frame, s.In); !s.IsVisibleIterator(s.State, l) {
 			return s.discoverInLoop(t, l)
 		}
 	}
 
 	t.entries = map[*interp.Loop]*state{}
 	s.play(t)
-	handed := s.enter(s.state.Clone())
+	handed := s.enter(s.State.Clone())
 	ops := s.narrow(t.found, handed)
 	if len(ops) == 0 && len(t.found) > 0 && len(t.found[0].loops) == 0 && s.hasLoopBehind(t.found[0]) {
 		// The loop may be for the attempts after a first one.
 		t = &trial{outcome: t.outcome, doubting: true, own: s.isOwn, entries: map[*interp.Loop]*state{}}
-		s.Resume(s.frame)
+		s.Resume(s.Frame)
 		s.play(t)
-		s.enter(s.state.Clone())
+		s.enter(s.State.Clone())
 		ops = s.narrow(t.found, handed)
 	}
 	s.enteredLoop = len(t.found) == 0 && len(handed) > 0 && len(t.entries) > 0
@@ -45,7 +47,7 @@ func (s *study) discover(lenient bool) []*operation {
 	s.startFrom(t.entries[s.loop])
 	if fr.Pkg.Path == models.Unlisted {
 		s.site.Library = fr.Caller.Pkg.Callees[fr.Call.Callee].Path
-		s.site.MarksErrors = marksErrors(s.fn, s.site.Library)
+		s.site.MarksErrors = scan.MarksErrors(s.Fn, s.site.Library)
 	} else if fr.Pkg.Provenance != sketch.Project {
 		s.site.Library = fr.Pkg.Path
 	}
@@ -55,26 +57,17 @@ func (s *study) discover(lenient bool) []*operation {
 // hasLoopBehind reports whether some helper on the way to an operation has a loop further on.
 func (s *study) hasLoopBehind(op *operation) bool {
 	isLoop := func(in sketch.Instr) bool { return in.Kind == sketch.Loop }
-	for fr, in := op.frame, op.in; fr != nil && fr != s.frame && !fr.InModel(); fr, in = fr.Caller, fr.Call {
-		if slices.ContainsFunc(fr.Fn.Code[pcOf(fr.Fn, in):], isLoop) {
+	for fr, in := op.frame, op.in; fr != nil && fr != s.Frame && !fr.InModel(); fr, in = fr.Caller, fr.Call {
+		if slices.ContainsFunc(fr.Fn.Code[scan.IndexOf(fr.Fn, in):], isLoop) {
 			return true
 		}
 	}
 	return false
 }
 
-// marksErrors reports whether fn hands an error to a library.
-func marksErrors(fn *sketch.Func, library string) bool {
-	return anyInstr(fn, func(fn *sketch.Func, in *sketch.Instr) bool {
-		pkg := fn.Package()
-		return in.Kind == sketch.Call && pkg.Callees[in.Callee].Path == library &&
-			slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return pkg.Types[e.Type].Shape == sketch.ErrorShape })
-	})
-}
-
 func (s *study) discoverInLoop(t *trial, l *interp.Loop) []*operation {
 	s.loop, t.loop = l, l
-	s.startFrom(s.state.Clone())
+	s.startFrom(s.State.Clone())
 	s.play(t)
 	s.Now++
 	again, _ := s.Round(l, []*state{s.entry.Clone()})
@@ -83,7 +76,7 @@ func (s *study) discoverInLoop(t *trial, l *interp.Loop) []*operation {
 	}
 	// An operation in another function of a recursion makes that one the site.
 	isElsewhere := func(op *operation) bool {
-		return s.in == nil && slices.ContainsFunc(op.loops, func(other *interp.Loop) bool { return other.Head == nil && other != l })
+		return s.In == nil && slices.ContainsFunc(op.loops, func(other *interp.Loop) bool { return other.Head == nil && other != l })
 	}
 	return ranked(slices.DeleteFunc(t.found, isElsewhere))
 }
@@ -91,20 +84,20 @@ func (s *study) discoverInLoop(t *trial, l *interp.Loop) []*operation {
 // enter runs a candidate that leads to a loop further down, and returns the functions
 // that it hands over.
 func (s *study) enter(st *state) (handed []*value) {
-	fr := s.frame
+	fr := s.Frame
 	switch {
-	case s.client != nil:
-		st.Returns(s.client)
-		s.Activate(s.Frame(interp.FrameKey{Fn: s.Method(s.client.Type, sampleMethod), Caller: fr, Call: s.in}), []*state{st})
+	case s.Client != nil:
+		st.Returns(s.Client)
+		s.Activate(s.Machine.Frame(interp.FrameKey{Fn: s.Method(s.Client.Type, walk.SampleMethod), Caller: fr, Call: s.In}), []*state{st})
 		return nil
-	case s.in.Kind == sketch.Loop:
-		s.Hooks.Loop(s.NewFlow(fr), s.LoopAt(fr, s.in), []*state{st})
+	case s.In.Kind == sketch.Loop:
+		s.Hooks.Loop(s.NewFlow(fr), s.LoopAt(fr, s.In), []*state{st})
 		return nil
 	}
-	for i, arg := range s.EvalAll(st, fr, s.in.Src) {
-		if fr.TypeOf(s.in.Src[i].Type).Shape == sketch.FuncShape {
+	for i, arg := range s.EvalAll(st, fr, s.In.Src) {
+		if fr.TypeOf(s.In.Src[i].Type).Shape == sketch.FuncShape {
 			handed = append(handed, arg)
-		} else if holdsClosure(fr.Fn, s.in.Src[i]) {
+		} else if scan.HoldsClosure(fr.Fn, s.In.Src[i]) {
 			for _, e := range s.RecordOf(st, arg).Entries {
 				if e.Value.Kind == interp.Func {
 					handed = append(handed, e.Value)
@@ -112,10 +105,10 @@ func (s *study) enter(st *state) (handed []*value) {
 			}
 		}
 	}
-	if s.in.X != nil && len(handed) == 0 {
-		handed = s.wrappedBy(st, s.Eval(st, fr, s.in.X))
+	if s.In.X != nil && len(handed) == 0 {
+		handed = s.wrappedBy(st, s.Eval(st, fr, s.In.X))
 	}
-	s.Machine.Call(fr, s.in, []*state{st})
+	s.Machine.Call(fr, s.In, []*state{st})
 	return handed
 }
 
@@ -131,7 +124,7 @@ func (s *study) wrappedBy(st *state, f *value) (funcs []*value) {
 			funcs = append(funcs, v)
 		}
 	}
-	if len(funcs) > 0 && maker.Caller == s.frame && maker.Call.Kind == sketch.Call {
+	if len(funcs) > 0 && maker.Caller == s.Frame && maker.Call.Kind == sketch.Call {
 		s.site.Pos, s.site.End = maker.Call.Extent().Pos, maker.Call.Extent().End
 	}
 	return funcs
@@ -172,18 +165,18 @@ func (s *study) narrow(found []*operation, handed []*value) (ops []*operation) {
 		return len(ops) > 0
 	}
 	switch {
-	case s.client != nil:
+	case s.Client != nil:
 		keep(func(op *operation) *interp.Loop { return s.loopAround(op, op.frame, nil) })
-	case s.in.Kind == sketch.Loop:
+	case s.In.Kind == sketch.Loop:
 		keep(s.loopOfIterator)
 	case keep(func(op *operation) *interp.Loop { return s.loopAround(op, s.callerOfHanded(op, handed), nil) }):
 	case keep(s.loopOfRequest):
 		s.site.Form = trace.ClientSend
-		for fr := s.loop.Frame; fr != s.frame; fr = fr.Caller {
+		for fr := s.loop.Frame; fr != s.Frame; fr = fr.Caller {
 			if !fr.InModel() {
 				s.site.Form = trace.Through
 			}
-			if fr.Caller != s.frame && fr.Caller.Pkg == s.here {
+			if fr.Caller != s.Frame && fr.Caller.Pkg == s.Here {
 				s.site.Via = append(s.site.Via, fr.Call.Extent().Pos)
 			}
 		}
@@ -194,7 +187,7 @@ func (s *study) narrow(found []*operation, handed []*value) (ops []*operation) {
 // loopAround returns the outermost loop of op that fr is in, or is called from.
 func (s *study) loopAround(op *operation, fr *frame, accept func(*interp.Loop) bool) *interp.Loop {
 	for _, l := range op.loops {
-		if l.Frame != s.frame && fr.IsUnder(l.Owner()) && !l.OverItems() && (accept == nil || accept(l)) {
+		if l.Frame != s.Frame && fr.IsUnder(l.Owner()) && !l.OverItems() && (accept == nil || accept(l)) {
 			return l
 		}
 	}
@@ -205,7 +198,7 @@ func (s *study) loopOfIterator(op *operation) *interp.Loop {
 	if len(op.loops) == 0 {
 		return nil
 	}
-	if l := op.loops[0]; l.Frame != s.frame && l.Owner() == s.frame && !op.frame.IsUnder(l.Frame) {
+	if l := op.loops[0]; l.Frame != s.Frame && l.Owner() == s.Frame && !op.frame.IsUnder(l.Frame) {
 		return l
 	}
 	return nil
@@ -238,7 +231,7 @@ func (s *study) callerOfHanded(op *operation, handed []*value) *frame {
 		if target.Callee == op.callee {
 			return op.frame
 		}
-		for fr := op.frame; fr != s.frame && fr != nil; fr = fr.Caller {
+		for fr := op.frame; fr != s.Frame && fr != nil; fr = fr.Caller {
 			isDeclared := target.Callee != nil && fr.Env == nil && fr.Call.X != nil && strings.HasSuffix(fr.Fn.Name, "."+target.Callee.Short)
 			if fr.Fn == target.Code || isDeclared {
 				return fr.Caller
@@ -263,7 +256,7 @@ func ranked(ops []*operation) []*operation {
 	}
 	distance := func(op *operation) int {
 		if op.HTTP {
-			return op.frame.Depth - deepest
+			return op.frame.Depth - walk.Deepest
 		}
 		return op.frame.Depth
 	}

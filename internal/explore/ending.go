@@ -7,6 +7,7 @@ import (
 	"github.com/retrylint/retrylint/internal/effect"
 	"github.com/retrylint/retrylint/internal/interp"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/scan"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
 	"github.com/retrylint/retrylint/internal/trace/origin"
@@ -22,18 +23,12 @@ func (q *inquiry) hasEnding() bool {
 		return false
 	case q.site.Form == trace.ClientSetup:
 		return q.op.HTTP // the client hands its last response to the project's handlers
-	case q.site.Form.IsCall(), q.loop.Frame != q.frame:
+	case q.site.Form.IsCall(), q.loop.Frame != q.Frame:
 		return false
-	case q.site.Form == trace.Recursion && !endsInRecursion(q.fn):
+	case q.site.Form == trace.Recursion && !scan.EndsInRecursion(q.Fn):
 		return false // what the last round returns goes only to the round before
 	}
-	return q.op.HTTP || q.fn.Fallible()
-}
-
-// endsInRecursion reports whether fn returns the results of its call of itself.
-func endsInRecursion(fn *sketch.Func) bool {
-	pc := lastRecursion(fn)
-	return len(fn.Code[pc].Dst) > 0 && fn.Code[afterAssignments(fn, pc)].Kind == sketch.Return
+	return q.op.HTTP || q.Fn.Fallible()
 }
 
 // runToReturn runs the rest of the site's function, and returns the states at its
@@ -62,7 +57,7 @@ func (s *study) returnOf(t *trial, st *state) trace.Return {
 	if st.ReturnedAt == nil {
 		return r
 	}
-	r.At, r.Fallible = s.locate(point{Frame: t.loop.Frame, At: st.ReturnedAt.At}), t.loop.Frame.Fn.Fallible()
+	r.At, r.Fallible = s.Locate(point{Frame: t.loop.Frame, At: st.ReturnedAt.At}), t.loop.Frame.Fn.Fallible()
 	for i, v := range st.Results {
 		result := trace.Result{Value: s.valueOf(v), Zero: s.isZero(st, v), Object: v.Kind == interp.Object}
 		if slices.Contains(t.unset, v.Sym) {
@@ -93,7 +88,7 @@ func (r *runner) isZero(st *state, v *value) bool {
 // visitForEnding is told of each instruction.
 func (r *runner) visitForEnding(fr *frame, in *sketch.Instr, states []*state) {
 	t := r.trial
-	if t == nil || t.op == nil {
+	if t.op == nil {
 		return
 	}
 	at := point{Frame: fr, At: in.At}
@@ -176,7 +171,7 @@ func (r *runner) keeps(st *state, fr *frame, in *sketch.Instr) bool {
 // isCompared reports whether a loop orders a variable against something, as it does its counter.
 func isCompared(l *interp.Loop, v *sketch.Expr) bool {
 	return slices.ContainsFunc(l.Code(), func(in sketch.Instr) bool {
-		if in.Kind != sketch.Unless || !isOrdering(in.X) {
+		if in.Kind != sketch.Unless || !scan.IsOrdering(in.X) {
 			return false
 		}
 		for e := range in.Exprs() {
@@ -210,7 +205,7 @@ func comparesWithNil(fr *frame, t *sketch.Type) bool {
 		isTest := func(e *sketch.Expr) bool {
 			return e.Op == sketch.Binary && e.Y.Op == sketch.Nil && fr.TypeOf(e.X.Type).Name == t.Name
 		}
-		if anyExpr(fr.Fn, isTest) {
+		if scan.AnyExpr(fr.Fn, isTest) {
 			return true
 		}
 	}
@@ -220,7 +215,7 @@ func comparesWithNil(fr *frame, t *sketch.Type) bool {
 // noteNilUse is told that a field is read of a struct which was made out of sight as rest.
 func (r *runner) noteNilUse(st *state, at point, rest *value, f *sketch.Field) {
 	t := r.trial
-	if t == nil || t.op == nil {
+	if t.op == nil {
 		return
 	}
 	switch {
@@ -248,20 +243,20 @@ func (r *runner) noteNilUse(st *state, at point, rest *value, f *sketch.Field) {
 // callerTimesOut reports whether a context's end is that of a parameter of the site's
 // function, for which a caller in the package passes one with a timeout.
 func (s *study) callerTimesOut(end *value) bool {
-	if s.fn.Parent() != nil {
+	if s.Fn.Parent() != nil {
 		return false
 	}
-	for i, v := range s.fn.Vars[:s.fn.Params] {
-		if s.frame.TypeOf(v.Type).Shape != sketch.ContextShape {
+	for i, v := range s.Fn.Vars[:s.Fn.Params] {
+		if s.Frame.TypeOf(v.Type).Shape != sketch.ContextShape {
 			continue
 		}
-		param := s.Eval(s.entry.Clone(), s.frame, &sketch.Expr{Op: sketch.Local, N: int64(i), Type: v.Type})
+		param := s.Eval(s.entry.Clone(), s.Frame, &sketch.Expr{Op: sketch.Local, N: int64(i), Type: v.Type})
 		if own := s.Ending(param); own == nil || own.Sym != end.Sym {
 			continue
 		}
-		return slices.ContainsFunc(s.sight.Users(s.fn), func(user *sketch.Func) bool {
-			return anyInstr(user, func(fn *sketch.Func, in *sketch.Instr) bool {
-				return in.Kind == sketch.Call && fn.Package().Callees[in.Callee].Name == s.fn.Name && i < len(in.Src) && hasTimeout(fn, in, in.Src[i].Bare())
+		return slices.ContainsFunc(s.Sight.Users(s.Fn), func(user *sketch.Func) bool {
+			return scan.AnyInstr(user, func(fn *sketch.Func, in *sketch.Instr) bool {
+				return in.Kind == sketch.Call && fn.Package().Callees[in.Callee].Name == s.Fn.Name && i < len(in.Src) && hasTimeout(fn, in, in.Src[i].Bare())
 			})
 		})
 	}
@@ -272,7 +267,7 @@ func (s *study) callerTimesOut(end *value) bool {
 // that makes a context with a deadline.
 func hasTimeout(fn *sketch.Func, use *sketch.Instr, v *sketch.Expr) bool {
 	isVariable := func(dst *sketch.Expr) bool { return dst.Op == sketch.Local && dst.N == v.N && dst.Up == v.Up }
-	for _, in := range slices.Backward(fn.Code[:pcOf(fn, use)]) {
+	for _, in := range slices.Backward(fn.Code[:scan.IndexOf(fn, use)]) {
 		if v.Op == sketch.Local && slices.ContainsFunc(in.Dst, isVariable) {
 			return in.Kind == sketch.Call && fn.Package().Callees[in.Callee].Role == known.WithDeadline
 		}

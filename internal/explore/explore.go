@@ -2,22 +2,24 @@
 // to get its traces.
 //
 // Each candidate (candidate.go) is reached from the start of its function
-// (entry.go), and run once with everything succeeding, which finds its operations
+// (package walk), and run once with everything succeeding, which finds its operations
 // (discover.go). Each operation is then made to succeed, and to fail in each way
 // that the code can tell apart (failures.go).
 package explore
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/delay"
 	"github.com/retrylint/retrylint/internal/interp"
-	"github.com/retrylint/retrylint/internal/known"
-	"github.com/retrylint/retrylint/internal/link"
+	"github.com/retrylint/retrylint/internal/refusal"
+	"github.com/retrylint/retrylint/internal/scan"
+	"github.com/retrylint/retrylint/internal/sdk"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
+	"github.com/retrylint/retrylint/internal/walk"
 )
 
 type (
@@ -41,21 +43,23 @@ type Result struct {
 
 // An explorer explores the code of one package, with what that package can see.
 type explorer struct {
-	sight   *link.Sight
-	program *interp.Program
-
-	here   *sketch.Package // the package under analysis
+	*walk.Scope
+	delays *delay.Checker
+	sdks   *sdk.Finder
 	others map[*sketch.Package]*explorer
 
 	sites    map[*sketch.Func][]*site
-	made     map[*sketch.Func]*made
-	settings map[sketch.Field]*value
-	reaches  map[*sketch.Func]bool         // see reachesOpenLoop
-	slips    map[*sketch.Func][]trace.Slip // see delaySlips
+	reaches  map[*sketch.Func]bool // see reachesOpenLoop
 	unjudged []*trace.Site
+}
 
-	sdkOptions map[*known.SDK][]optionUse
-	constants  map[string]*value // see soleConstant
+func newExplorer(scope *walk.Scope, others map[*sketch.Package]*explorer) *explorer {
+	x := &explorer{
+		Scope: scope, delays: delay.NewChecker(scope), sdks: sdk.NewFinder(scope.Sight), others: others,
+		sites: map[*sketch.Func][]*site{}, reaches: map[*sketch.Func]bool{},
+	}
+	others[scope.Sight.Own()] = x
+	return x
 }
 
 // A site is a candidate's traces, with the code that they are of.
@@ -67,7 +71,7 @@ type site struct {
 
 // Package explores a package that has been added to prog.
 func Package(prog *sketch.Program, pkg *sketch.Lowered) *Result {
-	x := (&explorer{sight: link.New(prog, nil), here: pkg.Package, others: map[*sketch.Package]*explorer{}}).of(pkg.Package)
+	x := newExplorer(walk.NewScope(prog, pkg.Package, pkg.Package), map[*sketch.Package]*explorer{})
 	result := new(Result)
 	for _, fn := range pkg.Funcs {
 		for _, s := range x.sitesOf(fn) {
@@ -75,14 +79,14 @@ func Package(prog *sketch.Program, pkg *sketch.Lowered) *Result {
 		}
 		result.Sites = append(result.Sites, x.wiredIn(fn)...)
 		result.Sites = appendPassedOver(result.Sites, fn)
-		result.Slips = append(result.Slips, x.delaySlips(fn)...)
+		result.Slips = append(result.Slips, x.delays.SlipsIn(fn)...)
 	}
 	for _, f := range pkg.Failures {
-		if f.Func.Traits.Has(sketch.Remote|sketch.Repeats) || strings.HasPrefix(f.Reason, internalError) {
+		if f.Func.Traits.Has(sketch.Remote|sketch.Repeats) || strings.HasPrefix(f.Reason, walk.ErrInternal.Error()) {
 			x.giveUp(f.Func, f.Reason)
 		}
 	}
-	result.Refusals = x.refusals(pkg.Funcs)
+	result.Refusals = refusal.Find(x.Scope, pkg.Funcs, func(fn *sketch.Func, err error) { x.giveUp(fn, err.Error()) })
 	result.Sites = append(result.Sites, x.unjudged...)
 	slices.SortStableFunc(result.Sites, func(a, b *trace.Site) int { return cmp.Compare(a.Pos, b.Pos) })
 	return result
@@ -91,14 +95,10 @@ func Package(prog *sketch.Program, pkg *sketch.Lowered) *Result {
 // of returns the explorer of a package. A helper is explored with its own sight,
 // so that its callers find there just what it finds itself.
 func (x *explorer) of(pkg *sketch.Package) *explorer {
-	if x.others[pkg] == nil {
-		x.others[pkg] = &explorer{
-			sight: link.New(x.sight.Program, pkg), program: interp.NewProgram(x.sight.Program), here: x.here, others: x.others,
-			sites: map[*sketch.Func][]*site{}, made: map[*sketch.Func]*made{}, settings: map[sketch.Field]*value{}, reaches: map[*sketch.Func]bool{},
-			slips: map[*sketch.Func][]trace.Slip{},
-		}
+	if other := x.others[pkg]; other != nil {
+		return other
 	}
-	return x.others[pkg]
+	return newExplorer(walk.NewScope(x.Sight.Program, pkg, x.Here), x.others)
 }
 
 // sitesOf returns the sites in a declaration of any package, as they run with any arguments.
@@ -108,14 +108,14 @@ func (x *explorer) sitesOf(decl *sketch.Func) []*site {
 		return sites
 	}
 	x.sites[decl] = nil
-	if pkg := decl.Package(); pkg != x.here && pkg.Provenance == sketch.Project && !slices.Contains(pkg.Retrying, declName(decl)) {
+	if pkg := decl.Package(); pkg != x.Here && pkg.Provenance == sketch.Project && !slices.Contains(pkg.Retrying, scan.DeclName(decl)) {
 		return nil
 	}
 	candidates := x.candidatesIn(decl, nil)
 	if len(candidates) == 0 {
 		return nil
 	}
-	r := x.newRunner(x.program.New())
+	r := x.newRunner()
 	defer r.Release()
 	r.approach(decl, r.NewState(), candidates)
 	for _, c := range candidates {
@@ -128,30 +128,7 @@ func (x *explorer) sitesOf(decl *sketch.Func) []*site {
 
 // giveUp records that a whole function has not been judged.
 func (x *explorer) giveUp(fn *sketch.Func, reason string) {
-	if extent := fn.Extent(); fn.Package() == x.here {
-		x.unjudged = append(x.unjudged, &trace.Site{Pos: extent.Pos, End: extent.End, Func: declName(fn), Unjudged: reason})
+	if extent := fn.Extent(); fn.Package() == x.Here {
+		x.unjudged = append(x.unjudged, &trace.Site{Pos: extent.Pos, End: extent.End, Func: scan.DeclName(fn), Unjudged: reason})
 	}
-}
-
-func declName(fn *sketch.Func) string { return strings.TrimPrefix(fn.Name, fn.Package().Path+".") }
-
-const (
-	internalError = "internal error"
-	tooComplex    = "it takes too many steps to follow"
-)
-
-// within runs f on a budget of steps, with calls followed so deep, and returns the
-// reason if it fails. A fault of ours costs one site, and not the whole package.
-func (r *runner) within(steps, depth int, f func()) (reason string) {
-	r.depth = depth
-	defer func() {
-		r.play(nil)
-		if p := recover(); p != nil {
-			reason = fmt.Sprint(internalError, ": ", p)
-		}
-	}()
-	if !r.Within(steps, f) {
-		return tooComplex
-	}
-	return ""
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/delay"
 	"github.com/retrylint/retrylint/internal/interp"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
@@ -39,15 +40,14 @@ type inquiry struct {
 	result *trace.Operation
 
 	named    []int // the statuses that the code compares with
+	listed   []int // those of them that are entries of a list
 	tried    []triedCondition
-	began    int                         // the steps that were left at the start
-	free     map[interp.Sym]*trace.Trace // the free runs, by the outlines of their real ones
-	repeated *digest                     // the first failure that repeats
+	repeated *digest // the first failure that repeats
 }
 
 // try returns the trials of an operation.
 func (s *study) try(op *operation) *trace.Operation {
-	q := &inquiry{study: s, op: op, result: s.describe(op), began: s.Steps, free: map[interp.Sym]*trace.Trace{}}
+	q := &inquiry{study: s, op: op, result: s.describe(op)}
 	success := q.trySuccess()
 	if len(q.result.Success.Real.Attempts) == 0 || success.repeats && op.Reach == trace.Local {
 		return q.result // it is routine work, and has no server to spare
@@ -60,10 +60,6 @@ func (s *study) try(op *operation) *trace.Operation {
 	return q.result
 }
 
-// isSparing reports whether the trials have become dear, and a failure is known to
-// repeat. From then on they leave out what seldom adds to that.
-func (q *inquiry) isSparing() bool { return q.repeated != nil && q.began-q.Steps > ampleSteps }
-
 func (q *inquiry) newTrial(o outcome) *trial {
 	return &trial{outcome: o, loop: q.loop, op: q.op, own: q.isOwn, tick: q.firstTick, now: q.firstNow, states: []*state{q.entry.Clone()}}
 }
@@ -73,7 +69,9 @@ func (q *inquiry) run(t *trial, attempts int) *trial {
 	q.advance(t, attempts)
 	for _, test := range t.statusTests {
 		if test.Op != token.QUO && 200 <= test.Against && test.Against < 600 && !slices.Contains(q.named, test.Against) {
-			q.named = append(q.named, test.Against)
+			if q.named = append(q.named, test.Against); test.Listed {
+				q.listed = append(q.listed, test.Against)
+			}
 		}
 	}
 	return t
@@ -120,15 +118,9 @@ func (q *inquiry) trialOf(t *trial, attempts int) *trace.Trial {
 	}
 	result := &trace.Trial{Outcome: q.outcomeOf(t.outcome), Real: real, Free: real}
 	if t.repeats() && (t.usesCount || t.waitsBy(origin.Counter|origin.Index)) && q.site.Form != trace.Through && !q.screens {
-		key := outline(t.attempts[1].log)
-		if result.Free = q.free[key]; result.Free != nil && q.isSparing() {
-			return result
-		}
 		free := q.newTrial(t.outcome)
 		free.free, free.followsExit = true, t.followsExit && !t.succeeds
-		if result.Free = q.traceOf(q.run(free, attempts)); !t.succeeds {
-			q.free[key] = result.Free
-		}
+		result.Free = q.traceOf(q.run(free, attempts))
 	}
 	return result
 }
@@ -162,14 +154,10 @@ func (q *inquiry) tryStatuses(tryAccepted bool) {
 		if q.site.Form == trace.Through && !q.helperRepeats(status) {
 			continue
 		}
-		if j := slices.IndexFunc(classes, func(c class) bool { return !tellApart(c.runs, c.status, status) }); j >= 0 {
+		if j := slices.IndexFunc(classes, func(c class) bool { return q.standsFor(c.runs, c.status, status) }); j >= 0 {
 			for _, t := range classes[j].trials {
 				t.Statuses = append(t.Statuses, status)
 			}
-			continue
-		}
-		if i >= len(statuses) && status >= http.StatusInternalServerError && q.isSparing() && repeatsStatus(q.result, func(s int) bool { return s == http.StatusInternalServerError }) {
-			q.site.Skipped = tooDear
 			continue
 		}
 		from := len(q.result.Failures)
@@ -181,6 +169,14 @@ func (q *inquiry) tryStatuses(tryAccepted bool) {
 			}
 		}
 	}
+}
+
+// standsFor reports whether the trials of one status hold for another. No rule asks which of
+// the rarer server errors repeats, so the list that has 500 need not tell those apart.
+func (q *inquiry) standsFor(runs []*digest, tried, other int) bool {
+	inOneList := tried == http.StatusInternalServerError && other > tried && !trace.Advises(other) &&
+		slices.Contains(q.listed, tried) && slices.Contains(q.listed, other)
+	return !tellApart(runs, tried, other, func(test trace.StatusTest) bool { return !inOneList || !test.Listed })
 }
 
 // helperRepeats reports whether the retry loop that a request is handed to repeats a status
@@ -213,12 +209,6 @@ func (q *inquiry) branchOut(base outcome, most int) (runs []*digest) {
 			break
 		}
 		n := queue[i]
-		if i > 0 && q.isSparing() && q.isFarDown(n.conditions[len(n.conditions)-1].at.Frame) {
-			if q.site.Skipped = tooDear; base.status == 0 {
-				q.result.Untried = append(q.result.Untried, q.outcomeOf(n.outcome))
-			}
-			continue
-		}
 		t, result := q.tryFailure(n.outcome, n.parent, n.result)
 		runs = append(runs, t)
 		for _, c := range q.newConditions(t, n.parent) {
@@ -252,11 +242,6 @@ func (q *inquiry) tryFailure(o outcome, parent *digest, traces *trace.Trial) (*d
 		q.repeated = d
 	}
 	return d, result
-}
-
-// isFarDown reports whether a frame is neither the site's own nor a helper that this calls.
-func (q *inquiry) isFarDown(fr *frame) bool {
-	return !q.isOwn(fr) && fr.Caller != nil && !q.isOwn(fr.Caller)
 }
 
 // newConditions returns the conditions that a trial has come across, and that are worth trying.
@@ -310,11 +295,7 @@ func (q *inquiry) follow(t *trial) *trace.Trial {
 	}
 	q.run(t, fewAttempts)
 	if t.usesCount || t.waitsBy(origin.Counter|origin.Index) || t.attempts[len(t.attempts)-1].change.Some {
-		attempts := someAttempts
-		if q.isSparing() && !t.waitsBy(origin.Counter|origin.Index) {
-			attempts = fewAttempts + 1 // which shows at what pace a count runs out
-		}
-		q.run(t, attempts)
+		q.run(t, someAttempts)
 	}
 	growing, freeAttempts := t.waitsBy(origin.Counter|origin.Index), fewAttempts
 	if growing {
@@ -354,7 +335,7 @@ func (q *inquiry) followWaits(t *trial) {
 	q.ranFar = true
 	for len(t.states) > 0 && len(t.attempts) < manyAttempts && !t.countsInner && q.Steps > siteBudget/2 {
 		last := lengthOf(t.attempts[len(t.attempts)-1].log)
-		mayOverflow := far && len(t.attempts) < overflowsBy
+		mayOverflow := far && len(t.attempts) < delay.OverflowsBy
 		if !last.Known && !(mayOverflow && last.From.Has(origin.Ceiling)) || t.isSteady() && !mayOverflow {
 			return
 		}

@@ -1,72 +1,49 @@
 package explore
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/interp"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
 	"github.com/retrylint/retrylint/internal/trace/origin"
+	"github.com/retrylint/retrylint/internal/walk"
 )
 
 // This file runs the loops that are not the site's own.
 
-const (
-	mostInnerRounds   = 40
-	mostInnerAttempts = 12
-)
+const mostInnerAttempts = 12
 
-// iterate runs a loop to its end. It is unrolled as long as its way is certain, or
-// while it repeats the operation. One more round then stands for all the rest.
+// iterate runs a loop to its end, and on for as long as it repeats the operation.
 func (r *runner) iterate(l *interp.Loop, states []*state) *interp.Flow {
-	t := r.trial
-	if t != nil && t.entries != nil {
+	t, mostAttempts := r.trial, 1
+	if t.entries != nil {
 		states = t.noteEntry(r.Machine, l, states)
 	}
-	out := r.NewFlow(l.Frame)
-	patience, mostAttempts := patienceWith(l), 1
-	if t != nil && t.countsInner {
+	if t.countsInner {
 		mostAttempts = mostInnerAttempts
 	}
 	inner := interp.Event{Kind: trace.Inner, At: l.At()}
 	var repeated []*state // those that leave after more than one attempt
-	widened, attempts := false, 0
-	for n := 1; len(states) > 0; n++ {
-		before, hits, found := states[0].Clone(), t.hitCount(), t.remoteCount()
-		again, exits := r.Round(l, states)
-		left := exits.States()
-		out.Include(exits)
-		attempted := t.hitCount() > hits
-		if attempted {
+	attempts, hits, found := 0, t.hits, t.remoteCount()
+	out, widened := r.Iterate(l, states, func(again, left []*state) walk.Verdict {
+		attempted, discovered := t.hits > hits, t.remoteCount() > found
+		if hits, found = t.hits, t.remoteCount(); attempted {
 			attempts++
 		}
 		if attempts > 1 {
 			repeated = append(repeated, left...)
 		}
-		if widened || len(left) > 0 && t.remoteCount() > found {
-			interp.Release(append(again, before)...)
-			break
-		}
 		uncertain := slices.IndexFunc(left, func(st *state) bool { return st.Cause != nil && st.Cause.Value.From.Has(origin.Index) })
 		if attempted && uncertain >= 0 && len(again) > 0 && !left[uncertain].Cause.Value.From.Has(origin.Unit) {
-			inner.Text = left[uncertain].Cause.Value.Name
+			inner.Text = cmp.Or(inner.Text, left[uncertain].Cause.Value.Name)
 		}
-		if len(left) > 0 && (!attempted || uncertain >= 0 || l.OverItems()) {
-			patience--
+		return walk.Verdict{
+			Watched: attempted, Worthy: attempted && uncertain < 0 && !l.OverItems(),
+			Enough: attempts > mostAttempts, Last: discovered && len(left) > 0,
 		}
-		states = r.Turn(l, before, again, func(_ *state, d interp.Difference) *value {
-			if d.Old != nil && d.Old.Hi != d.New.Hi && d.New.Kind == interp.Number && (d.Frame == l.Frame || d.Frame == nil && attempted) {
-				return d.New.Tagged(origin.Index)
-			}
-			return d.New
-		})
-		if widened = len(states) > 0 && (patience <= 0 || n >= mostInnerRounds || attempts > mostAttempts); widened {
-			for _, st := range states {
-				r.Widen(before, st)
-			}
-		}
-		interp.Release(before)
-	}
+	})
 	if !widened {
 		inner.N = attempts
 	}
@@ -76,18 +53,6 @@ func (r *runner) iterate(l *interp.Loop, states []*state) *interp.Flow {
 		}
 	}
 	return out
-}
-
-// patienceWith returns how many rounds of uncertain outcome a loop is given. A
-// tiny one that sets a number may be computing a wait.
-func patienceWith(l *interp.Loop) int {
-	const tiny = 10 // instructions
-	isNumber := func(dst *sketch.Expr) bool { return l.Frame.TypeOf(dst.Type).Shape.Numeric() }
-	setsNumber := func(in sketch.Instr) bool { return slices.ContainsFunc(in.Dst, isNumber) }
-	if l.Head != nil && len(l.Code()) <= tiny && !l.OverItems() && slices.ContainsFunc(l.Code(), setsNumber) {
-		return 8
-	}
-	return 1
 }
 
 // mayNotRetry reports whether a loop is that of a library's client which was made

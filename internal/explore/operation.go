@@ -8,9 +8,11 @@ import (
 	"github.com/retrylint/retrylint/internal/effect"
 	"github.com/retrylint/retrylint/internal/interp"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/scan"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
 	"github.com/retrylint/retrylint/internal/trace/origin"
+	"github.com/retrylint/retrylint/internal/walk"
 )
 
 // An operation is a call that can fail, as it is reached from one place.
@@ -47,26 +49,15 @@ func (op *operation) callIn(outer *frame) *sketch.Instr {
 }
 
 func (r *runner) isOperation(c *call) bool {
-	t, recv := r.trial, c.Arg(0)
+	t := r.trial
 	switch {
-	case c.In.Kind != sketch.Call:
-		return false
-	case t.isOperation(c), t.takesForVerdict(c):
+	case c.In.Kind == sketch.Call && (t.isOperation(c) || t.takesForVerdict(c)):
 		return true
-	case c.Operand(func(v *value) bool { return v.Is.Has(interp.Pending) }) != nil:
-		return false
-	case c.Callee.Method && (recv.From.Has(origin.Failure) || recv.From.Has(origin.Answer) && !c.ReturnsError()):
-		return false
-	case !effect.MayBeOperation(c):
+	case !walk.MayOperate(c):
 		return false
 	case effect.TraitsOf(c).Has(sketch.Remote):
-		// A library's constructors and getters reach remote code without running it.
-		sure := c.Callee.Role == known.Remote || c.Code != nil || known.Broker(c.Callee.Path, c.Callee.Short)
-		asks := c.ReturnsOnly(sketch.BoolShape) && !c.Callee.Abstract && !c.Callee.Method
-		return sure || asks || c.ReturnsError() || r.ContextIn(c) != nil
-	case r.approaching != nil && c.Frame.Caller == nil && c.Hook != nil && c.Hook.Is.Has(interp.Parameter):
-		return c.ReturnsError() // it may be a first attempt, ahead of the loop
-	case t == nil, !effect.CanFail(c.Frame.Pkg, &c.Frame.Pkg.Callees[c.In.Callee]), known.Pure(c.Callee.Path):
+		return r.RunsRemoteCode(c)
+	case !scan.CanFail(c.Frame.Pkg, &c.Frame.Pkg.Callees[c.In.Callee]), known.Pure(c.Callee.Path):
 		return false
 	case c.Operand(func(v *value) bool { return v.IsError() || effect.IsFailedResponse(v) }) != nil:
 		return false
@@ -78,7 +69,7 @@ func (r *runner) isOperation(c *call) bool {
 // takesForVerdict reports whether a lenient trial takes a call for an operation:
 // a callback makes it, and learns only whether it went well.
 func (t *trial) takesForVerdict(c *call) bool {
-	if t == nil || !t.lenient || c.Frame.Env == nil || !c.ReturnsOnly(sketch.BoolShape) {
+	if !t.lenient || c.Frame.Env == nil || !c.ReturnsOnly(sketch.BoolShape) {
 		return false
 	}
 	return c.Callee.Abstract && c.Code == nil && !known.Standard(c.Callee.Path) || effect.TraitsOf(c).Has(sketch.Remote)
@@ -101,7 +92,7 @@ func (r *runner) operationAt(c *call) *operation {
 		Handshake: c.ResultType(1).Name == effect.ResponseType.Name && c.ReturnsError(),
 		Hook:      c.Hook != nil,
 		Callback:  c.Hook != nil && c.Hook.Is.Has(interp.Parameter),
-		TakesFunc: passesFunc(c.Frame.Fn, c.In),
+		TakesFunc: scan.PassesFunc(c.Frame.Fn, c.In),
 		TakesNext: c.Callee.Abstract && effect.TakesNext(c),
 		TimesOut:  c.ReturnsOnly(sketch.BoolShape) && c.Operand(mayBeTimeout) != nil,
 		Judges:    c.ResultType(len(c.ResultTypes())-2).Shape == sketch.BoolShape,
@@ -109,7 +100,7 @@ func (r *runner) operationAt(c *call) *operation {
 			shape := c.Frame.TypeOf(e.Type).Shape
 			return shape == sketch.StructShape || shape == sketch.SliceShape
 		}),
-		SDK: r.builtInRetries(c),
+		SDK: r.explorer.sdks.RetriesOf(c),
 	}
 	op.OpensBody = op.HTTP && c.Code == nil && (c.Callee.Abstract || known.Standard(c.Callee.Path))
 	op.Reach, op.remote = r.reachOf(c)
@@ -145,13 +136,13 @@ func (r *runner) reachOf(c *call) (reach trace.Reach, sign bool) {
 // itself, if it may run one in a goroutine.
 func (r *runner) discoverHidden(fr *frame, returned []*state) {
 	t := r.trial
-	if t == nil || t.op != nil || len(returned) == 0 || fr.Env != nil || fr.InModel() {
+	if t.op != nil || len(returned) == 0 || fr.Env != nil || fr.InModel() {
 		return
 	}
 	if !fr.Fn.Traits.Has(sketch.Remote) || !fr.ReturnsError() {
 		return
 	}
-	if len(fr.Fn.Closures) == 0 && !has(fr.Fn, sketch.Go) && !r.callsStarter(fr) {
+	if len(fr.Fn.Closures) == 0 && !scan.Has(fr.Fn, sketch.Go) && !r.callsStarter(fr) {
 		return
 	}
 	if !slices.ContainsFunc(t.found, func(op *operation) bool { return op.remote && !op.silent && op.frame.IsUnder(fr) }) {
@@ -167,20 +158,13 @@ func (r *runner) callsStarter(fr *frame) bool {
 			return false
 		}
 		callee := r.CalleeIn(fr, in.Callee)
-		return len(callee.Results) == 0 && callee.Traits.Has(sketch.Remote) && callee.Decl != nil && has(callee.Decl, sketch.Go)
+		return len(callee.Results) == 0 && callee.Traits.Has(sketch.Remote) && callee.Decl != nil && scan.Has(callee.Decl, sketch.Go)
 	})
 }
 
 // operate makes an operation fail, if it is the one on trial, or else succeed.
 func (r *runner) operate(c *call) {
 	t := r.trial
-	if t == nil {
-		r.answerEitherWay(c)
-		if a := r.approaching; a != nil && c.Frame.Caller == nil {
-			a.tried = append(a.tried, c.Callee.Name)
-		}
-		return
-	}
 	op, req := r.operationAt(c), r.RequestOf(c)
 	onTrial := t.isOperation(c)
 	var sent *effect.Sending
@@ -193,7 +177,7 @@ func (r *runner) operate(c *call) {
 	case onTrial:
 		r.attempt(c, sent)
 	case t.op == nil && t.doubting && len(r.Loops) == 0:
-		r.answerEitherWay(c)
+		r.AnswerEitherWay(c)
 		return
 	case t.op == nil:
 		op.hasBody = sent != nil && (!sent.Body.IsNil() || sent.Method.Is.Has(interp.Either) || known.Creates(sent.Method.Text))
@@ -205,13 +189,6 @@ func (r *runner) operate(c *call) {
 		r.MayWait(c)
 	}
 	r.answer(c, op, req, onTrial && !t.succeeds)
-}
-
-// answerEitherWay lets an operation on the way to a site succeed or fail.
-func (r *runner) answerEitherWay(c *call) {
-	for i := range c.NewResults() {
-		c.Results[i] = r.UnknownOf(c.ResultType(i), c.Frame.Here().With(interp.Sym(i)), origin.Setting)
-	}
 }
 
 // answer gives an operation its results.
@@ -304,7 +281,7 @@ func (r *runner) cannotReturn(t *sketch.Type) bool {
 	if provenance == sketch.Model {
 		return true
 	}
-	if r.trial == nil || r.trial.op == nil || t.Shape.Abstract() || provenance == sketch.Summary {
+	if r.trial.op == nil || t.Shape.Abstract() || provenance == sketch.Summary {
 		return false
 	}
 	op := r.trial.op
@@ -312,4 +289,16 @@ func (r *runner) cannotReturn(t *sketch.Type) bool {
 		return op.HTTP
 	}
 	return op.callee.Path != "" && r.Code.ProvenanceOf(op.callee.Path+".") == sketch.Summary
+}
+
+// mayHideRetries reports whether an operation's workings are out of sight, and nothing
+// is known of the attempts that they make.
+func mayHideRetries(c *call, op *trace.Operation) bool {
+	switch {
+	case op.Reach == trace.Local:
+		return false
+	case op.SDK != nil:
+		return op.SDK.Unknown
+	}
+	return c.Code != nil || c.Callee.Abstract || !known.Standard(c.Callee.Path)
 }

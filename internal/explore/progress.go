@@ -163,13 +163,6 @@ func multiplies(e *sketch.Expr) bool {
 // noteStore is told of a store to anything but a variable.
 func (r *runner) noteStore(st *state, fr *frame, dst *sketch.Expr, v *value) {
 	at := point{Frame: fr, At: fr.Instr().At}
-	if r.reply != nil && dst.Op == sketch.Index {
-		r.StoreEntry(st, at, r.Eval(st, fr, dst.X), r.Eval(st, fr, dst.Y))
-		r.reply.noteHeader(st)
-	}
-	if r.trial == nil {
-		return
-	}
 	switch dst.Op {
 	case sketch.FieldOf:
 		if r.Eval(st, fr, dst.X).Kind == interp.Unknown {

@@ -7,8 +7,10 @@ import (
 
 	"github.com/retrylint/retrylint/internal/effect"
 	"github.com/retrylint/retrylint/internal/interp"
+	"github.com/retrylint/retrylint/internal/scan"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
+	"github.com/retrylint/retrylint/internal/walk"
 )
 
 // The budgets of a site, in steps, besides an allowance for its own length.
@@ -16,9 +18,8 @@ const (
 	shortRound      = 2_000
 	discoveryBudget = 10_000
 	siteBudget      = 300_000
-	ampleSteps      = 8_000 // that an operation may take before its trials become sparing
-	mostOwnRounds   = 400   // the rounds of its own code that a site may take, however long it is
-	fewestRounds    = 20    // that the budget must have room for
+	mostOwnRounds   = 400 // the rounds of its own code that a site may take, however long it is
+	fewestRounds    = 20  // that the budget must have room for
 
 	mostOperations = 6
 )
@@ -28,6 +29,7 @@ type study struct {
 	*runner
 	*candidate
 	site *site
+	err  error // why it has not been judged
 
 	loop  *interp.Loop
 	entry *state // in which the loop is entered
@@ -41,25 +43,25 @@ type study struct {
 	enteredLoop bool // a callback went to a loop, where nothing seemed to fail
 	ranFar      bool // some trial has looked for an overflow
 
-	locations map[point]*trace.Location
-	scratch   []trace.Event // in which a log is gathered
+	*walk.Locator
+	scratch []trace.Event // in which a log is gathered
 }
 
 // explore returns the traces of a candidate, or nil if it is a call that leads to no loop.
 func (r *runner) explore(c *candidate) *site {
 	defer r.RollBack(r.Checkpoint())
-	r.noDefaults, r.usedDefaults, r.usedUnsetHook = false, false, false
+	r.NoDefaults, r.UsedDefaults, r.UsedUnsetHook = false, false, false
 	s := r.exploreInDepth(c)
-	if hasOperations := len(s.site.Operations) > 0; r.usedDefaults && hasOperations && !s.anyRepeats() || r.usedUnsetHook && !hasOperations && !c.isCall() {
+	if hasOperations := len(s.site.Operations) > 0; r.UsedDefaults && hasOperations && !s.anyRepeats() || r.UsedUnsetHook && !hasOperations && !c.IsCall() {
 		// The project switches the retries off, or leaves the operation to a hook, and its users can set those.
-		r.noDefaults = true
+		r.NoDefaults = true
 		s = r.exploreInDepth(c)
 	}
-	if !s.anyRepeats() && c.in != nil && c.in.Kind == sketch.Loop && hasXor(c.fn.Code[c.pc:c.in.Target]) {
+	if !s.anyRepeats() && c.In != nil && c.In.Kind == sketch.Loop && scan.HasXor(c.Fn.Code[c.PC:c.In.Target]) {
 		s.findXor()
 	}
 	// A call that only hands a request on has been judged where the loop is.
-	if c.isCall() && (len(s.site.Operations) == 0 && s.site.Unjudged == "" || s.site.Unjudged != "" && !passesFunc(c.fn, c.in)) {
+	if c.IsCall() && (len(s.site.Operations) == 0 && s.site.Unjudged == "" || s.site.Unjudged != "" && !scan.PassesFunc(c.Fn, c.In)) {
 		return nil
 	}
 	return s.site
@@ -68,15 +70,15 @@ func (r *runner) explore(c *candidate) *site {
 // exploreInDepth follows calls as far as the budget allows. Most loops with
 // long rounds are no sites, which shows without following their helpers far.
 func (r *runner) exploreInDepth(c *candidate) *study {
-	depths := []int{deepest, deepestRoutine, shallowest}
-	if !c.isCall() {
-		switch s := r.study(c, deepest, shortRound, false); {
-		case s.site.Unjudged != tooComplex:
+	depths := []int{walk.Deepest, walk.DeepestRoutine, walk.Shallowest}
+	if !c.IsCall() {
+		switch s := r.study(c, walk.Deepest, shortRound, false); {
+		case s.err != walk.ErrTooComplex:
 			return s
 		case s.found:
 			depths = depths[1:]
 		default:
-			if s = r.study(c, shallowest, discoveryBudget, true); s.site.Unjudged == "" && !s.anyRepeats() {
+			if s = r.study(c, walk.Shallowest, discoveryBudget, true); s.site.Unjudged == "" && !s.anyRepeats() {
 				s.site.Skipped = "its rounds are long, and no failure repeats as far as its own code and its nearest helpers show"
 				return s
 			}
@@ -85,10 +87,10 @@ func (r *runner) exploreInDepth(c *candidate) *study {
 	var s *study
 	for _, depth := range depths {
 		steps := discoveryBudget
-		if depth == shallowest {
+		if depth == walk.Shallowest {
 			steps *= 5 // there is nothing left to fall back on
 		}
-		if s = r.study(c, depth, steps, false); s.site.Unjudged != tooComplex {
+		if s = r.study(c, depth, steps, false); s.err != walk.ErrTooComplex {
 			break
 		}
 	}
@@ -98,10 +100,11 @@ func (r *runner) exploreInDepth(c *candidate) *study {
 // study explores a candidate, if its operations can be found in so many steps.
 func (r *runner) study(c *candidate, depth, steps int, screens bool) *study {
 	clear(r.operations)
-	s := &study{runner: r, candidate: c, site: c.blank(), screens: screens, locations: map[point]*trace.Location{}}
-	if reason := r.within(steps+4*c.size(), depth, s.run); reason != "" {
-		s.site = c.blank()
-		s.site.Unjudged = reason
+	s := &study{runner: r, candidate: c, site: blank(c), screens: screens}
+	s.Locator = r.NewLocator(s.isOwn)
+	if s.err = r.within(steps+4*sizeOf(c), depth, s.run); s.err != nil {
+		s.site = blank(c)
+		s.site.Unjudged = s.err.Error()
 	}
 	return s
 }
@@ -121,17 +124,17 @@ func (s *study) run() {
 		return
 	}
 	oneRound := before - s.Steps
-	if s.Steps = max(siteBudget, mostOwnRounds*s.size()); s.depth > shallowest {
+	if s.Steps = max(siteBudget, mostOwnRounds*sizeOf(s.candidate)); s.Depth > walk.Shallowest {
 		s.Spend(fewestRounds * oneRound) // it is better to learn now that there is no room
 		s.Steps += fewestRounds * oneRound
 
 	}
-	s.site.Start, s.site.Loop = s.locate(s.start()), s.locate(s.loop.At())
+	s.site.Start, s.site.Loop = s.Locate(startOf(s.candidate)), s.Locate(s.loop.At())
 	if helper := s.helperOf(s.loop); helper != nil && s.site.Form.IsCall() {
 		s.site.Helper = helper.Site
 	}
 	s.tryAll(ops)
-	if !s.anyRepeats() && isRoundTripper(s.fn.Outermost()) {
+	if !s.anyRepeats() && scan.IsRoundTripper(s.Fn.Outermost()) {
 		// It may repeat only the safe methods.
 		s.Rewrite(s.entry, func(v *value) *value {
 			if v == effect.AnyMethod {
@@ -148,12 +151,12 @@ func (s *study) run() {
 	}
 }
 
-// start returns where the candidate stands.
-func (c *candidate) start() point {
-	if c.in == nil {
-		return point{Frame: c.frame, At: c.fn.Code[0].At}
+// startOf returns where the candidate stands.
+func startOf(c *candidate) point {
+	if c.In == nil {
+		return point{Frame: c.Frame, At: c.Fn.Code[0].At}
 	}
-	return point{Frame: c.frame, At: c.in.At}
+	return point{Frame: c.Frame, At: c.In.At}
 }
 
 func (s *study) tryAll(ops []*operation) {
@@ -186,24 +189,24 @@ func (s *study) lacks(steps int) bool {
 // plainlyLeaves reports whether the site's own call on the way to op is one for
 // which alone the site would not have been run.
 func (s *study) plainlyLeaves(op *operation) bool {
-	in := op.callIn(s.frame)
-	if s.isCall() || s.loop.Frame != s.frame || in == nil || in.Kind != sketch.Call || len(in.Dst) == 0 {
+	in := op.callIn(s.Frame)
+	if s.IsCall() || s.loop.Frame != s.Frame || in == nil || in.Kind != sketch.Call || len(in.Dst) == 0 {
 		return false
 	}
-	pkg, end := s.frame.Pkg, lastRecursion(s.fn)
-	if s.in != nil {
-		if end = s.in.Target; isPacedCount(s.fn, s.loop.Code()) {
+	pkg, end := s.Frame.Pkg, scan.LastRecursion(s.Fn)
+	if s.In != nil {
+		if end = s.In.Target; scan.IsPacedCount(s.Fn, s.loop.Code()) {
 			return false
 		}
 	}
 	yieldsError := pkg.Types[in.Dst[len(in.Dst)-1].Type].Shape == sketch.ErrorShape
-	return yieldsError && !mayRecurse(s.fn, in) && !mayFailByStatus(pkg, in) && failureLeaves(s.fn, pcOf(s.fn, in), end)
+	return yieldsError && !scan.MayRecurse(s.Fn, in) && !scan.MayFailByStatus(pkg, in) && scan.FailureLeaves(s.Fn, scan.IndexOf(s.Fn, in), end)
 }
 
 // isUnheard reports whether the failure of op ends in a helper that returns
 // nothing, and leaves no error behind.
 func (s *study) isUnheard(op *operation) bool {
-	for fr := op.frame; fr != nil && fr.Call != nil && !s.isOwn(fr) && !storesError(fr.Fn); fr = fr.Caller {
+	for fr := op.frame; fr != nil && fr.Call != nil && !s.isOwn(fr) && !scan.StoresError(fr.Fn); fr = fr.Caller {
 		if fr.Env == nil && fr.Call.Kind == sketch.Call && len(fr.Caller.Pkg.Callees[fr.Call.Callee].Results) == 0 {
 			return true
 		}
@@ -211,25 +214,15 @@ func (s *study) isUnheard(op *operation) bool {
 	return false
 }
 
-// storesError reports whether fn puts an error where it outlasts the call.
-func storesError(fn *sketch.Func) bool {
-	return slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool {
-		return slices.ContainsFunc(in.Dst, func(dst *sketch.Expr) bool {
-			isLocal := dst.Op == sketch.Unknown || dst.Op == sketch.Local && dst.Up == 0
-			return !isLocal && fn.Package().Types[dst.Type].Shape == sketch.ErrorShape
-		})
-	})
-}
-
 // helperOf returns the outermost site that lies on the way from this one to a loop.
 func (s *study) helperOf(l *interp.Loop) *site {
 	var helper *site
 	in := l.Head
-	for fr := l.Frame; fr != s.frame && fr != nil; in, fr = fr.Call, fr.Caller {
+	for fr := l.Frame; fr != s.Frame && fr != nil; in, fr = fr.Call, fr.Caller {
 		if fr.InModel() {
 			continue
 		}
-		for _, other := range s.sitesOf(fr.Fn.Outermost()) {
+		for _, other := range s.explorer.sitesOf(fr.Fn.Outermost()) {
 			if other.fn == fr.Fn && (other.in == in || other.in == nil && l.Head == nil) && other.Form != trace.Through {
 				helper = other
 			}
@@ -240,10 +233,10 @@ func (s *study) helperOf(l *interp.Loop) *site {
 
 // isOwn reports whether a frame runs the site's own code.
 func (s *study) isOwn(fr *frame) bool {
-	if s.loop != nil && fr == s.loop.Frame || fr == s.frame {
+	if s.loop != nil && fr == s.loop.Frame || fr == s.Frame {
 		return true
 	}
-	return fr.Env != nil && fr.Fn.Outermost() == s.fn.Outermost()
+	return fr.Env != nil && fr.Fn.Outermost() == s.Fn.Outermost()
 }
 
 // findXor looks for a power written as XOR in the waits of a loop that need
@@ -252,7 +245,7 @@ func (s *study) findXor() {
 	if s.entry == nil {
 		return
 	}
-	s.within(discoveryBudget+4*s.size(), deepestRelay, func() {
+	s.within(discoveryBudget+4*sizeOf(s.candidate), walk.DeepestRelay, func() {
 		s.play(&trial{outcome: outcome{succeeds: true}, loop: s.loop, own: s.isOwn})
 		states := []*state{s.entry.Clone()}
 		for range 2 {

@@ -4,10 +4,10 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/delay"
 	"github.com/retrylint/retrylint/internal/effect"
 	"github.com/retrylint/retrylint/internal/interp"
-	"github.com/retrylint/retrylint/internal/known"
-	"github.com/retrylint/retrylint/internal/known/models"
+	"github.com/retrylint/retrylint/internal/scan"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
 )
@@ -78,7 +78,7 @@ func (s *study) markWorkings(t *trial, log *interp.Event, events []trace.Event) 
 			continue
 		}
 		if hasOthers = hasOthers || !e.At.Frame.IsUnder(deep); e.At.Frame != deep && e.At.Frame.IsUnder(deep) {
-			within = append(within, s.locate(e.At))
+			within = append(within, s.Locate(e.At))
 		}
 	}
 	for i, e := range events {
@@ -87,7 +87,7 @@ func (s *study) markWorkings(t *trial, log *interp.Event, events []trace.Event) 
 }
 
 func (s *study) eventOf(t *trial, e *interp.Event) trace.Event {
-	event := trace.Event{Kind: e.Kind, At: s.locate(e.At), Maybe: e.Maybe, Text: e.Text, Ways: e.Ways, Wait: e.Wait}
+	event := trace.Event{Kind: e.Kind, At: s.Locate(e.At), Maybe: e.Maybe, Text: e.Text, Ways: e.Ways, Wait: e.Wait}
 	if e.Value != nil && e.Kind != trace.Try {
 		event.Value = s.valueOf(e.Value)
 	}
@@ -140,16 +140,12 @@ func (s *study) slipOf(v *value) *trace.Slip {
 	if slip == nil {
 		return nil
 	}
-	located, fn := s.locateSlip(slip), slip.At.Frame.Fn
-	located.InDelay = !located.At.Own && isDelay(fn)
+	located, fn := s.LocateSlip(slip), slip.At.Frame.Fn
+	located.InDelay = !located.At.Own && delay.IsDelay(fn)
 	if located.InDelay && located.At.Code == trace.Project {
-		located.Reported = slices.ContainsFunc(s.delaySlips(fn.Outermost()), func(own trace.Slip) bool { return own.Kind == slip.Kind })
+		located.Reported = slices.ContainsFunc(s.explorer.of(fn.Package()).delays.SlipsIn(fn.Outermost()), func(own trace.Slip) bool { return own.Kind == slip.Kind })
 	}
 	return located
-}
-
-func (s *study) locateSlip(slip *interp.Slip) *trace.Slip {
-	return &trace.Slip{Kind: slip.Kind, At: s.locate(slip.At), Value: slip.Value}
 }
 
 func (s *study) requestOf(sent *effect.Sending) *trace.Request {
@@ -165,7 +161,7 @@ func (s *study) requestOf(sent *effect.Sending) *trace.Request {
 		if v := p.Value; v != nil {
 			f.Value = trace.Value{From: v.From, ID: uint64(v.Sym), Known: v.Known && v.Kind == interp.Text}
 			if f.Text = v.Text; v.Made() != nil {
-				f.Made = s.locate(*v.Made())
+				f.Made = s.Locate(*v.Made())
 			}
 		}
 		r.Fields = append(r.Fields, f)
@@ -179,69 +175,26 @@ func (s *study) outcomeOf(o outcome) trace.Outcome {
 		result.Statuses = []int{o.status}
 	}
 	for _, c := range o.conditions {
-		c.At = s.locate(c.at)
+		c.At = s.Locate(c.at)
 		result.Conditions = append(result.Conditions, c.Condition)
 	}
 	return result
 }
 
-func (s *study) locate(at point) *trace.Location {
-	l := s.locations[at]
-	if l != nil {
-		return l
-	}
-	fr := at.Frame
-	l = &trace.Location{Package: fr.Pkg.Path, File: fr.Fn.File, Line: int(at.At.Line), Column: int(at.At.Column), Func: declName(fr.Fn), Own: s.isOwn(fr)}
-	if fr.Pkg.Path != models.Unlisted {
-		l.PackageName = known.PackageName(fr.Pkg.Path)
-	}
-	switch {
-	case fr.Pkg == s.here:
-		l.Code, l.Pos = trace.Here, at.At.Pos()
-	case fr.InModel():
-		l.Code = trace.Model
-	case fr.Pkg.Provenance == sketch.Project:
-		l.Code = trace.Project
-	default:
-		l.Code = trace.Foreign
-	}
-	if fr.Caller != nil && fr.Call != nil {
-		l.Caller, l.Relays = s.locate(point{Frame: fr.Caller, At: fr.Call.At}), relaysDuration(fr.Fn)
-	}
-	s.locations[at] = l
-	return l
-}
-
-// relaysDuration reports whether fn is given a duration, and computes none.
-func relaysDuration(fn *sketch.Func) bool {
-	isDuration := func(t sketch.TypeID) bool { return fn.Package().Types[t].Shape == sketch.DurationShape }
-	if !slices.ContainsFunc(fn.Vars[:fn.Params], func(v sketch.Var) bool { return isDuration(v.Type) }) {
-		return false
-	}
-	return !anyInstr(fn, func(_ *sketch.Func, in *sketch.Instr) bool {
-		for e := range in.Exprs() {
-			if isDuration(e.Type) && (e.Op == sketch.Binary || e.Op == sketch.Index || in.Kind == sketch.Call && slices.Contains(in.Dst, e)) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
 // describe returns what is known of an operation before it is tried.
 func (s *study) describe(op *operation) *trace.Operation {
 	d := op.Operation
-	d.At, d.StatusOnly = s.locate(op.at()), op.usesOnlyStatus()
+	d.At, d.StatusOnly = s.Locate(op.at()), op.usesOnlyStatus()
 	d.PerItem = slices.ContainsFunc(op.loops, func(l *interp.Loop) bool {
-		return l != s.loop && l.OverItems() && (l.Frame == s.frame || l.Frame == s.loop.Frame && l.PC > s.loop.PC)
+		return l != s.loop && l.OverItems() && (l.Frame == s.Frame || l.Frame == s.loop.Frame && l.PC > s.loop.PC)
 	})
-	if top := op.callIn(s.frame); top != nil && top != s.in && top.Kind == sketch.Call {
-		d.TriedBefore = slices.Contains(s.tried, s.frame.Pkg.Callees[top.Callee].Name)
+	if top := op.callIn(s.Frame); top != nil && top != s.In && top.Kind == sketch.Call {
+		d.TriedBefore = slices.Contains(s.Tried, s.Frame.Pkg.Callees[top.Callee].Name)
 	}
 	for fr, in := op.frame, op.in; fr != nil; fr, in = fr.Caller, fr.Call {
 		d.Idempotent = d.Idempotent || fr.Fn.Outermost().Idempotent || in != nil && in.Mark&sketch.Idempotent != 0
 	}
-	d.ExpectsConflict = op.HTTP && anyExpr(s.fn.Outermost(), func(e *sketch.Expr) bool { return e.Op == sketch.Int && e.N == http.StatusConflict })
+	d.ExpectsConflict = op.HTTP && scan.AnyExpr(s.Fn.Outermost(), func(e *sketch.Expr) bool { return e.Op == sketch.Int && e.N == http.StatusConflict })
 	// A function deep in the project is named by the call that the reader sees in the site.
 	if op.code != nil && !op.HTTP && op.code.Package().Provenance == sketch.Project {
 		for fr := op.frame; fr.Caller != nil && !s.isOwn(fr); fr = fr.Caller {
@@ -250,19 +203,10 @@ func (s *study) describe(op *operation) *trace.Operation {
 			}
 		}
 	}
-	if s.loop.Head != nil && s.loop.Frame == s.frame {
-		d.NamesCancellation = slices.ContainsFunc(s.loop.Code(), namesCancellation)
+	if s.loop.Head != nil && s.loop.Frame == s.Frame {
+		d.NamesCancellation = slices.ContainsFunc(s.loop.Code(), scan.NamesCancellation)
 	}
 	return &d
-}
-
-func namesCancellation(in sketch.Instr) bool {
-	for e := range in.Exprs() {
-		if e.Op == sketch.Global && e.S == "context.Canceled" {
-			return true
-		}
-	}
-	return false
 }
 
 // usesOnlyStatus reports whether nothing but the status of the response is
@@ -270,34 +214,9 @@ func namesCancellation(in sketch.Instr) bool {
 func (op *operation) usesOnlyStatus() bool {
 	fr, in := op.frame, op.in
 	for ; in.Mark&sketch.StatusOnly == 0; fr, in = fr.Caller, fr.Call {
-		if fr.Call == nil || !op.HTTP || !onlyReturns(fr.Fn, in) {
+		if fr.Call == nil || !op.HTTP || !scan.OnlyReturns(fr.Fn, in) {
 			return false
 		}
 	}
 	return true
-}
-
-// onlyReturns reports whether fn does nothing with the first result of a call but
-// test it and return it.
-func onlyReturns(fn *sketch.Func, call *sketch.Instr) (returned bool) {
-	if len(call.Dst) == 0 {
-		return false
-	}
-	v := call.Dst[0]
-	if v.Op != sketch.Local || v.Up > 0 || fn.Vars[v.N].Shared {
-		return false
-	}
-	for i := range fn.Code {
-		in := &fn.Code[i]
-		for e := range in.Exprs() {
-			switch {
-			case e.Op != sketch.Local || e.Up > 0 || e.N != v.N || slices.Contains(in.Dst, e) || in.Kind == sketch.Unless:
-			case in.Kind == sketch.Return && in.Src[0] == e:
-				returned = true
-			default:
-				return false
-			}
-		}
-	}
-	return returned
 }

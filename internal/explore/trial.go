@@ -10,7 +10,6 @@ import (
 )
 
 // A trial is one run of a site, with one outcome for one operation.
-// Its questions can be asked of nil.
 type trial struct {
 	outcome
 	loop *interp.Loop // the site's own
@@ -79,7 +78,7 @@ func (r *runner) advance(t *trial, attempts int) {
 		interp.Release(before)
 	}
 	t.tick, t.now, t.seeksAdvice = r.Tick, r.Now, t.seeksAdvice || r.SeeksAdvice
-	r.play(nil)
+	r.rest()
 }
 
 func (t *trial) repeats() bool { return len(t.attempts) > 1 }
@@ -124,7 +123,7 @@ func (r *runner) leave(t *trial, out *interp.Flow, last bool) {
 }
 
 func (t *trial) noteExit(m *interp.Machine, st *state) *exit {
-	if t == nil || t.past {
+	if t.past {
 		return new(exit)
 	}
 	isAlike := func(e *exit) bool {
@@ -144,7 +143,7 @@ func (t *trial) noteExit(m *interp.Machine, st *state) *exit {
 // noteRejection is told of a state that returns an error although nothing has failed.
 // An empty answer is a bad one, and no "not yet".
 func (t *trial) noteRejection(fr *frame, st *state) {
-	if t == nil || t.op == nil || !t.succeeds || !st.Hit || !t.own(fr) || st.Cause == nil {
+	if t.op == nil || !t.succeeds || !st.Hit || !t.own(fr) || st.Cause == nil {
 		return
 	}
 	isMade := st.Results[len(st.Results)-1].Kind == interp.Error
@@ -169,7 +168,7 @@ func (t *trial) leadsTo(c *call) bool { return !t.isOperation(c) && t.runs(c, c.
 
 // runs reports whether a call, if it runs the given code, is the operation or leads to it.
 func (t *trial) runs(c *call, code *sketch.Func) bool {
-	if t == nil || t.op == nil {
+	if t.op == nil {
 		return false
 	}
 	if t.op.operationKey == (operationKey{c.Frame, c.In}) {
@@ -197,7 +196,7 @@ func (t *trial) isWorkings(fr *frame) bool {
 }
 
 func (t *trial) isOperation(c *call) bool {
-	return t != nil && t.op != nil && !t.past && t.op.operationKey == operationKey{c.Frame, c.In}
+	return t.op != nil && !t.past && t.op.operationKey == operationKey{c.Frame, c.In}
 }
 
 // hasOperations reports whether the trial has no use for more remote operations,
@@ -208,21 +207,12 @@ func (t *trial) hasOperations() bool {
 }
 
 func (t *trial) remoteCount() (n int) {
-	if t != nil {
-		for _, op := range t.found {
-			if op.remote {
-				n++
-			}
+	for _, op := range t.found {
+		if op.remote {
+			n++
 		}
 	}
 	return n
 }
 
-func (t *trial) isLoopFrame(fr *frame) bool { return t != nil && t.loop != nil && t.loop.Frame == fr }
-
-func (t *trial) hitCount() int {
-	if t == nil {
-		return 0
-	}
-	return t.hits
-}
+func (t *trial) isLoopFrame(fr *frame) bool { return t.loop != nil && t.loop.Frame == fr }

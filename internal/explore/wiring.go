@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/interp"
+	"github.com/retrylint/retrylint/internal/scan"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
 )
@@ -14,24 +15,24 @@ import (
 // wiredIn returns the sites in the methods of what a declaration has other packages make.
 func (x *explorer) wiredIn(decl *sketch.Func) (wired []*trace.Site) {
 	var wirings []*candidate
-	anyInstr(decl, func(fn *sketch.Func, in *sketch.Instr) bool {
+	scan.AnyInstr(decl, func(fn *sketch.Func, in *sketch.Instr) bool {
 		if in.Kind == sketch.Call && len(x.methodsMadeBy(fn, in)) > 0 {
-			wirings = append(wirings, &candidate{fn: fn, in: in, pc: pcOf(fn, in)})
+			wirings = append(wirings, &candidate{Fn: fn, In: in, PC: scan.IndexOf(fn, in)})
 		}
 		return false
 	})
 	if len(wirings) == 0 {
 		return nil
 	}
-	r := x.newRunner(x.program.New())
+	r := x.newRunner()
 	defer r.Release()
 	r.approach(decl, r.NewState(), wirings)
 	for _, w := range wirings {
-		st, made := r.construct(w)
+		st, made := r.Construct(w)
 		if made == nil {
 			continue
 		}
-		for _, method := range x.methodsMadeBy(w.fn, w.in) {
+		for _, method := range x.methodsMadeBy(w.Fn, w.In) {
 			wired = append(wired, r.exploreWired(w, method, st.Clone(), made)...)
 		}
 	}
@@ -46,12 +47,12 @@ func (x *explorer) methodsMadeBy(fn *sketch.Func, in *sketch.Instr) (methods []*
 	if callee.Method || callee.Abstract || callee.Path == pkg.Path || len(callee.Results) == 0 || len(in.Src) == 0 {
 		return nil
 	}
-	t, home := &pkg.Types[callee.Results[0]], x.sight.Package(callee.Path)
+	t, home := &pkg.Types[callee.Results[0]], x.Sight.Package(callee.Path)
 	if home == nil || home.Provenance != sketch.Project || sketch.PathOf(t.Name) != home.Path || t.Shape.Abstract() {
 		return nil
 	}
 	for _, method := range home.Funcs {
-		mayRetry := method.Traits.Has(sketch.Repeats|sketch.Library) || method.Traits.Has(sketch.Remote) && (method.Traits.Has(sketch.Posts) || has(method, sketch.Loop))
+		mayRetry := method.Traits.Has(sketch.Repeats|sketch.Library) || method.Traits.Has(sketch.Remote) && (method.Traits.Has(sketch.Posts) || scan.Has(method, sketch.Loop))
 		if strings.HasPrefix(method.Name, t.Name+".") && mayRetry && x.isOpen(method) {
 			methods = append(methods, method)
 		}
@@ -68,44 +69,25 @@ func (x *explorer) isOpen(method *sketch.Func) bool {
 	})
 }
 
-// construct runs a wiring's call, and returns the struct that it makes, or nil.
-func (r *runner) construct(w *candidate) (st *state, made *value) {
-	code := r.CalleeIn(w.frame, w.in.Callee).Decl
-	if code == nil || code.Code == nil {
-		return nil, nil
-	}
-	r.within(entryBudget, deepestRoutine, func() {
-		start := w.state.Clone()
-		w.frame.PC = w.pc
-		start.Returns(r.EvalAll(start, w.frame, w.in.Src)...)
-		if ends := r.Activate(r.Frame(interp.FrameKey{Fn: code, Caller: w.frame, Call: w.in}), []*state{start}); len(ends) > 0 {
-			if st = r.joinEnds(ends); st.Results[0].Kind == interp.Object {
-				made = st.Results[0]
-			}
-		}
-	})
-	return st, made
-}
-
 func (r *runner) exploreWired(w *candidate, method *sketch.Func, st *state, recv *value) (wired []*trace.Site) {
 	var candidates []*candidate
 	var homes []*site
-	for _, home := range r.sitesOf(method) {
+	for _, home := range r.explorer.sitesOf(method) {
 		if len(home.Operations) > 0 {
-			c := &candidate{fn: home.fn, in: home.in}
-			if c.in != nil {
-				c.pc = pcOf(c.fn, c.in)
+			c := &candidate{Fn: home.fn, In: home.in}
+			if c.In != nil {
+				c.PC = scan.IndexOf(c.Fn, c.In)
 			}
 			candidates, homes = append(candidates, c), append(homes, home)
 		}
 	}
 	// What its methods change may be anything by the time that this one is called.
-	r.Unsettle(st, r.sight.Changes)
+	r.Unsettle(st, r.Sight.Changes)
 	r.Frame(interp.FrameKey{Fn: method}).Bind(st, []*value{recv})
 	r.approach(method, st, candidates)
 	for i, c := range candidates {
 		if s := r.explore(c); s != nil && s.Unjudged == "" && len(s.Operations) > 0 {
-			extent := w.in.Extent()
+			extent := w.In.Extent()
 			s.Pos, s.End, s.Wired, s.Helper = extent.Pos, extent.End, true, homes[i].Site
 			s.Ignored = ignoredAt(method.Package(), s.Start)
 			wired = append(wired, s.Site)

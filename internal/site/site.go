@@ -58,8 +58,8 @@ func run(pass *analysis.Pass) (any, error) {
 	traced := explore.Package(prog, lowered)
 	result := &Result{classify.Package(traced.Sites), traced.Refusals, traced.Slips}
 	lowered.Package.Ignores = ignoresOn(pass, traced.Sites)
-	lowered.Package.Retrying = result.Retrying
-	pass.ExportPackageFact(lowered.Export(src, imports, result.Claimed))
+	lowered.Package.Retrying, lowered.Package.Claimed = result.Retrying, result.Claimed
+	pass.ExportPackageFact(lowered.Export(src, imports))
 	return result, nil
 }
 

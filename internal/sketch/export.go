@@ -12,9 +12,8 @@ import (
 //
 // What is left out depends on the package alone, and not on who imports it, so
 // that all drivers agree.
-func (l *Lowered) Export(src Source, imports []*Fact, claimed []string) *Fact {
+func (l *Lowered) Export(src Source, imports []*Fact) *Fact {
 	pkg := l.Package
-	pkg.Claimed = claimed
 	if name := src.Types.Name(); name == "main" || strings.HasSuffix(name, "_test") && onlyTests(src) {
 		// At most its own external tests import it, and traits do for them.
 		// Under go vet this spares a copy of every package below each command.

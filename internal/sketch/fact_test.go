@@ -65,7 +65,7 @@ func TestFactRoundTrip(t *testing.T) {
 		if len(l.Failures) > 0 {
 			t.Fatal(l.Failures)
 		}
-		return l.Package, l.Export(src, imports, nil)
+		return l.Package, l.Export(src, imports)
 	}
 	lowSrc := check(t, "low", map[string]string{"low.go": lowSource})
 	low, lowFact := lower(lowSrc)
@@ -122,7 +122,7 @@ func TestExport(t *testing.T) {
 			test.files[name] = "package " + test.name + "\n" + text
 		}
 		src, imports := check(t, "m/p", test.files), []*Fact{NewFact(&Package{Path: "below"}, nil)}
-		fact, _ := roundTrip(t, Lower(src, NewProgram(imports)).Export(src, imports, nil))
+		fact, _ := roundTrip(t, Lower(src, NewProgram(imports)).Export(src, imports))
 		prog := NewProgram([]*Fact{fact})
 		var got []string
 		for _, f := range prog.Package("m/p").Funcs {

@@ -1,4 +1,4 @@
-package explore
+package walk
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/link"
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/scan"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace/origin"
 )
@@ -26,32 +27,32 @@ const mostCallersUp = 2
 
 // made is what running a function with no arguments leaves.
 type made struct {
-	*runner
+	*Runner
 	end *state // nil if it could not be run
 }
 
 // run runs a function on its own, once for the whole package.
-func (x *explorer) run(fn *sketch.Func) *made {
+func (x *Scope) run(fn *sketch.Func) *made {
 	m := x.made[fn]
 	if m != nil {
 		return m
 	}
-	m = &made{runner: x.newRunner(x.program.NewLasting(fn.Name))}
-	x.made[fn], m.noDefaults = m, true
+	m = &made{Runner: x.runnerOn(x.program.NewLasting(fn.Name))}
+	x.made[fn], m.NoDefaults = m, true
 	fr := m.Frame(interp.FrameKey{Fn: fn})
 	args := make([]*value, fn.Params)
 	if last := fn.Params - 1; last >= 0 && isListOfOptions(fr, fn.Vars[last].Type) {
 		args[last] = interp.NilValue
 	}
-	for _, depth := range []int{deepestRoutine, shallowest} {
-		if m.within(entryBudget, depth, func() {
+	for _, depth := range []int{DeepestRoutine, Shallowest} {
+		if m.Try(EntryBudget, depth, func() {
 			st := m.NewState()
 			st.Returns(args...)
 			if ends := m.Activate(fr, []*state{st}); len(ends) > 0 {
 				m.end = m.joinEnds(ends)
 				m.Freeze(m.end)
 			}
-		}) == "" {
+		}) == nil {
 			break
 		}
 	}
@@ -65,7 +66,7 @@ func isListOfOptions(fr *frame, id sketch.TypeID) bool {
 }
 
 // joinEnds joins the ways in which a function returns, or those with a nil error if there are any.
-func (r *runner) joinEnds(ends []*state) *state {
+func (r *Runner) joinEnds(ends []*state) *state {
 	fails := func(st *state) bool { return len(st.Results) < 2 || !st.Results[len(st.Results)-1].IsNil() }
 	if good := slices.DeleteFunc(slices.Clone(ends), fails); len(good) > 0 {
 		ends = good
@@ -81,9 +82,9 @@ func (r *runner) joinEnds(ends []*state) *state {
 
 // withLoops narrows the ends of a maker to those that keep a function with a loop in what
 // it makes, if there are any, as the settings are taken to allow retries.
-func (r *runner) withLoops(ends []*state) []*state {
+func (r *Runner) withLoops(ends []*state) []*state {
 	loops := func(e interp.Entry) bool {
-		return e.Value.Kind == interp.Func && e.Value.Target().Code != nil && has(e.Value.Target().Code, sketch.Loop)
+		return e.Value.Kind == interp.Func && e.Value.Target().Code != nil && scan.Has(e.Value.Target().Code, sketch.Loop)
 	}
 	keeps := slices.DeleteFunc(slices.Clone(ends), func(st *state) bool {
 		return len(st.Results) == 0 || !slices.ContainsFunc(r.RecordOf(st, st.Results[0]).Entries, loops)
@@ -95,9 +96,8 @@ func (r *runner) withLoops(ends []*state) []*state {
 }
 
 // field reads a field of a struct that was made out of sight.
-func (r *runner) field(st *state, at point, rest *value, f *sketch.Field, t *sketch.Type) *value {
+func (r *Runner) field(at point, rest *value, f *sketch.Field, t *sketch.Type) *value {
 	from, name := rest.From&^origin.Default, f.Name
-	r.noteNilUse(st, at, rest, f)
 	var flags interp.Flags
 	switch provenance := r.Code.ProvenanceOf(f.Owner); {
 	case rest.IsNil() && t.Shape == sketch.IntShape:
@@ -116,7 +116,7 @@ func (r *runner) field(st *state, at point, rest *value, f *sketch.Field, t *ske
 	case provenance == sketch.Summary, provenance == sketch.Model:
 		from |= origin.Setting
 	default:
-		use := r.sight.UseOf(f)
+		use := r.Sight.UseOf(f)
 		if v := r.setting(rest, f, t, use); v != nil {
 			return v
 		}
@@ -126,8 +126,8 @@ func (r *runner) field(st *state, at point, rest *value, f *sketch.Field, t *ske
 		if from |= origin.Setting; use == link.Changing || use == link.Tally {
 			from |= origin.Shared
 		}
-		if use == link.Unset && r.isHook(t) && !r.noDefaults {
-			flags, r.usedUnsetHook = interp.Optional, true
+		if use == link.Unset && r.isHook(t) && !r.NoDefaults {
+			flags, r.UsedUnsetHook = interp.Optional, true
 		}
 	}
 	v := r.UnknownOf(t, rest.Sym.With(interp.SymOf(f.Name)), from)
@@ -138,28 +138,28 @@ func (r *runner) field(st *state, at point, rest *value, f *sketch.Field, t *ske
 }
 
 // isHook reports whether a type is a function, or an interface of the project that stands for one.
-func (r *runner) isHook(t *sketch.Type) bool {
+func (r *Runner) isHook(t *sketch.Type) bool {
 	return t.Shape == sketch.FuncShape || len(t.Methods) == 1 && t.Shape == sketch.InterfaceShape && r.Code.ProvenanceOf(t.Name) == sketch.Project
 }
 
 // setting returns what the project sets a field to, or nil if that is not one thing.
-func (r *runner) setting(rest *value, f *sketch.Field, t *sketch.Type, use link.Use) *value {
-	setters := r.sight.Setters(f)
-	isOpen := f.Exported || slices.ContainsFunc(setters, func(fn *sketch.Func) bool { return !slices.Contains(r.sight.Makers(f.Owner), fn) }) && use != link.Tally
-	if use > link.Tally || isOpen && r.noDefaults && t.Shape < sketch.StructShape {
+func (r *Runner) setting(rest *value, f *sketch.Field, t *sketch.Type, use link.Use) *value {
+	setters := r.Sight.Setters(f)
+	isOpen := f.Exported || slices.ContainsFunc(setters, func(fn *sketch.Func) bool { return !slices.Contains(r.Sight.Makers(f.Owner), fn) }) && use != link.Tally
+	if use > link.Tally || isOpen && r.NoDefaults && t.Shape < sketch.StructShape {
 		return nil
 	}
 	var v *value
 	switch {
 	case rest.Kind == interp.Unknown && rest.Inner != nil && rest.Inner.Kind == interp.Object:
 		v = r.Peek(r.NewState(), rest.Inner, f.Name)
-	case r.made[nil] != nil:
+	case r.making:
 		return nil // one maker is not run for the sake of another
 	default:
 		v = r.madeField(f, setters)
 	}
 	if v != nil && v.From.Has(origin.Default) {
-		if isOpen = true; r.noDefaults {
+		if isOpen = true; r.NoDefaults {
 			return nil
 		}
 	}
@@ -182,20 +182,20 @@ func (r *runner) setting(rest *value, f *sketch.Field, t *sketch.Type, use link.
 			v.From |= origin.Default
 		}
 	}
-	r.usedDefaults = r.usedDefaults || isOpen && v.Known
+	r.UsedDefaults = r.UsedDefaults || isOpen && v.Known
 	return v
 }
 
 // startsAtZero reports whether no maker gives a field a value.
-func (r *runner) startsAtZero(f *sketch.Field) bool {
-	makers := r.sight.Makers(f.Owner)
-	return !slices.ContainsFunc(r.sight.Setters(f), func(fn *sketch.Func) bool { return slices.Contains(makers, fn) })
+func (r *Runner) startsAtZero(f *sketch.Field) bool {
+	makers := r.Sight.Makers(f.Owner)
+	return !slices.ContainsFunc(r.Sight.Setters(f), func(fn *sketch.Func) bool { return slices.Contains(makers, fn) })
 }
 
 // isDefinite reports whether a value that a maker gives a field tells what it holds later.
 // If callers can set the field, a zero is only the lack of a choice, and a text is of
 // use only if it is the address of a real server.
-func (r *runner) isDefinite(v *value, isOpen bool) bool {
+func (r *Runner) isDefinite(v *value, isOpen bool) bool {
 	switch v.Kind {
 	case interp.Bool, interp.Number:
 		return v.Exact() && (v.Lo != 0 || !isOpen)
@@ -214,14 +214,14 @@ func (r *runner) isDefinite(v *value, isOpen bool) bool {
 
 // madeField returns the value that all makers give a field. Where one takes that
 // from its caller, it asks the callers in this package.
-func (r *runner) madeField(f *sketch.Field, setters []*sketch.Func) *value {
+func (r *Runner) madeField(f *sketch.Field, setters []*sketch.Func) *value {
 	v, ok := r.settings[*f]
 	if ok {
 		return v
 	}
-	r.made[nil] = new(made)
-	defer delete(r.made, nil)
-	makers := r.sight.Makers(f.Owner)
+	r.making = true
+	defer func() { r.making = false }()
+	makers := r.Sight.Makers(f.Owner)
 	makers = slices.DeleteFunc(slices.Clone(setters), func(fn *sketch.Func) bool { return !slices.Contains(makers, fn) })
 	v = r.agreedValue(f, makers)
 	for up := range mostCallersUp {
@@ -230,7 +230,7 @@ func (r *runner) madeField(f *sketch.Field, setters []*sketch.Func) *value {
 		}
 		var users []*sketch.Func
 		for _, maker := range makers {
-			users = append(users, r.sight.Users(maker)...)
+			users = append(users, r.Sight.Users(maker)...)
 		}
 		v, makers = cmp.Or(r.agreedValue(f, users), v), users
 		if up > 0 && v != nil && v.Known {
@@ -241,7 +241,7 @@ func (r *runner) madeField(f *sketch.Field, setters []*sketch.Func) *value {
 	return v
 }
 
-func (r *runner) agreedValue(f *sketch.Field, makers []*sketch.Func) (agreed *value) {
+func (r *Runner) agreedValue(f *sketch.Field, makers []*sketch.Func) (agreed *value) {
 	if len(makers) > mostMakers {
 		return nil
 	}
@@ -276,7 +276,7 @@ func isSameSetting(a, b *value) bool {
 }
 
 // global reads a package variable.
-func (r *runner) global(st *state, name string, t *sketch.Type) *value {
+func (r *Runner) global(st *state, name string, t *sketch.Type) *value {
 	id, short := interp.SymOf(name), name[strings.LastIndexByte(name, '.')+1:]
 	init := r.Code.Func(sketch.PathOf(name), name)
 	switch {
@@ -293,10 +293,10 @@ func (r *runner) global(st *state, name string, t *sketch.Type) *value {
 	case r.isLibrarys(name) && r.soleConstant(name, name) != nil:
 		return r.soleConstant(name, name)
 	// What refuses a caller is often a stub that a deployment replaces.
-	case r.sight.Reassigned(name, t), r.reply != nil && t.Shape == sketch.FuncShape:
+	case r.Sight.Reassigned(name, t), r.Serving && t.Shape == sketch.FuncShape:
 		from |= origin.Shared
 	case t.Shape == sketch.FuncShape && r.startsNil(init):
-		if !r.noDefaults {
+		if !r.NoDefaults {
 			flags = interp.Optional
 		}
 	default:
@@ -312,12 +312,12 @@ func (r *runner) global(st *state, name string, t *sketch.Type) *value {
 	return v
 }
 
-func (r *runner) startsNil(init *sketch.Func) bool {
+func (r *Runner) startsNil(init *sketch.Func) bool {
 	end := r.run(init).end
 	return end != nil && end.Results[0].IsNil()
 }
 
-func (r *runner) sentinel(name string, init *sketch.Func) *value {
+func (r *Runner) sentinel(name string, init *sketch.Func) *value {
 	err := &value{Kind: interp.Error, Sym: interp.SymOf(name), Name: name[strings.LastIndexByte(name, '/')+1:]}
 	if init != nil && init.Package().Provenance == sketch.Project && init.Code != nil {
 		if m := r.run(init); m.end != nil {
@@ -334,7 +334,7 @@ func (r *runner) sentinel(name string, init *sketch.Func) *value {
 
 // initial returns the first value of a package variable as others may have left it:
 // an empty map is there to be filled, and a configuration to be loaded.
-func (r *runner) initial(init *sketch.Func, exported bool) *value {
+func (r *Runner) initial(init *sketch.Func, exported bool) *value {
 	m := r.run(init)
 	if m.end == nil {
 		return nil
@@ -343,8 +343,8 @@ func (r *runner) initial(init *sketch.Func, exported bool) *value {
 	switch {
 	case v.Kind == interp.Unknown || v.Kind <= interp.Text && !v.Known && !v.IsNil():
 		return nil
-	case v.Kind == interp.Number && exported && !r.noDefaults && v.Lo != 0:
-		v, r.usedDefaults = v.Edit(), true
+	case v.Kind == interp.Number && exported && !r.NoDefaults && v.Lo != 0:
+		v, r.UsedDefaults = v.Edit(), true
 		v.From, v.Name = v.From|origin.Default, init.Name[strings.LastIndexByte(init.Name, '.')+1:]
 		return v
 	case v.Kind <= interp.Text && exported:
@@ -362,4 +362,23 @@ func (r *runner) initial(init *sketch.Func, exported bool) *value {
 		return suggested
 	}
 	return v
+}
+
+// Construct runs the call at a goal that has been reached, and returns the struct that it makes, or nil.
+func (r *Runner) Construct(w *Goal) (st *state, made *value) {
+	code := r.CalleeIn(w.Frame, w.In.Callee).Decl
+	if code == nil || code.Code == nil {
+		return nil, nil
+	}
+	r.Try(EntryBudget, DeepestRoutine, func() {
+		start := w.State.Clone()
+		w.Frame.PC = w.PC
+		start.Returns(r.EvalAll(start, w.Frame, w.In.Src)...)
+		if ends := r.Activate(r.Frame(interp.FrameKey{Fn: code, Caller: w.Frame, Call: w.In}), []*state{start}); len(ends) > 0 {
+			if st = r.joinEnds(ends); st.Results[0].Kind == interp.Object {
+				made = st.Results[0]
+			}
+		}
+	})
+	return st, made
 }

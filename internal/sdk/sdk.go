@@ -1,18 +1,35 @@
-package explore
+// Package sdk reads how a project sets up the retries that are built into its SDKs.
+package sdk
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/retrylint/retrylint/internal/interp"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/link"
+	"github.com/retrylint/retrylint/internal/scan"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
 )
 
-// builtInRetries describes the retries that the SDK behind a call makes, or returns nil.
+// A Finder answers for the code of one package.
+type Finder struct {
+	sight *link.Sight
+	uses  map[optionsKey][]optionUse
+}
+
+type optionsKey struct {
+	pkg *sketch.Package
+	sdk *known.SDK
+}
+
+// NewFinder returns a finder that goes by what a package can see.
+func NewFinder(sight *link.Sight) *Finder { return &Finder{sight, map[optionsKey][]optionUse{}} }
+
+// RetriesOf describes the retries that the SDK behind a call makes, or returns nil.
 // An option of the call itself settles them. Otherwise one that the packages in sight
 // give a client does, if they agree.
-func (r *runner) builtInRetries(c *call) *trace.BuiltIn {
+func (f *Finder) RetriesOf(c *interp.Call) *trace.BuiltIn {
 	path, name := c.Callee.Path, c.Callee.Name
 	if client := c.Arg(0).TypeName(); c.Callee.Abstract && c.Callee.Method && known.SDKOf(path) == nil {
 		path, name = sketch.PathOf(client), client+"."+c.Callee.Short // behind an interface of the project
@@ -22,8 +39,8 @@ func (r *runner) builtInRetries(c *call) *trace.BuiltIn {
 		return nil
 	}
 	var own, general []int
-	for _, pkg := range r.sight.Around(c.Frame.Pkg) {
-		for _, use := range r.optionsSetBy(pkg, sdk) {
+	for _, pkg := range f.sight.Around(c.Frame.Pkg) {
+		for _, use := range f.optionsSetBy(pkg, sdk) {
 			switch use.call {
 			case c.In:
 				own = append(own, use.attempts)
@@ -44,27 +61,6 @@ func (r *runner) builtInRetries(c *call) *trace.BuiltIn {
 	return &trace.BuiltIn{Path: path, Unknown: true}
 }
 
-// mayHideRetries reports whether an operation's workings are out of sight, and nothing
-// is known of the attempts that they make.
-func mayHideRetries(c *call, op *trace.Operation) bool {
-	switch {
-	case op.Reach == trace.Local:
-		return false
-	case op.SDK != nil:
-		return op.SDK.Unknown
-	}
-	return c.Code != nil || c.Callee.Abstract || !known.Standard(c.Callee.Path)
-}
-
-// statusTestedBy returns the status that a predicate of the operation's SDK stands for, or 0.
-func (t *trial) statusTestedBy(test *value) int {
-	if t.op == nil || t.op.SDK == nil {
-		return 0
-	}
-	predicate := test.Name[strings.LastIndexByte(test.Name, ' ')+1:]
-	return known.SDKOf(t.op.SDK.Path).Predicates[predicate]
-}
-
 // An optionUse is a place where an option of an SDK is set.
 type optionUse struct {
 	attempts int           // 0 if they are no constant
@@ -72,9 +68,8 @@ type optionUse struct {
 }
 
 // optionsSetBy returns the places where a package sets the options of an SDK.
-func (x *explorer) optionsSetBy(pkg *sketch.Package, sdk *known.SDK) []optionUse {
-	x = x.of(pkg)
-	uses, ok := x.sdkOptions[sdk]
+func (f *Finder) optionsSetBy(pkg *sketch.Package, sdk *known.SDK) []optionUse {
+	uses, ok := f.uses[optionsKey{pkg, sdk}]
 	if ok {
 		return uses
 	}
@@ -89,15 +84,12 @@ func (x *explorer) optionsSetBy(pkg *sketch.Package, sdk *known.SDK) []optionUse
 			uses = append(uses, optionsIn(pkg.Func(ref.By), sdk)...)
 		}
 	}
-	if x.sdkOptions == nil {
-		x.sdkOptions = map[*known.SDK][]optionUse{}
-	}
-	x.sdkOptions[sdk] = uses
+	f.uses[optionsKey{pkg, sdk}] = uses
 	return uses
 }
 
 func optionsIn(decl *sketch.Func, sdk *known.SDK) (uses []optionUse) {
-	anyInstr(decl, func(fn *sketch.Func, in *sketch.Instr) bool {
+	scan.AnyInstr(decl, func(fn *sketch.Func, in *sketch.Instr) bool {
 		pkg := fn.Package()
 		note := func(name string, operand *sketch.Expr) {
 			option, ok := sdk.Option(name)
@@ -120,7 +112,7 @@ func optionsIn(decl *sketch.Func, sdk *known.SDK) (uses []optionUse) {
 			note(pkg.Callees[in.Callee].Name, last)
 		}
 		for i, dst := range in.Dst {
-			note(placeName(pkg, dst), assignedBy(in, i))
+			note(scan.PlaceName(pkg, dst), scan.AssignedBy(in, i))
 		}
 		for e := range in.Exprs() {
 			if e.Op == sketch.Struct {
@@ -134,22 +126,6 @@ func optionsIn(decl *sketch.Func, sdk *known.SDK) (uses []optionUse) {
 	return uses
 }
 
-// placeName returns the full name of a package's variable or of a field, or "". A field
-// of a struct that has no name goes by the fields that lead to it.
-func placeName(pkg *sketch.Package, place *sketch.Expr) string {
-	switch place.Op {
-	case sketch.Global:
-		return place.S
-	case sketch.FieldOf:
-		field := &pkg.Fields[place.N]
-		if field.Owner == "" {
-			return placeName(pkg, place.X.Bare()) + field.Key()
-		}
-		return field.Key()
-	}
-	return ""
-}
-
 // constantIn returns the constant that an operand is or points to, as in aws.Int(3).
 func constantIn(fn *sketch.Func, e *sketch.Expr) (n int, ok bool) {
 	switch e = e.Bare(); e.Op {
@@ -159,7 +135,7 @@ func constantIn(fn *sketch.Func, e *sketch.Expr) (n int, ok bool) {
 		return constantIn(fn, e.X)
 	case sketch.Local:
 		for i := range fn.Code {
-			if in := &fn.Code[i]; makesPointer(fn.Package(), in) && isSameLocal(in.Dst[0], e) {
+			if in := &fn.Code[i]; makesPointer(fn.Package(), in) && scan.IsSameLocal(in.Dst[0], e) {
 				return constantIn(fn, in.Src[0])
 			}
 		}
@@ -179,7 +155,7 @@ func makesPointer(pkg *sketch.Package, in *sketch.Instr) bool {
 // takes the result of the instruction, or the closure that it stands in.
 func operationGiven(fn *sketch.Func, option *sketch.Instr) *sketch.Instr {
 	if option.Kind == sketch.Call && len(option.Dst) == 1 {
-		return operationTaking(fn, func(e *sketch.Expr) bool { return isSameLocal(e, option.Dst[0]) })
+		return operationTaking(fn, func(e *sketch.Expr) bool { return scan.IsSameLocal(e, option.Dst[0]) })
 	}
 	if parent := fn.Parent(); parent != nil {
 		return operationTaking(parent, func(e *sketch.Expr) bool { return e.Op == sketch.Closure && parent.Closures[e.N] == fn })
@@ -199,9 +175,4 @@ func operationTaking(fn *sketch.Func, isOption func(*sketch.Expr) bool) *sketch.
 		}
 	}
 	return nil
-}
-
-// isSameLocal compares by number, as the expressions of an imported sketch are copies.
-func isSameLocal(a, b *sketch.Expr) bool {
-	return a.Op == sketch.Local && b.Op == sketch.Local && a.N == b.N && a.Up == b.Up
 }

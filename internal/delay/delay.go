@@ -1,4 +1,6 @@
-package explore
+// Package delay runs a delay function, which turns an attempt number into a wait, for
+// one number after another. It needs no site.
+package delay
 
 import (
 	"go/token"
@@ -7,17 +9,16 @@ import (
 
 	"github.com/retrylint/retrylint/internal/interp"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/scan"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
 	"github.com/retrylint/retrylint/internal/trace/origin"
+	"github.com/retrylint/retrylint/internal/walk"
 )
-
-// This file runs a delay function, which turns an attempt number into a wait, for one
-// number after another. It needs no site.
 
 const (
 	firstAttempts = 4  // show whether a wait grows exponentially
-	overflowsBy   = 72 // attempts, if it doubles
+	OverflowsBy   = 72 // attempts, if it doubles
 )
 
 // A counter is a place from which a function may take the attempt number.
@@ -35,9 +36,17 @@ func (c counter) attemptAt(n int) int {
 	return n
 }
 
-// delaySlips returns the mistakes in the delay functions of a declaration of any package.
-func (x *explorer) delaySlips(decl *sketch.Func) []trace.Slip {
-	x = x.of(decl.Package())
+// A Checker checks the functions of one package.
+type Checker struct {
+	*walk.Scope
+	slips map[*sketch.Func][]trace.Slip
+}
+
+// NewChecker returns the checker of a scope's package.
+func NewChecker(scope *walk.Scope) *Checker { return &Checker{scope, map[*sketch.Func][]trace.Slip{}} }
+
+// SlipsIn returns the mistakes in the delay functions of a declaration.
+func (x *Checker) SlipsIn(decl *sketch.Func) []trace.Slip {
 	slips, ok := x.slips[decl]
 	if !ok {
 		slips = x.appendSlips(nil, decl)
@@ -46,8 +55,8 @@ func (x *explorer) delaySlips(decl *sketch.Func) []trace.Slip {
 	return slips
 }
 
-func (x *explorer) appendSlips(slips []trace.Slip, fn *sketch.Func) []trace.Slip {
-	if isDelay(fn) {
+func (x *Checker) appendSlips(slips []trace.Slip, fn *sketch.Func) []trace.Slip {
+	if IsDelay(fn) {
 		for _, c := range x.countersOf(fn) {
 			if slip := x.slipIn(fn, c); slip != nil {
 				slips = append(slips, *slip)
@@ -61,13 +70,13 @@ func (x *explorer) appendSlips(slips []trace.Slip, fn *sketch.Func) []trace.Slip
 	return slips
 }
 
-// isDelay reports whether fn may work out one wait from a power.
-func isDelay(fn *sketch.Func) bool {
-	if len(fn.Code) > shortRoutine || fn.Recursive || has(fn, sketch.Loop) {
+// IsDelay reports whether fn may work out one wait from a power.
+func IsDelay(fn *sketch.Func) bool {
+	if len(fn.Code) > walk.ShortRoutine || fn.Recursive || scan.Has(fn, sketch.Loop) {
 		return false
 	}
 	pkg := fn.Package()
-	raises, times := hasXor(fn.Code), false
+	raises, times := scan.HasXor(fn.Code), false
 	for _, in := range fn.Code {
 		switch in.Kind {
 		case sketch.Call:
@@ -93,7 +102,7 @@ func returnsDuration(fn *sketch.Func, ret *sketch.Instr) bool {
 }
 
 // countersOf returns the whole numbers that fn is given, and the fields that it counts up.
-func (x *explorer) countersOf(fn *sketch.Func) (counters []counter) {
+func (x *Checker) countersOf(fn *sketch.Func) (counters []counter) {
 	pkg := fn.Package()
 	isWhole := func(id sketch.TypeID) bool {
 		return pkg.Types[id].Shape == sketch.IntShape || pkg.Types[id].Shape == sketch.UintShape
@@ -120,7 +129,7 @@ func (x *explorer) countersOf(fn *sketch.Func) (counters []counter) {
 
 // countsFreely reports whether nothing is seen to hold back a field that fn counts up:
 // fn does not set it again, and the package never looks at how high it is.
-func (x *explorer) countsFreely(fn *sketch.Func, f *sketch.Field) bool {
+func (x *Checker) countsFreely(fn *sketch.Func, f *sketch.Field) bool {
 	pkg := fn.Package()
 	isField := func(e *sketch.Expr) bool { return e.Op == sketch.FieldOf && pkg.Fields[e.N].Key() == f.Key() }
 	stores := 0
@@ -132,29 +141,29 @@ func (x *explorer) countsFreely(fn *sketch.Func, f *sketch.Field) bool {
 	compares := func(e *sketch.Expr) bool {
 		return e.Op == sketch.Binary && e.Operator().Precedence() == token.EQL.Precedence() && (isField(e.X.Bare()) || isField(e.Y.Bare()))
 	}
-	return stores == 1 && !slices.ContainsFunc(pkg.Funcs, func(other *sketch.Func) bool { return anyExpr(other, compares) })
+	return stores == 1 && !slices.ContainsFunc(pkg.Funcs, func(other *sketch.Func) bool { return scan.AnyExpr(other, compares) })
 }
 
 // slipIn returns the first mistake that shows in a delay function as a counter rises, or nil.
 // It starts from 1, since only a caller can tell whether there is an attempt 0.
-func (x *explorer) slipIn(fn *sketch.Func, c counter) *trace.Slip {
-	r := x.newRunner(x.program.New())
+func (x *Checker) slipIn(fn *sketch.Func, c counter) *trace.Slip {
+	r := x.NewRunner()
 	defer r.Release()
-	s := &study{runner: r, candidate: &candidate{fn: fn}, locations: map[point]*trace.Location{}}
+	s := x.NewLocator(func(fr *interp.Frame) bool { return fr.Env != nil && fr.Fn.Outermost() == fn.Outermost() })
 
 	var early *trace.Slip // counts once the counter is seen to be an exponent
 	var longest []float64
 	capped, exact := false, true
-	for n := 1; n <= overflowsBy; n++ {
+	for n := 1; n <= OverflowsBy; n++ {
 		p := &probe{counter: c, n: n}
-		if !r.runProbe(fn, p) || len(p.waits) == 0 {
+		if !p.run(r, fn) || len(p.waits) == 0 {
 			return nil
 		}
 		if wait := p.overflowed(); wait != nil {
 			if !capped || !x.getsAsFar(fn, c, n, []*sketch.Func{fn}) {
 				return nil
 			}
-			slip := s.locateSlip(wait.Slip())
+			slip := s.LocateSlip(wait.Slip())
 			if slip.Value = trace.Duration(wait.Hi); exact {
 				slip.Attempt = c.attemptAt(n)
 			}
@@ -165,9 +174,9 @@ func (x *explorer) slipIn(fn *sketch.Func, c counter) *trace.Slip {
 			switch slip := wait.Slip(); {
 			case slip == nil, slip.Kind == trace.Overflow:
 			case slip.Kind == trace.Xor && wait.From.Has(origin.Counter):
-				return s.locateSlip(slip)
+				return s.LocateSlip(slip)
 			case early == nil && n == 1:
-				early = s.locateSlip(slip)
+				early = s.LocateSlip(slip)
 			}
 			if wait.From.Has(origin.Counter) {
 				longest[n-1] = max(longest[n-1], wait.Hi)
@@ -194,13 +203,13 @@ func speedsUp(x []float64) bool {
 // getsAsFar reports whether a counter of fn may be n. Some caller must pass on such a
 // number from a counter of its own, unless all callers are out of sight. What a loop
 // passes is left to its site. The chain holds the functions from the delay function up to fn.
-func (x *explorer) getsAsFar(fn *sketch.Func, c counter, n int, chain []*sketch.Func) bool {
+func (x *Checker) getsAsFar(fn *sketch.Func, c counter, n int, chain []*sketch.Func) bool {
 	decl := fn.Outermost()
-	users := x.sight.Users(decl)
+	users := x.Sight.Users(decl)
 	switch {
 	case len(users) == 0:
 		return isPublic(decl) && (fn == decl || returnsClosure(decl, fn))
-	case fn != decl, len(chain) > deepestRoutine:
+	case fn != decl, len(chain) > walk.DeepestRoutine:
 		return false
 	}
 	for _, user := range users {
@@ -231,10 +240,10 @@ func (x *explorer) getsAsFar(fn *sketch.Func, c counter, n int, chain []*sketch.
 	return false
 }
 
-func (x *explorer) passesOn(fn *sketch.Func, p *probe) bool {
-	r := x.newRunner(x.program.New())
+func (x *Checker) passesOn(fn *sketch.Func, p *probe) bool {
+	r := x.NewRunner()
 	defer r.Release()
-	return r.runProbe(fn, p) && p.passed && !p.doubtful
+	return p.run(r, fn) && p.passed && !p.doubtful
 }
 
 // isPublic reports whether other modules can call a declaration.
@@ -252,94 +261,7 @@ func returnsClosure(decl, closure *sketch.Func) bool {
 
 // starts reports whether user has a go statement that calls fn.
 func starts(user, fn *sketch.Func) bool {
-	return anyInstr(user, func(user *sketch.Func, in *sketch.Instr) bool {
+	return scan.AnyInstr(user, func(user *sketch.Func, in *sketch.Instr) bool {
 		return in.Kind == sketch.Go && user.Package().Callees[in.Callee].Name == fn.Name
 	})
-}
-
-// A probe is one run of a function with a counter at n. Its questions can be asked of nil.
-type probe struct {
-	counter
-	n int
-
-	// For a caller: the functions that lead down to the delay function, nearest last,
-	// and where the nearest takes the number from.
-	chain    []*sketch.Func
-	passedAs counter
-
-	waits    []*value // that the function starts or returns, on any path
-	passed   bool
-	doubtful bool // a test against an unknown limit may have kept the wait in range
-}
-
-// runProbe reports whether the probe could be run to its end.
-func (r *runner) runProbe(fn *sketch.Func, p *probe) bool {
-	r.probe = p
-	return r.within(entryBudget, deepestRoutine, func() {
-		args := make([]*value, fn.Params)
-		if p.field == "" {
-			args[p.param] = p.number()
-		}
-		st := r.NewState()
-		st.Returns(args...)
-		for _, end := range r.Activate(r.Frame(interp.FrameKey{Fn: fn}), []*state{st}) {
-			if end.ReturnedAt != nil && returnsDuration(fn, end.ReturnedAt) {
-				p.waits = append(p.waits, end.Results[0])
-			}
-		}
-	}) == ""
-}
-
-func (p *probe) number() *value { return interp.NumberOf(float64(p.n)).Tagged(origin.Counter) }
-
-// overflowed returns a wait that has wrapped round, if all have but for those that are switched off.
-func (p *probe) overflowed() (wrapped *value) {
-	for _, wait := range p.waits {
-		switch slip := wait.Slip(); {
-		case p.doubtful, !wait.Known, wait.Hi > 0:
-			return nil
-		case slip != nil && slip.Kind == trace.Overflow:
-			wrapped = wait
-		}
-	}
-	return wrapped
-}
-
-// read returns the value of a field that was set out of sight, if that is the counter.
-func (p *probe) read(at point, f *sketch.Field) *value {
-	if p == nil || p.field == "" || p.field != f.Key() {
-		return nil
-	}
-	p.passed = p.passed || p.passedAs.field != "" && at.Frame.Fn == p.chain[0]
-	return p.number()
-}
-
-// leadsDown is told of each call whose code is in sight, and reports whether it is on the chain.
-func (p *probe) leadsDown(c *call) bool {
-	if p == nil || !slices.Contains(p.chain, c.Code) {
-		return false
-	}
-	if arg := c.Arg(p.passedAs.param); p.passedAs.field == "" && c.Code == p.chain[len(p.chain)-1] {
-		// A caller may count from 1 where the delay function counts from 0.
-		p.passed = p.passed || arg.Exact() && arg.From.Has(origin.Counter) && arg.Lo >= float64(p.n-1) && arg.Lo <= float64(p.n+1)
-	}
-	return true
-}
-
-// noteCall is told of each call that is not followed.
-func (p *probe) noteCall(c *call) {
-	if p != nil && startsWait(c.Callee.Role) {
-		p.waits = append(p.waits, c.Arg(0))
-	}
-}
-
-// noteComparison is told of two numbers that are compared.
-func (p *probe) noteComparison(x, y *value) {
-	if p == nil || x.Known && y.Known {
-		return
-	}
-	isPower := func(v *value) bool {
-		return v.From.Has(origin.Counter) && !v.From.Has(origin.Overflow) && v.Hi > 2*overflowsBy
-	}
-	p.doubtful = p.doubtful || isPower(x) || isPower(y)
 }

@@ -1,0 +1,288 @@
+package walk
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/effect"
+	"github.com/retrylint/retrylint/internal/interp"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/scan"
+	"github.com/retrylint/retrylint/internal/sketch"
+	"github.com/retrylint/retrylint/internal/trace/origin"
+)
+
+// This file runs a declaration up to some places in it, to learn what was made before
+// them: a policy, a request, a deadline.
+
+// A Goal is such a place.
+type Goal struct {
+	Fn *sketch.Func
+	In *sketch.Instr // a loop or a call; nil for the start of the function
+	PC int32
+
+	// What holds when it is reached.
+	Frame *frame
+	State *state
+	Tried []string // the remote operations that come before it
+
+	Client *value // for the making of a retrying client
+}
+
+// IsCall reports whether the goal is a call.
+func (g *Goal) IsCall() bool { return g.In != nil && g.In.Kind == sketch.Call }
+
+// An approach is such a run.
+type approach struct {
+	Hooks
+	waiting  map[*sketch.Instr]*Goal
+	closures []*Goal // that have been made, to be run in turn
+	tried    []string
+	last     *state // at the latest way out of the function being run
+
+	// ahead are the goals that the function being run has yet to lead to.
+	// With none left, the rest of it does not matter.
+	ahead []*Goal
+}
+
+func (a *approach) Loop(f *interp.Flow, l *interp.Loop, states []*state) {
+	if l.Frame.Caller == nil && !setsOptions(l) {
+		a.R.anyRound(f, l, states)
+	} else {
+		a.Hooks.Loop(f, l, states)
+	}
+}
+
+func (a *approach) Leaf(c *call, back []*state) []*state {
+	if c.Frame.Caller != nil || !MayOperate(c) {
+		return a.Hooks.Leaf(c, back)
+	}
+	mayBeAttempt := c.Hook != nil && c.Hook.Is.Has(interp.Parameter) && c.ReturnsError()
+	if a.R.Recursion(c) != nil || !mayBeAttempt && !a.R.RunsRemoteCode(c) {
+		return a.Hooks.Leaf(c, back)
+	}
+	a.tried = append(a.tried, c.Callee.Name)
+	a.R.AnswerEitherWay(c)
+	return append(back, c.State)
+}
+
+// Approach gives each goal in a declaration the state in which it is reached from st.
+// Its only error is ErrInternal: of a goal that is too far off, less is known.
+func (r *Runner) Approach(decl *sketch.Func, st *state, goals []*Goal) (err error) {
+	a := &approach{Hooks: Hooks{r}, waiting: map[*sketch.Instr]*Goal{}}
+	r.Hooks, r.DoubtsErrors = a, true // a site may lie behind any error
+	defer func() { r.Hooks, r.DoubtsErrors = a.Hooks, false }()
+	for _, c := range goals {
+		a.waiting[c.In] = c
+	}
+	a.closures = []*Goal{{Fn: decl, Frame: r.Frame(interp.FrameKey{Fn: decl}), State: st}}
+	for i := 0; i < len(a.closures); i++ {
+		if start := a.closures[i]; slices.ContainsFunc(goals, func(c *Goal) bool { return scan.IsWithin(c.Fn, start.Fn) }) {
+			err = cmp.Or(err, r.approachFrom(start, a, goals))
+		}
+	}
+	for _, c := range goals {
+		if c.State == nil {
+			c.Frame, c.State = r.Frame(interp.FrameKey{Fn: c.Fn}), r.NewState()
+		}
+	}
+	return err
+}
+
+// approachFrom runs one function or closure.
+func (r *Runner) approachFrom(start *Goal, a *approach, goals []*Goal) (err error) {
+	if start.Frame.Fn != start.Fn {
+		r.detach(start)
+	}
+	r.seedRequest(start)
+	for _, c := range goals {
+		if c.In == nil && c.Fn == start.Fn {
+			c.Frame, c.State = start.Frame, start.State.Clone()
+		}
+	}
+	for _, depth := range []int{DeepestRoutine, 0} {
+		a.last = nil
+		a.ahead = slices.DeleteFunc(slices.Clone(goals), func(c *Goal) bool {
+			return !scan.IsWithin(c.Fn, start.Fn) || c.In == nil && c.Fn == start.Fn
+		})
+		err = r.Try(EntryBudget+4*len(start.Fn.Code), depth, func() { r.Body(start.Frame, []*state{start.State.Clone()}) })
+		if err != ErrTooComplex {
+			break
+		}
+		err = nil
+	}
+	for _, c := range goals {
+		if c.Fn == start.Fn && c.State != nil && a.last != nil {
+			r.noteClient(c, a.last)
+		}
+	}
+	return err
+}
+
+// Visit notes the goals and the closures of the function being run, and reports
+// whether it is still of use to run it.
+func (a *approach) Visit(fr *frame, in *sketch.Instr, states []*state) bool {
+	if fr.Caller != nil {
+		return true
+	}
+	r, c := a.R, a.waiting[in]
+	if c != nil && c.State == nil {
+		c.Frame, c.State, c.Tried = fr, r.JoinAll(interp.CloneAll(r.withBody(c, fr, states))), slices.Clip(a.tried)
+		c.State.Forget()
+	}
+	if c != nil && !r.mayMakeClient(c) {
+		a.ahead = slices.DeleteFunc(a.ahead, func(other *Goal) bool { return other == c })
+	}
+	if len(fr.Fn.Closures) > 0 {
+		for e := range in.Exprs() {
+			if e.Op == sketch.Closure {
+				a.noteClosure(fr, in, fr.Fn.Closures[e.N], states[0])
+			}
+		}
+	}
+	if in.Kind == sketch.Return || in.Kind == sketch.Exit || in.Kind == sketch.Loop {
+		a.last = states[0].Clone()
+	}
+	return len(a.ahead) > 0
+}
+
+// withBody narrows states to one in which a goal uses a request with a body, if they
+// have different requests. Of two that are joined, nothing would be known.
+func (r *Runner) withBody(c *Goal, fr *frame, states []*state) []*state {
+	if len(states) < 2 {
+		return states
+	}
+	code := c.Fn.Code[c.PC : c.PC+1]
+	if !c.IsCall() {
+		code = c.Fn.Code[c.PC:c.In.Target]
+	}
+	for _, in := range code {
+		for _, arg := range in.Src {
+			if in.Kind != sketch.Call || arg.Op != sketch.Local || fr.TypeOf(arg.Type).Name != effect.RequestType.Name {
+				continue
+			}
+			first := r.Eval(states[0], fr, arg)
+			differ := slices.ContainsFunc(states, func(st *state) bool { return r.Eval(st, fr, arg).Sym != first.Sym })
+			if i := slices.IndexFunc(states, func(st *state) bool { return r.HasBody(st, r.Eval(st, fr, arg)) }); differ && i >= 0 {
+				return states[i : i+1]
+			}
+		}
+	}
+	return states
+}
+
+func (a *approach) noteClosure(fr *frame, in *sketch.Instr, fn *sketch.Func, st *state) {
+	r := a.R
+	a.ahead = slices.DeleteFunc(a.ahead, func(c *Goal) bool { return scan.IsWithin(c.Fn, fn) })
+	if slices.ContainsFunc(a.closures, func(c *Goal) bool { return c.Fn == fn }) {
+		return
+	}
+	if st = st.Clone(); in.Kind == sketch.Assign {
+		for i, v := range r.EvalAll(st, fr, in.Src) {
+			r.Store(st, fr, in.Dst[i], v) // it may call itself through this variable
+		}
+	}
+	a.closures = append(a.closures, &Goal{Fn: fn, Frame: fr, State: st, PC: fr.PC})
+}
+
+// detach gives a closure its frame, and makes unknown the flags and numbers
+// that others may set while it runs.
+func (r *Runner) detach(c *Goal) {
+	outer := c.Frame
+	c.Frame = r.Frame(interp.FrameKey{Fn: c.Fn, Env: outer})
+	forget := func(e *sketch.Expr) {
+		if t := outer.TypeOf(e.Type); t.Shape != sketch.FuncShape {
+			r.Store(c.State, outer, e, r.UnknownOf(t, c.Frame.ID.With(interp.Sym(r.CellOfLocal(outer, e))), origin.Shared))
+		}
+	}
+	for _, in := range outer.Fn.Code[c.PC+1:] {
+		for _, dst := range in.Dst {
+			if dst.Op == sketch.Local && (dst.Up > 0 || outer.Fn.Vars[dst.N].Shared) {
+				forget(dst)
+			}
+		}
+	}
+	for _, sibling := range outer.Fn.Closures {
+		for _, e := range sibling.Assigns {
+			if sibling != c.Fn {
+				forget(&sketch.Expr{Op: sketch.Local, N: e.N, Up: e.Up - 1, Type: e.Type})
+			}
+		}
+	}
+}
+
+// anyRound runs a loop on the way to a site once, as if it were any of its rounds.
+func (r *Runner) anyRound(f *interp.Flow, l *interp.Loop, states []*state) {
+	fr := l.Frame
+	r.Spend(len(l.Code()) / 8)
+	for _, st := range states {
+		for _, in := range l.Code() {
+			for _, dst := range in.Dst {
+				if in.Kind == sketch.Loop || dst.Op != sketch.Local && dst.Op != sketch.FieldOf {
+					continue
+				}
+				if old := r.Eval(st, fr, dst); old.Kind != interp.Object && old.Kind != interp.Timer && old.Kind != interp.Context {
+					r.Store(st, fr, dst, r.UnknownOf(fr.TypeOf(dst.Type), fr.Here().With(old.Sym).With(interp.Sym(dst.N)), origin.Setting))
+				}
+			}
+		}
+	}
+	_, out := r.Round(l, states)
+	f.Include(out)
+}
+
+// SampleMethod is what a model calls the method that sends one request.
+const SampleMethod = "Sample"
+
+// noteClient turns a call that makes a retrying client into a goal for
+// that client as it is in the end, with all its settings.
+func (r *Runner) noteClient(c *Goal, last *state) {
+	if r.mayMakeClient(c) {
+		if made := r.Eval(last, c.Frame, c.In.Dst[0]); r.Method(made.Type, SampleMethod) != nil {
+			c.Client, c.State = made, last.Clone()
+		}
+	}
+}
+
+func (r *Runner) mayMakeClient(c *Goal) bool {
+	if !c.IsCall() || len(c.In.Dst) == 0 || c.In.Dst[0].Op != sketch.Local {
+		return false
+	}
+	callee := &c.Fn.Package().Callees[c.In.Callee]
+	return !callee.Method && r.Code.ProvenanceOf(callee.Name) == sketch.Model
+}
+
+// seedRequest hands a function that other modules can call the request that is the
+// least safe to repeat.
+func (r *Runner) seedRequest(start *Goal) {
+	fn := start.Fn
+	i := slices.IndexFunc(fn.Vars[:fn.Params], func(v sketch.Var) bool { return fn.Package().Types[v.Type].Name == effect.RequestType.Name })
+	var method *value
+	switch {
+	case i < 0:
+		return
+	case scan.IsRoundTripper(fn) && r.isOffered(fn):
+		method = effect.AnyMethod
+	case !fn.Outermost().Exported:
+		return
+	}
+	r.Store(start.State, start.Frame, &sketch.Expr{Op: sketch.Local, N: int64(i)}, r.SampleRequest(start.State, start.Frame, method))
+}
+
+// isOffered reports whether other code can get at the type of a RoundTrip method. It
+// cannot if the type is unexported, and whatever makes one sends its own requests.
+func (r *Runner) isOffered(roundTrip *sketch.Func) bool {
+	makers := r.Sight.Makers(strings.TrimSuffix(roundTrip.Name, known.RoundTrip))
+	sends := func(fn *sketch.Func, in *sketch.Instr) bool {
+		return in.Kind == sketch.Call && effect.Sends(fn.Package().Callees[in.Callee].Role)
+	}
+	return roundTrip.Exported || len(makers) == 0 || slices.ContainsFunc(makers, func(fn *sketch.Func) bool { return !scan.AnyInstr(fn, sends) })
+}
+
+// setsOptions reports whether a loop does no more than call each function of a list.
+func setsOptions(l *interp.Loop) bool {
+	const few = 8 // instructions
+	code := l.Code()
+	return l.OverItems() && len(code) <= few && code[3].Kind == sketch.Call && code[3].X != nil && len(code[3].Src) == 1
+}
