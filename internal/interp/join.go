@@ -204,6 +204,9 @@ func (m *Machine) Join(a, b *Value) *Value {
 		v.Kind, v.From = SomeError, v.From|origin.Failure
 	case a.Kind == Context || b.Kind == Context:
 		v.Kind, v.From, v.Inner = Context, a.From|b.From, a.Inner
+		if b.Kind == Unknown || a.Kind == Unknown {
+			v.From |= origin.Cancel // a context of which nothing is known can end
+		}
 	case a.Kind == Timer && b.Kind == Timer:
 		v.Kind, v.Inner, v.From, v.Is = Timer, m.Join(a.Inner, b.Inner), a.From|b.From, a.Is|b.Is
 	case a.Kind == Timer || a.Kind == Done:

@@ -280,3 +280,36 @@ func daemon(ctx context.Context, db *sql.DB) error {
 		}
 	}
 }
+
+type plan struct{ ctx context.Context }
+
+// An option may replace the context by one that ends.
+func optionalContext(job func() error, options ...func(*plan)) error {
+	p := &plan{ctx: context.Background()}
+	for _, set := range options {
+		set(p)
+	}
+	for job() != nil {
+		select {
+		case <-p.ctx.Done():
+			return nil // want `returns a nil error when the context ends`
+		case <-time.After(time.Second):
+		}
+	}
+	return nil
+}
+
+func lastingContext(job func() error, provisional bool) error {
+	p := &plan{ctx: context.Background()}
+	if provisional {
+		p.ctx = context.TODO()
+	}
+	for job() != nil {
+		select {
+		case <-p.ctx.Done():
+			return nil
+		case <-time.After(time.Second):
+		}
+	}
+	return nil
+}
