@@ -24,18 +24,27 @@ func New(s settings.Settings) *analysis.Analyzer {
 }
 
 func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
-	if len(site.Endings.Leaks) == 0 {
+	for _, p := range site.Endings.Leaks {
+		f := leak(evidence.Retries(p), p.Op.Place)
+		f.Path = p
+		findings = append(findings, f)
+	}
+	for _, again := range site.Endings.Resends {
+		retries := fmt.Sprintf("sends %s again after status %d", evidence.Operation(again.Path), again.Status)
+		findings = append(findings, leak(retries, again.Place))
+	}
+	if len(findings) == 0 {
 		return []report.Finding{report.Exempt(nil, "no failed response is sure to be open at the next attempt")}
 	}
-	for _, p := range site.Endings.Leaks {
-		findings = append(findings, report.Finding{
-			At:        p.Op.Place.At,
-			Problem:   fmt.Sprintf("%s with the failed response still open, which holds its connection unless the body was read to its end", evidence.Retries(p)),
-			Remedy:    "close its body before the next attempt",
-			Cause:     p.Op.Place,
-			CauseName: "the request",
-			Path:      p,
-		})
-	}
 	return findings
+}
+
+func leak(retries string, request retry.Place) report.Finding {
+	return report.Finding{
+		At:        request.At,
+		Problem:   retries + " with the failed response still open, which holds its connection unless the body was read to its end",
+		Remedy:    "close its body before the next attempt",
+		Cause:     request,
+		CauseName: "the request",
+	}
 }

@@ -32,6 +32,9 @@ func (o *operation) addEndings(paths []*retry.Path) {
 	if spent, ok := o.spentContext(paths); ok {
 		e.Spent = append(e.Spent, spent)
 	}
+	if resend, ok := o.resend(paths[0]); ok {
+		e.Resends = append(e.Resends, resend)
+	}
 	if use, ok := o.nilUse(); ok {
 		use.Path = paths[0]
 		e.NilUses = append(e.NilUses, use)
@@ -123,14 +126,27 @@ func returnsAfter(exits []trace.Exit) (returns [][]trace.Return) {
 
 // leaks reports whether the response of a failed attempt is still open at the next.
 func (o *operation) leaks(p *retry.Path) bool {
-	attempts := p.Trial.Real.Attempts
-	switch request := attempts[0].Request; {
-	case !o.OpensBody, o.At.Code > trace.Project:
-		return false
-	case request != nil && request.Method == http.MethodHead:
+	return o.mustClose(p.Trial) && p.Trial.Real.Attempts[1].Leaks
+}
+
+// mustClose reports whether the responses of a trial have bodies that are the project's to close.
+func (o *operation) mustClose(t *trace.Trial) bool {
+	if !o.OpensBody || o.At.Code > trace.Project {
 		return false
 	}
-	return attempts[1].Leaks
+	request := t.Real.Attempts[0].Request
+	return request == nil || request.Method != http.MethodHead
+}
+
+// resend finds a second attempt within a round that leaves the first response open.
+func (o *operation) resend(p *retry.Path) (retry.Resend, bool) {
+	for _, trial := range o.Failures {
+		again := find(early(trial.Real), is(trace.Resend))
+		if again != nil && len(trial.Statuses) > 0 && o.mustClose(trial) {
+			return retry.Resend{Path: p, Status: trial.Statuses[0], Place: o.site.PlaceOf(again.At)}, true
+		}
+	}
+	return retry.Resend{}, false
 }
 
 // nilUse finds a read of the response after an error that comes with none.

@@ -240,6 +240,35 @@ func (r *runner) noteNilUse(st *state, at point, rest *value, f *sketch.Field) {
 	}
 }
 
+// mayResend reports whether a helper that has led to the failed response is called
+// again while that is open. Only running it shows whether the request is the same.
+func (r *runner) mayResend(c *call) bool {
+	if !c.Hit || r.trial.past || !r.Leaks(c.State) {
+		return false
+	}
+	for fr := r.trial.op.frame; fr != nil; fr = fr.Caller {
+		if fr.Fn == c.Code {
+			return true
+		}
+	}
+	return false
+}
+
+// noteResend is told of what an operation sends that is not the one on trial. The same
+// request again is an attempt too, as when it is written out after a new sign-in.
+func (r *runner) noteResend(c *call, sent *effect.Sending) {
+	if sent == nil || !c.Hit || !r.Leaks(c.State) {
+		return
+	}
+	inputs := lastInputs(c.State)
+	wasSent := func(v *value) bool {
+		return slices.ContainsFunc(inputs, func(input *value) bool { return input.Sym == v.Sym })
+	}
+	if wasSent(sent.Method) && wasSent(sent.URL) && wasSent(sent.Body) {
+		c.Note(trace.Resend, c.At())
+	}
+}
+
 // callerTimesOut reports whether a context's end is that of a parameter of the site's
 // function, for which a caller in the package passes one with a timeout.
 func (s *study) callerTimesOut(end *value) bool {

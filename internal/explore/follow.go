@@ -30,6 +30,8 @@ func (r *runner) follows(c *call) bool {
 		return walk.ClosureMatters(c)
 	case !r.IsWithinReach(c), walk.OnlyLogs(c):
 		return false
+	case r.mayResend(c):
+		return true
 	case fn.Traits.Has(sketch.Remote|sketch.Delegates) && t.hasOperations() && !bearsOnRetry(c):
 		return false
 	}

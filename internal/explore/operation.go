@@ -183,6 +183,7 @@ func (r *runner) operate(c *call) {
 		op.hasBody = sent != nil && (!sent.Body.IsNil() || sent.Method.Is.Has(interp.Either) || known.Creates(sent.Method.Text))
 		t.discover(op, r.Loops)
 	case op.remote:
+		r.noteResend(c, sent)
 		c.Record(interp.Event{Kind: trace.Call, At: c.At(), Text: op.Name})
 	}
 	if !onTrial && (c.Code != nil || c.Callee.Abstract) && effect.TraitsOf(c).Has(sketch.Waits) {

@@ -16,6 +16,8 @@ type Endings struct {
 	// Leaks are the paths on which a failed response is still open at the next attempt.
 	Leaks []*Path
 
+	Resends []Resend
+
 	LastWaits []LastWait
 }
 
@@ -76,6 +78,14 @@ type NilUse struct {
 
 	// Afterwards means that it follows the site.
 	Afterwards bool
+}
+
+// A Resend is an attempt that is written out within a round, and is made while the
+// failed response of the one before is open.
+type Resend struct {
+	Path   *Path // any of the operation's: the status need not lead to another round
+	Status int
+	Place  Place
 }
 
 // A LastWait is a wait after which the site gives up.

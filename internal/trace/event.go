@@ -67,6 +67,7 @@ const (
 	Outlet    // a call or a send may make up for the failure, or pass it on as the error Value
 	Keep      // a successful round makes use of its answer or its number
 	UseNil    // the field Text of a nil response is read
+	Resend    // another call sends the request again while its failed response is open
 	Assume    // Text is taken for granted
 )
 

@@ -123,3 +123,60 @@ func onlyErrorsRepeat(url string) (resp *http.Response, err error) {
 	}
 	return resp, err
 }
+
+func fetch(url, token string) (*http.Response, error) {
+	req, err := http.NewRequest(http.MethodGet, url, nil)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Accept", "text/plain")
+	if token != "" {
+		req.Header.Set("Authorization", token)
+	}
+	return http.DefaultClient.Do(req)
+}
+
+func signsInAgain(url, token, spare string) (resp *http.Response, err error) {
+	for range 3 {
+		resp, err = fetch(url, token)
+		if err == nil && resp.StatusCode == http.StatusUnauthorized {
+			resp, err = fetch(url, spare) // want `sends a GET request again after status 401 with the failed response still open`
+		}
+		if err != nil || resp.StatusCode != http.StatusBadGateway {
+			break
+		}
+		resp.Body.Close()
+	}
+	return resp, err
+}
+
+func closesBeforeSigningIn(url, token, spare string) (resp *http.Response, err error) {
+	for range 3 {
+		resp, err = fetch(url, token)
+		if err == nil && resp.StatusCode == http.StatusUnauthorized {
+			if resp.Body != nil {
+				resp.Body.Close()
+			}
+			resp, err = fetch(url, spare)
+		}
+		if err != nil || resp.StatusCode != http.StatusBadGateway {
+			break
+		}
+		resp.Body.Close()
+	}
+	return resp, err
+}
+
+// The request in between is another one, and no attempt.
+func raisesAlarm(url, alarm, token string) (resp *http.Response, err error) {
+	for range 3 {
+		if resp, err = fetch(url, token); err != nil || resp.StatusCode != http.StatusBadGateway {
+			break
+		}
+		if ack, err := fetch(alarm, token); err == nil {
+			ack.Body.Close()
+		}
+		resp.Body.Close()
+	}
+	return resp, err
+}
