@@ -4,6 +4,7 @@ import (
 	"errors"
 	"go/ast"
 	"go/token"
+	"math"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 // It is about the code on its own line or, if it stands alone, on the line
 // after its block of comments; and about all of whatever begins on that line.
 // A directive in a function's doc comment is thus about the function.
+// A file-ignore and a package-ignore may stand anywhere in their file.
 type Directive struct {
 	Comment *ast.Comment
 
@@ -32,6 +34,9 @@ type Directive struct {
 	verb  verb
 	group *ast.CommentGroup
 }
+
+// CoversPackage reports whether the directive is a package-ignore.
+func (d *Directive) CoversPackage() bool { return d.verb == packageIgnore }
 
 // read returns the directives of a file, in source order and not yet attached.
 func read(file *ast.File) (all []*Directive) {
@@ -52,7 +57,7 @@ func read(file *ast.File) (all []*Directive) {
 // that a well-formed //retrylint:idempotent marks.
 func Idempotent(fset *token.FileSet, file *ast.File) func(ast.Node) bool {
 	marked := map[ast.Node]bool{}
-	for _, d := range withVerb(fset, file, idempotent) {
+	for _, d := range withVerb(fset, file, func(v verb) bool { return v == idempotent }) {
 		for _, n := range d.marked {
 			marked[n] = true
 		}
@@ -61,10 +66,12 @@ func Idempotent(fset *token.FileSet, file *ast.File) func(ast.Node) bool {
 }
 
 // Ignores returns the ignore directives of a file.
-func Ignores(fset *token.FileSet, file *ast.File) []*Directive { return withVerb(fset, file, ignore) }
+func Ignores(fset *token.FileSet, file *ast.File) []*Directive {
+	return withVerb(fset, file, verb.ignores)
+}
 
-func withVerb(fset *token.FileSet, file *ast.File, v verb) []*Directive {
-	directives := slices.DeleteFunc(read(file), func(d *Directive) bool { return d.verb != v })
+func withVerb(fset *token.FileSet, file *ast.File, wanted func(verb) bool) []*Directive {
+	directives := slices.DeleteFunc(read(file), func(d *Directive) bool { return !wanted(d.verb) })
 	if len(directives) > 0 { // few files have any, and the others need no index
 		root, _ := inspector.New([]*ast.File{file}).Root().FirstChild()
 		attach(directives, fset, root)
@@ -87,7 +94,16 @@ func attach(directives []*Directive, fset *token.FileSet, file inspector.Cursor)
 	}
 	fill(lines, tf, file)
 	for _, d := range directives {
-		if d.Err == nil {
+		switch {
+		case d.Err != nil:
+		case d.verb == fileIgnore:
+			d.Pos, d.End = token.Pos(tf.Base()), token.Pos(tf.Base()+tf.Size())
+		case d.verb == packageIgnore && strings.HasSuffix(tf.Name(), "_test.go"):
+			// It would count only in the drivers that load tests.
+			d.Rules, d.Err = nil, errors.New("package-ignore directive is in a test file; move it to another file, or write //retrylint:file-ignore")
+		case d.verb == packageIgnore:
+			d.Pos, d.End = token.NoPos+1, math.MaxInt // all that a pass can report on
+		default:
 			d.attachTo(lines[own(d)], lines[next(d)])
 		}
 	}

@@ -23,9 +23,13 @@ var Rules = []string{
 type verb string
 
 const (
-	ignore     verb = "ignore"
-	idempotent verb = "idempotent"
+	ignore        verb = "ignore"
+	fileIgnore    verb = "file-ignore"
+	packageIgnore verb = "package-ignore"
+	idempotent    verb = "idempotent"
 )
+
+func (v verb) ignores() bool { return v == ignore || v == fileIgnore || v == packageIgnore }
 
 // errNoDirective is what parse makes of an ordinary comment.
 var errNoDirective = errors.New("not a directive")
@@ -42,23 +46,23 @@ func parse(comment string) (_ verb, rules []string, _ error) {
 	}
 
 	word, rest := cutWord(text)
-	switch verb(word) {
-	case ignore:
-		rules, err := parseIgnore(rest)
-		return ignore, rules, err
-	case idempotent:
+	switch v := verb(word); {
+	case v.ignores():
+		rules, err := parseIgnore(v, rest)
+		return v, rules, err
+	case v == idempotent:
 		if !isReason(rest) {
 			return idempotent, nil, errors.New("idempotent directive has no reason; add why the request is safe to repeat")
 		}
 		return idempotent, nil, nil
 	}
-	return "", nil, fmt.Errorf("unknown directive %q; write //retrylint:ignore or //retrylint:idempotent", word)
+	return "", nil, fmt.Errorf("unknown directive %q; write //retrylint:ignore, file-ignore, package-ignore or idempotent", word)
 }
 
-func parseIgnore(text string) ([]string, error) {
+func parseIgnore(v verb, text string) ([]string, error) {
 	list, reason := cutWord(text)
 	if list == "" {
-		return nil, errors.New("ignore directive names no rule; write //retrylint:ignore RULE reason")
+		return nil, fmt.Errorf("ignore directive names no rule; write //retrylint:%s RULE reason", v)
 	}
 	rules := strings.Split(list, ",")
 	for i, rule := range rules {
@@ -81,7 +85,7 @@ func parseIgnore(text string) ([]string, error) {
 func nearMiss(comment string) error {
 	text := strings.TrimPrefix(strings.TrimPrefix(comment, "/*"), "//")
 	text, ok := strings.CutPrefix(strings.TrimLeft(text, " "), prefix)
-	if word, _ := cutWord(text); ok && (verb(word) == ignore || verb(word) == idempotent) {
+	if word, _ := cutWord(text); ok && (verb(word).ignores() || verb(word) == idempotent) {
 		return fmt.Errorf("this comment has no effect; a directive begins with exactly //retrylint:%s", word)
 	}
 	return errNoDirective

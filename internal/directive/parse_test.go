@@ -16,6 +16,8 @@ var comments = []struct {
 	{text: "//retrylint:ignore\tnojitter,bare429\tone client", verb: ignore, rules: []string{"nojitter", "bare429"}},
 	{text: "//retrylint:ignore nojitter https://example.com/why", verb: ignore, rules: []string{"nojitter"}},
 	{text: "//retrylint:ignore nojitter 只有一个客户端", verb: ignore, rules: []string{"nojitter"}},
+	{text: "//retrylint:file-ignore nojitter one client", verb: fileIgnore, rules: []string{"nojitter"}},
+	{text: "//retrylint:package-ignore nojitter,bare429 one client", verb: packageIgnore, rules: []string{"nojitter", "bare429"}},
 	{text: "//retrylint:idempotent it overwrites", verb: idempotent},
 
 	{text: "//retrylint:ignore", err: "names no rule"},
@@ -26,6 +28,9 @@ var comments = []struct {
 	{text: "//retrylint:ignore retrydirective hush", err: "unknown rule"},
 	{text: "//retrylint:ignore nojitter, bare429 one client", err: "stray comma"},
 	{text: "//retrylint:ignore nojitter,nojitter one client", err: "twice"},
+	{text: "//retrylint:file-ignore", err: "write //retrylint:file-ignore RULE"},
+	{text: "//retrylint:package-ignore nojitter", err: "no reason"},
+	{text: "// retrylint:file-ignore nojitter one client", err: "no effect"},
 	{text: "//retrylint:idempotent", err: "no reason"},
 	{text: "//retrylint:ignored nojitter one client", err: "unknown directive"},
 	{text: "//retrylint:", err: "unknown directive"},

@@ -37,7 +37,8 @@ func coveredBy(ignores []*directive.Directive) region {
 
 // stale returns a diagnostic for each directive that covers no finding, except
 // where one may be missing only because the code could not be judged, or may
-// stand in an importer that wires the site up.
+// stand in an importer that wires the site up. A package-ignore may be there for
+// files that this build leaves out.
 func stale(pass *analysis.Pass, ignores []*directive.Directive, findings []Finding, sites []*retry.Site) (all []analysis.Diagnostic) {
 	if len(ignores) == 0 || len(pass.TypeErrors) > 0 {
 		return nil
@@ -55,7 +56,7 @@ func stale(pass *analysis.Pass, ignores []*directive.Directive, findings []Findi
 	inUse := union(spans)
 
 	for _, d := range ignores {
-		if inUse.overlaps(span{d.Pos, d.End}) {
+		if d.CoversPackage() || inUse.overlaps(span{d.Pos, d.End}) {
 			continue
 		}
 		remedy := "remove the directive"
