@@ -3,33 +3,34 @@
 //
 // # Analyzer backoffmath
 //
-// backoffmath: report a wait that is not what its author meant
+// backoffmath: report a mistake in the arithmetic of a wait
 //
 // The arithmetic behind a wait has one of these mistakes:
 //
-//   - 2 ^ attempt, which is XOR. This one is reported on local operations too.
-//   - A cap that comes after the shift or conversion that overflows, where the
-//     attempts can get that far.
+//   - 2 ^ attempt, which is XOR. This one is reported even if the operation
+//     reaches no server.
+//   - A shift or a conversion that overflows before the cap is applied, if there
+//     are enough attempts for that to happen.
 //   - Exponential growth with neither a cap nor a count nor a deadline, or with
 //     a count that lets it grow to years.
-//   - A delay that is set back in each round, or that starts at zero and is
-//     only multiplied.
-//   - rand.Intn of a value that is zero in the first round.
-//   - A product of two values that both carry a unit.
-//   - Jitter that truncates to a constant, on a wait that nojitter does not
-//     report.
+//   - A delay that is reset in each iteration, or that starts at zero and is only
+//     multiplied.
+//   - rand.Intn of a value that is zero in the first iteration.
+//   - A product of two durations, such as timeout * time.Second where timeout is
+//     already 2 * time.Second.
+//   - Jitter that a conversion truncates to a constant, unless nojitter reports
+//     that wait.
 //
 // A function that turns an attempt number into a wait by a shift or a power is
-// checked on its own too, on any operation. Its finding stands in that
-// function, once for all the retries that call it.
+// also checked on its own. It gets one finding, however many retries call it.
 //
 // The suggested fix turns the XOR into a shift, with jitter if the wait has
 // none.
 //
 // # Severity
 //
-// An error. An overflow that only a count set by callers can reach is a
-// warning.
+// An error. It is a warning if the wait overflows only when a caller sets a high
+// count of attempts.
 //
 // # Why it hurts
 //

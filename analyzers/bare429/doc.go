@@ -1,13 +1,13 @@
-// Package bare429 defines an Analyzer that reports servers that answer 429 with
-// no advice.
+// Package bare429 defines an Analyzer that reports servers that answer 429
+// without saying when to retry.
 //
 // # Analyzer bare429
 //
-// bare429: report a 429 answer that does not say when to return
+// bare429: report a 429 response that does not say when to retry
 //
-// A server answers 429 with neither Retry-After nor a rate-limit reset header
-// set before the status is written. The rule knows net/http, gin, echo and the
-// project's helpers over them.
+// A server answers 429 with neither Retry-After nor a rate-limit reset header set
+// before the status is written. The rule knows net/http, gin, echo and your own
+// helpers around them.
 //
 // Where Retry-After is set too late, the suggested fix moves it up.
 //
@@ -17,7 +17,7 @@
 //
 // # Why it hurts
 //
-// Only the server knows when the limit lifts. Clients that have to guess return
+// Only the server knows when the limit lifts. Clients that have to guess retry
 // too early, which adds load, or too late, which wastes their quota.
 //
 // # Faulty
@@ -35,13 +35,14 @@
 //
 // # Left alone
 //
-//   - An answer with a reset header such as X-RateLimit-Reset.
-//   - An answer whose headers are copied from elsewhere, as in a proxy.
-//   - A function that is handed to another package's limiter as its way to
-//     refuse, since the limiter may have set the headers.
+//   - A response with a reset header such as X-RateLimit-Reset.
+//   - A response whose headers are copied from elsewhere, as in a proxy.
+//   - A handler that is passed to another package's rate limiter to write its
+//     429, since the limiter may have set the headers.
 //
 // # In strict mode
 //
-// Only Retry-After itself will do. A refusal because a channel is full is
-// reported too, though such a limit lifts at no known time.
+// A reset header is not enough: only Retry-After counts. A 429 that is sent
+// because a channel is full is reported too, though the server cannot know when
+// there will be room.
 package bare429

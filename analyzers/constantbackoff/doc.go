@@ -5,8 +5,8 @@
 //
 // constantbackoff: report a retry whose wait never grows
 //
-// A retry site waits equally long before each attempt, and no wait derives from
-// the server's advice.
+// A retry waits equally long before each attempt, and does not take its wait from
+// the server, as from Retry-After.
 //
 // This rule runs with -strict, or when it is named.
 //
@@ -16,8 +16,8 @@
 //
 // # Why it hurts
 //
-// The load on a failing server stays the same however long it fails. A short
-// wait keeps it down, and a long one makes every small hiccup slow.
+// The load on a failing server stays the same however long it fails. A short wait
+// keeps the server from recovering, and a long one makes every small hiccup slow.
 //
 // # Faulty
 //
@@ -45,7 +45,7 @@
 //
 // # Left alone
 //
-//   - Polls, daemons and other loops that go round after success too.
+//   - Polls, daemons and other loops that also repeat after a success.
 //   - Two attempts at most, since a single wait cannot grow.
 //   - A delay that was meant to grow and does not, which backoffmath reports.
 package constantbackoff

@@ -3,10 +3,11 @@
 //
 // # Analyzer ctxsleep
 //
-// ctxsleep: report a retry that sleeps although a context is at hand
+// ctxsleep: report a retry that sleeps without watching its context
 //
-// A retry site waits with time.Sleep while a context is in scope: a parameter,
-// a variable from before the site, or that of an *http.Request parameter.
+// A retry waits with time.Sleep while a context is in scope: a parameter, a
+// variable declared before the loop, or the context of an *http.Request
+// parameter.
 //
 // Where the function can return an error, the suggested fix makes the sleep end
 // with the context.

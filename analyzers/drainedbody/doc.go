@@ -1,5 +1,5 @@
 // Package drainedbody defines an Analyzer that reports retries that send a
-// spent request body.
+// request body again after it has been read.
 //
 // # Analyzer drainedbody
 //
@@ -9,9 +9,9 @@
 // again without being rebuilt or rewound. Assigning from GetBody, Seek, Reset
 // and a new reader all rewind it.
 //
-// These do not: the GetBody that http.NewRequest sets up, Request.Clone, and
-// Seek on a file that the first attempt has closed. A RoundTripper's request
-// has a body unless that is tested.
+// These do not: the GetBody that http.NewRequest sets up, Request.Clone, and Seek
+// on a file that the first attempt has closed. In a RoundTripper, the request is
+// assumed to have a body unless the code checks that it has none.
 //
 // # Severity
 //
@@ -54,8 +54,8 @@
 // # Left alone
 //
 //   - A request with no body.
-//   - Going round only on a failed dial, which reads nothing, unless the body is a
-//     file, which it closes.
-//   - A file that is wrapped in io.NopCloser and sought back.
+//   - A retry only after a failed dial, which reads nothing. A file as the body
+//     is still reported, because a failed dial closes it.
+//   - A file that is wrapped in io.NopCloser and rewound with Seek.
 //   - A retrying client that rewinds the body itself.
 package drainedbody

@@ -4,12 +4,12 @@
 //
 // immediateretry: report a failed attempt that is repeated with no wait
 //
-// Some path leads from a failed remote call to the next attempt without
-// waiting: there is no wait at all, or a continue jumps over it.
+// After some failure of a remote call, the next attempt follows at once: there is
+// no wait at all, or a continue jumps over it.
 //
 // These are not waits: a duration under 100µs, such as time.Sleep(5); a select
-// that can take its default; a Done case that goes round; a rate limiter that
-// is made anew in each round.
+// with a default case; a ctx.Done() case that retries instead of leaving; a rate
+// limiter that is created inside the loop.
 //
 // # Severity
 //
@@ -46,24 +46,24 @@
 //
 // # Left alone
 //
-//   - A path that changes something first, such as refreshing a token after a
+//   - A retry that changes something first, such as refreshing a token after a
 //     401.
 //   - Two attempts at most.
-//   - A failure that goes round only if a function which callers set says so:
-//     that function may wait.
+//   - A failure that is retried only if a callback from the caller says so, since
+//     the callback may wait.
 //   - A wait that is skipped only before the first attempt, after the first
 //     failure or after the last.
-//   - A wait that is off only when a setting says so.
-//   - Going round after the operation's own timeout, which includes the false of
-//     a call that is given a timeout and returns only a bool.
+//   - A wait that only a setting can switch off.
+//   - A retry after the operation has timed out, since that took time already.
+//     This includes a call such as token.WaitTimeout(d) that returns false.
 //   - Local operations: files, locks, Accept, a Unix socket.
 //   - A read from a Kafka consumer that fetches in the background, as those of
 //     kafka-go and franz-go do.
-//   - A round that turns to another item, offset, port or server.
-//   - A zero wait that retryafter or backoffmath explains.
+//   - An iteration that moves on to another item, offset, port or server.
+//   - A zero wait that retryafter or backoffmath already reports.
 //
 // # In strict mode
 //
-// A site that repeats at once only after one error of the project's own is
-// reported too. Such an error is seldom an outage.
+// An immediate retry is reported even if it happens only after one particular
+// error that your own code declares. Such an error is seldom an outage.
 package immediateretry

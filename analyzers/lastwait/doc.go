@@ -5,7 +5,7 @@
 //
 // lastwait: report a wait after the last attempt
 //
-// A retry site waits after each failure, also after the one at which it gives up.
+// A retry waits after each failure, even the last one, and then gives up.
 //
 // This rule runs with -strict, or when it is named.
 //
@@ -43,7 +43,7 @@
 //
 // # Left alone
 //
-//   - A wait that a deadline or cancellation follows, and no count.
-//   - A wait that is made after a success too.
+//   - A retry that ends by a deadline or by cancellation, and not by a count.
+//   - A loop that also waits after a success.
 //   - The waits of a library.
 package lastwait

@@ -5,8 +5,8 @@
 //
 // leakedresponse: report a failed response that is still open at the next attempt
 //
-// A site repeats a request because of its status, and does not close the body of
-// the response first. A Close that is deferred in the loop runs only when the
+// A request is retried because of its status, and the body of the failed response
+// is not closed first. A Close that is deferred in the loop runs only when the
 // function returns.
 //
 // # Severity
@@ -46,7 +46,8 @@
 //
 // # Left alone
 //
-//   - A response that is handed to code which is out of sight, or to a goroutine.
+//   - A response that is passed to a goroutine, or to code that retrylint cannot
+//     see.
 //   - An attempt whose own context is cancelled before the next.
-//   - The response of an SDK, and that to a HEAD request.
+//   - The response of an SDK, and the response to a HEAD request.
 package leakedresponse

@@ -1,5 +1,5 @@
-// Package lostfailure defines an Analyzer that reports retries that give up in
-// silence.
+// Package lostfailure defines an Analyzer that reports retries that give up
+// without an error.
 //
 // # Analyzer lostfailure
 //
@@ -45,9 +45,10 @@
 // # Left alone
 //
 //   - A function that returns no error.
-//   - Another result that tells of the failure: false, the failed response, or a
-//     constant that the return writes out, as in "return nil, nil".
+//   - A function that reports the failure by another result: false, the failed
+//     response, or an explicit constant, as in "return nil, nil".
 //   - A failure that is stored, sent on a channel or handed to a callback.
-//   - Giving up that leads to other work which can fail, such as a fallback.
-//   - Polls, daemons and other loops that go round after success too.
+//   - A function that, after giving up, goes on to other work that can fail, such
+//     as a fallback.
+//   - Polls, daemons and other loops that also repeat after a success.
 package lostfailure

@@ -5,9 +5,9 @@
 //
 // nestedretry: report a retry whose operation is itself retried
 //
-// The operation of a retry site is retried further down for the same failure,
-// in the project, by a known retry library, or inside a known SDK. The message
-// multiplies the counts out, and says how to turn off an SDK's retries.
+// A retry calls code that already retries the same failure: your own, a known
+// retry library, or a known SDK. The message gives the product of the attempts,
+// and says how to turn off an SDK's retries.
 //
 // # Severity
 //
@@ -55,9 +55,9 @@
 //
 // # Left alone
 //
-//   - An outer site that ends when the inner one gives up.
-//   - An inner site that only corrects something, such as an expired token.
-//   - Two sites that retry different failures, or an outer one that picks out a
+//   - An outer retry that ends when the inner one gives up.
+//   - An inner retry that only corrects something, such as an expired token.
+//   - Two retries of different failures, or an outer one that retries only one
 //     particular error.
 //   - An SDK whose own retries are turned off, or are not known to retrylint.
 //
@@ -65,8 +65,8 @@
 //
 // These are reported too:
 //
-//   - An outer site with no count. It goes on until a deadline or for ever, so
-//     the inner attempts set only its pace.
-//   - An outer site that rests for 10 seconds or more, and not by an exponential
-//     backoff. It is there for the outages that the inner one cannot bridge.
+//   - An outer retry with no count of attempts. It runs until a deadline or for
+//     ever, so the inner one changes only how fast it sends.
+//   - An outer retry that waits 10 seconds or more, other than by exponential
+//     backoff. It is usually meant for outages that outlast the inner one.
 package nestedretry

@@ -5,8 +5,9 @@
 //
 // nilresponse: report a use of the nil response after a transport error
 //
-// A request that gets no answer yields an error and a nil response. The site reads
-// that response, or the code after it does once the attempts have run out.
+// A request that gets no answer returns an error and a nil response. The retry
+// loop reads that response, or the code after it does once the attempts have run
+// out.
 //
 // # Severity
 //
@@ -52,7 +53,8 @@
 //
 // # Left alone
 //
-//   - A use behind a test by code that is out of sight.
-//   - The response of an SDK, once the error has been tested for its kind.
+//   - A use that is guarded by a function which retrylint cannot see.
+//   - The response of an SDK, once the code has checked what kind of error it
+//     got.
 //   - A nil response that is only returned.
 package nilresponse

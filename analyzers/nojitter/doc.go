@@ -5,12 +5,12 @@
 //
 // nojitter: report a wait that grows exponentially and has no random part
 //
-// The wait between attempts grows by a factor above 1, and no random value
-// reaches it. The growth may be written as d *= 2, a shift, math.Pow, a
-// Fibonacci sequence, a table, or a library's backoff policy.
+// The wait between attempts grows by a factor above 1, and has no random part.
+// The growth may be written as d *= 2, a shift, math.Pow, a Fibonacci sequence, a
+// table, or a library's backoff policy.
 //
-// Jitter counts for nothing if it is drawn and not used, truncates to a
-// constant, comes from a constant seed, or hangs on an unexported field that
+// Jitter does not count if it is computed and not used, is truncated to a
+// constant, comes from a constant seed, or depends on an unexported field that
 // nothing sets.
 //
 // The suggested fix adds a random part to the wait.
@@ -62,5 +62,6 @@
 //
 //   - A retrying HTTP client whose own default has no jitter, such as
 //     retryablehttp.NewClient.
-//   - The growing pace of a poll. No outage lines such clients up.
+//   - A poll whose interval grows. Such clients do not start at the same moment,
+//     as those do that an outage hits.
 package nojitter

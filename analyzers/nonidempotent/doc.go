@@ -5,25 +5,25 @@
 //
 // nonidempotent: report a POST or PATCH that is retried with no idempotency key
 //
-// A POST or PATCH is retried with no key, an empty one, or one that is made
-// anew for each attempt. A key is a header such as Idempotency-Key, a body field or
-// parameter such as idempotency_key, ClientToken or request_id, or an If-Match
-// or Content-Range header. The setting -idempotency-keys adds names.
+// A POST or PATCH is retried with no key, an empty one, or a new one for each
+// attempt. A key is a header such as Idempotency-Key, a body field or parameter
+// such as idempotency_key, ClientToken or request_id, or an If-Match or
+// Content-Range header. The setting -idempotency-keys adds names.
 //
 // A helper that repeats whatever method it is given gets one finding, on its
 // loop, if its own package sends a POST through it or if it is a RoundTripper.
 // Otherwise each package that sends POSTs through it gets one finding, at the
 // first such call.
 //
-// The suggested fix moves the making of a key before the loop. None adds a key,
+// The suggested fix generates the key once, before the loop. No fix adds a key,
 // since only you know whether the server supports one. Where it does not, stop
 // repeating the request, or repeat it only after a failed dial.
 //
 // # Severity
 //
-// An error for a key that is made anew, or for a URL whose path ends in a word
-// for money or messages: charges, payments, orders, refunds, transfers or send.
-// Otherwise a warning.
+// An error for a key that changes with each attempt, or for a URL whose path ends
+// in a word for money or messages: charges, payments, orders, refunds, transfers
+// or send. Otherwise a warning.
 //
 // # Why it hurts
 //
@@ -61,10 +61,10 @@
 // # Left alone
 //
 //   - Looking up whether the thing exists before creating it again.
-//   - Going round only on what the server never processed: a failed dial, a 429
-//     or another 4xx.
-//   - Going round only on a status with a particular header or error code:
-//     the code has read what the server did.
+//   - A retry only after a failure that the server never acted on: a failed dial,
+//     a 429 or another 4xx.
+//   - A retry only after a status with a particular header or error code, which
+//     tells the client what the server did.
 //   - A shared helper that checks the method.
 //   - A URL whose last constant path segment shows that it creates nothing, by
 //     a word such as token, login, search or query. The setting -harmless-urls adds words.

@@ -5,12 +5,13 @@
 //
 // permanentretry: report a retry of a failure that cannot get better
 //
-// One of these goes round, by a test in the site or in a helper:
+// One of these failures is retried, whether the loop or a helper decides that:
 //
-//   - HTTP 400, 401, 403 or 422, by name or by a broad test such as != 200.
-//   - HTTP 404 or 409, by a broad test.
+//   - HTTP 400, 401, 403 or 422, named in the code or matched by a broad test
+//     such as != 200.
+//   - HTTP 404 or 409, matched by a broad test.
 //   - The gRPC code InvalidArgument, Unauthenticated, PermissionDenied or
-//     Unimplemented, by name.
+//     Unimplemented, named in the code.
 //
 // # Severity
 //
@@ -60,25 +61,29 @@
 //
 // # Left alone
 //
-//   - 404 and 409 by name, which are taken as meant.
-//   - A path that changes something first, such as refreshing a token after a
+//   - A retry that names 404 or 409, which is assumed to be deliberate.
+//   - A retry that changes something first, such as refreshing a token after a
 //     401.
 //   - A readiness probe: a GET or HEAD of which only the status is used, or a
 //     health check.
-//   - A status that is narrowed by a header or by an error code in the body.
-//   - A site that sorts failures by the text of the error.
-//   - A status on which a helper tries again in another way, as at the next server.
-//   - A failure that a site further down retries too: that one has the fault.
+//   - A status that is retried only with a particular header, or a particular
+//     error code in the body.
+//   - Code that decides by the text of the error whether to retry.
+//   - A status after which a helper tries something else, such as the next
+//     server.
+//   - A failure that an inner retry repeats too. The inner one is reported.
 //
 // # In strict mode
 //
 // These are reported too:
 //
-//   - A status that a shared helper has in a list or a map, or names in an SDK's
-//     error, or on which a function calls itself. These tend to record what one
-//     server has been seen to do, such as answering 403 for a rate limit.
-//   - A site with only two attempts.
-//   - A GET that a retry helper also repeats while a good answer says "not yet".
-//   - A site that goes round on nothing but 403 and 404, as does one that polls
-//     until a person has signed in.
+//   - A status that is in a shared helper's list or map of statuses to retry,
+//     that such a helper looks for in an SDK's error, or that a function retries
+//     by calling itself. These tend to record what one server has been seen to
+//     do, such as answering 403 for a rate limit.
+//   - A retry with only two attempts.
+//   - A GET that a retry helper also repeats while a successful response says
+//     "not yet".
+//   - A loop that retries only 403 and 404, such as one that polls until a person
+//     has signed in.
 package permanentretry

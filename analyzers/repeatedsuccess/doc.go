@@ -5,9 +5,9 @@
 //
 // repeatedsuccess: report a retry that repeats an operation which has succeeded
 //
-// A counted loop is built as a retry, but success does not leave it. Either it
-// waits only after a failure and lacks a break, or its test is the wrong way
-// round: a failure leaves, and each success is followed by a longer wait.
+// A counted loop looks like a retry, but does not stop after a success. Either it
+// waits only after a failure and lacks a break, or its condition is inverted: a
+// failure ends the loop, and each success is followed by a longer wait.
 //
 // # Severity
 //
@@ -43,9 +43,9 @@
 //
 // # Left alone
 //
-//   - A loop that keeps something from each round: it collects, counts, times or
-//     hands on the answers.
-//   - Rounds that differ, as by their number or a random value.
-//   - A loop that waits alike after success and failure.
+//   - A loop that keeps something from each iteration: it collects, counts, times
+//     or passes on the results.
+//   - Iterations that differ, for example by using their index or a random value.
+//   - A loop that waits equally after success and failure.
 //   - A loop that counts only its successes.
 package repeatedsuccess

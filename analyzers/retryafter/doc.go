@@ -3,19 +3,19 @@
 //
 // # Analyzer retryafter
 //
-// retryafter: report a retry on a rate limit that disregards the server's advice
+// retryafter: report a retry after a rate limit that ignores or misreads Retry-After
 //
-// A site goes round on a rate limit, and no wait derives from Retry-After, from
-// a rate-limit reset header, or from a delay in the response body. Going round
-// on a rate limit means that 429 or 503 is named, in the site or in a helper,
-// or that the site's own broad test, such as != 200, lets 429 through.
+// A request is retried after a rate limit, and the wait comes neither from
+// Retry-After, nor from a rate-limit reset header, nor from a delay in the
+// response body. This applies if the loop or a helper names 429 or 503, or if a
+// broad test in the loop itself, such as != 200, matches 429.
 //
-// Advice that is read wrongly is reported too:
+// A header that is read wrongly is reported too:
 //
 //   - It is read and then dropped, or only logged.
 //   - Its seconds are used as nanoseconds or milliseconds.
 //   - It is given to time.ParseDuration with no unit.
-//   - The parse error is ignored, so that a date waits zero.
+//   - The parse error is ignored, so that a date means no wait.
 //   - GitHub's X-RateLimit-Reset, a Unix time, is used as a duration.
 //   - The header is indexed by a name that never matches, as in
 //     resp.Header["retry-after"].
@@ -25,8 +25,7 @@
 //
 // # Severity
 //
-// An error where the advice is read wrongly, and a warning where it is not
-// read.
+// An error where the header is read wrongly, and a warning where it is not read.
 //
 // # Why it hurts
 //
@@ -69,11 +68,11 @@
 //
 // # Left alone
 //
-//   - A cap of your own on the advised wait.
-//   - A 429 that is narrowed by an error code in the body.
-//   - A broad test, where the site goes on to sort failures by their text.
+//   - A cap of your own on the wait that the server asks for.
+//   - A 429 that is retried only with a particular error code in the body.
+//   - A broad test, where the text of the error then decides whether to retry.
 //   - A readiness probe: a GET or HEAD of which only the status is used.
-//   - Advice that is handed to code which the analysis cannot see.
+//   - A header that is passed to code which retrylint cannot see.
 //   - A rate limit that an SDK has already waited out in its own retries.
 //
 // # In strict mode
@@ -81,6 +80,7 @@
 // These are reported too:
 //
 //   - A broad test in a helper, in a daemon's loop or a poll, or with only two attempts.
-//   - 503 through >= 500.
-//   - A date that falls back to ordinary backoff.
+//   - A 503 that is matched only by a test such as >= 500.
+//   - A retry that obeys seconds in Retry-After, but uses its ordinary backoff
+//     for a date.
 package retryafter

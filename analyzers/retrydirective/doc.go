@@ -5,16 +5,19 @@
 //
 // retrydirective: report a malformed retrylint directive
 //
-// A directive has one of two forms:
+// A directive has one of these forms:
 //
 //	//retrylint:ignore RULE[,RULE] reason
+//	//retrylint:file-ignore RULE[,RULE] reason
+//	//retrylint:package-ignore RULE[,RULE] reason
 //	//retrylint:idempotent reason
 //
 // It is malformed if it has no reason, names an unknown rule, has a space after
-// the slashes, or is an idempotent directive on neither a function nor a call.
+// the slashes, is an idempotent directive on neither a function nor a call, or is
+// a package-ignore in a test file.
 //
-// An ignore directive with nothing left to suppress is reported by the rule
-// that it names, as a warning.
+// An ignore or a file-ignore with nothing left to suppress is reported by the
+// rule that it names, as a warning.
 //
 // # Severity
 //

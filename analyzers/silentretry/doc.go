@@ -3,10 +3,10 @@
 //
 // # Analyzer silentretry
 //
-// silentretry: report a retry that leaves no trace
+// silentretry: report a retry whose failures are never logged or counted
 //
-// On some failure path of a retry site, the failure reaches no log, metric,
-// span or callback. Logging only after the last attempt is not enough.
+// Some failure is retried without reaching any log, metric, span or callback.
+// Logging only after the last attempt is not enough.
 //
 // This rule runs with -strict, or when it is named.
 //
@@ -47,6 +47,6 @@
 //
 // # Left alone
 //
-//   - Polls, daemons and other loops that go round after success too.
-//   - A path that only corrects something, such as an expired token.
+//   - Polls, daemons and other loops that also repeat after a success.
+//   - A retry that only corrects something, such as an expired token.
 package silentretry

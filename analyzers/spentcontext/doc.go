@@ -7,12 +7,13 @@
 //
 // The attempts go on in one of three ways:
 //
-//   - The site tests for the end of its context and does not leave, as when a
-//     break leaves only the select.
-//   - One timeout serves all attempts, and its expiry is retried through 1s of
-//     waits or more. The function or a caller in its package may set it.
-//   - The error of any other context is retried for ever, or through 10s of
-//     waits or more.
+//   - The loop checks whether its context is done and then does not stop, as when
+//     a break leaves only the select.
+//   - All attempts share one context.WithTimeout, set in the function or by a
+//     caller in its package, and the retries go on for 1s or more after it
+//     expires.
+//   - With any other context, the retries go on for 10s or more after it ends, or
+//     for ever.
 //
 // # Severity
 //
@@ -59,7 +60,8 @@
 // # Left alone
 //
 //   - An operation whose context never ends, such as context.Background().
-//   - A timeout that is made anew for each attempt.
+//   - A new timeout for each attempt.
 //   - Waits whose length is unknown, or that jitter can make short.
-//   - A site that asks code which is out of sight whether to go on.
+//   - A loop in which a function that retrylint cannot see decides whether to go
+//     on.
 package spentcontext

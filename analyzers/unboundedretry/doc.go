@@ -3,26 +3,26 @@
 //
 // # Analyzer unboundedretry
 //
-// unboundedretry: report retrying that nothing ends
+// unboundedretry: report a retry that can go on for ever
 //
-// On some failure path, no count, deadline or cancellation ends the retrying.
-// The rule also covers pagination and chunked transfers, which are finite work.
-// It covers a poll where a bound was meant, or where there is no wait.
+// After some failure, no count, deadline or cancellation ends the retries. The
+// rule also covers pagination and chunked transfers, which are finite work. It
+// covers a poll only if that has a limit which does not work, or has no wait.
 //
-// These are not bounds: a counter that the path skips, resets or never
-// compares; a timeout that is made anew in each round; a context that can never
-// be cancelled; a context that is only handed to the operation, unless it has a
-// visible deadline and its error leaves the loop.
+// These are not limits: a counter that is skipped, reset or never compared; a
+// timeout that restarts in each iteration; a context that can never be cancelled;
+// a context that is only passed to the operation, unless the code gives it a
+// deadline and its error ends the loop.
 //
-// A path that corrects something needs a bound too, or a rejected password
-// becomes an endless round of 401, sign in, 401.
+// A retry that corrects something first needs a limit too, or a rejected password
+// becomes an endless series of 401, sign in, 401.
 //
 // # Severity
 //
-// An error where a bound was meant and does not hold, even if cancellation
-// remains, or where the path has no wait. A bound was meant if another failure
-// has one, or if the site tests a count or a timeout that never comes closer.
-// Otherwise a warning.
+// An error if there is no wait, or if the code has a limit that does not work,
+// even when cancellation can still end it. Such a limit applies only to other
+// failures, or is a count or a timeout that is never reached. Otherwise a
+// warning.
 //
 // # Why it hurts
 //
@@ -52,21 +52,22 @@
 //
 // # Left alone
 //
-//   - A count or a deadline that is compared, also with a parameter or a field.
-//   - A site that checks a context, a stop channel or a stop flag, and leaves.
-//   - Loops that go round after success too: daemons, consumers, reconnect
+//   - A limit on the count or the time, even if its value is a parameter or a
+//     field.
+//   - A loop that ends on a context, a stop channel or a stop flag.
+//   - Loops that also repeat after a success: daemons, consumers, reconnect
 //     loops.
-//   - A poll that waits between its rounds, and sets itself no limit.
-//   - Going round on particular errors until the server says "expired", as a poll
-//     for a device code does.
+//   - A poll that waits between its requests, and has no limit at all.
+//   - Retrying particular errors until the server says "expired", as a poll for a
+//     device code does.
 //   - Reading again after a write conflict.
 //
 // # In strict mode
 //
 // These are reported too:
 //
-//   - A site whose only bound is cancellation.
+//   - A retry that only cancellation ends.
 //   - A wait for start-up in main or init.
-//   - A site that repeats only after one error of the project's own.
+//   - A retry only after one particular error that your own code declares.
 //   - A constant count above -max-attempts.
 package unboundedretry

@@ -12,7 +12,7 @@ const (
 	Local        = "the operation is local, so there is no server to protect"
 	Corrective   = "something is changed, so the next attempt is a different one"
 	Rereads      = "each attempt is built from a fresh answer of another call"
-	Delegated    = "a function that is out of sight decides what is retried"
+	Delegated    = "a function that retrylint cannot see decides what is retried"
 	RetriedBelow = "a site further down retries this failure, and is judged for it"
 	Probe        = "it is a readiness probe"
 )
