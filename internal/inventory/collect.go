@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"bytes"
+	"cmp"
 	"go/ast"
 	"go/token"
 	"maps"
@@ -25,18 +26,17 @@ import (
 type collector struct {
 	settings settings.Settings
 	dir      string // that positions are relative to
-	entries  []*entry
-	callees  map[callSite]destination
 }
 
-// entriesIn returns the entries of one package. The cache stands in for this call,
-// so they have to be plain data, and all that a visit yields.
-func (c collector) entriesIn(pkg *load.Package) []*entry {
-	c.visit(pkg)
-	return c.entries
+// A part is what one package adds to the inventory. The cache stands in for
+// the visit of a package, so this has to be plain data, and all that a visit yields.
+type part struct {
+	entries []*entry
+	callees map[callSite]destination
 }
 
-func (c *collector) visit(pkg *load.Package) {
+func (c *collector) visit(pkg *load.Package) part {
+	found := part{callees: calleesIn(pkg)}
 	files := report.Files(&analysis.Pass{Fset: pkg.Fset, Files: pkg.Files}, c.settings)
 	var sites []*retry.Site
 	entries := make(map[*retry.Site]*entry)
@@ -52,15 +52,11 @@ func (c *collector) visit(pkg *load.Package) {
 		}
 		e := c.entry(pkg, site, paths)
 		e.limit = limitOf(pkg.Info, files[file], site, paths)
-		c.entries = append(c.entries, e)
+		found.entries = append(found.entries, e)
 		if site.Form != trace.Through {
 			sites, entries[site] = append(sites, site), e
 		}
 	}
-	if c.callees == nil {
-		c.callees = make(map[callSite]destination)
-	}
-	maps.Copy(c.callees, calleesIn(pkg))
 
 	for _, d := range faultsIn(pkg) {
 		if site := siteOf(d, sites); site != nil {
@@ -68,6 +64,22 @@ func (c *collector) visit(pkg *load.Package) {
 			e.findings = append(e.findings, finding{d.Analyzer.Name, d.Message, c.position(pkg.Fset.Position(d.Pos))})
 		}
 	}
+	return found
+}
+
+// join returns the entries of all packages, with the destinations that the calls of any show.
+func join(parts []part) (entries []*entry) {
+	callees := make(map[callSite]destination)
+	for _, p := range parts {
+		entries = append(entries, p.entries...)
+		maps.Copy(callees, p.callees)
+	}
+	for _, e := range entries {
+		for _, r := range e.routes {
+			r.to = cmp.Or(callees[r.call], r.to)
+		}
+	}
+	return entries
 }
 
 // isIllTyped reports whether a site stands for a function with a type error, which

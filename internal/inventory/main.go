@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -123,12 +122,12 @@ func (o *options) run(stdout, stderr io.Writer) error {
 	c := collector{settings: o.settings, dir: dir}
 	progress := terminal.NewProgress(stderr)
 	config := load.Config{Tags: o.tags, Tests: o.settings.Tests, Analyzers: retrylint.Analyzers(o.settings), Progress: progress.Set}
-	parts, summary, err := load.Ask(config, o.patterns, load.Query[[]*entry]{Answer: c.entriesIn, Inputs: []any{c}})
+	parts, summary, err := load.Ask(config, o.patterns, load.Query[part]{Answer: c.visit, Inputs: []any{c}})
 	progress.Stop()
 	if err != nil {
 		return fmt.Errorf("retrylint sites: %w", err)
 	}
-	c.entries = slices.Concat(parts...)
+	entries := join(parts)
 
 	var errs []error
 	for _, e := range summary.Errors {
@@ -137,15 +136,14 @@ func (o *options) run(stdout, stderr io.Writer) error {
 		}
 		errs = append(errs, e)
 	}
-	if summary.Outside > 0 && len(c.entries) == 0 {
+	if summary.Outside > 0 && len(entries) == 0 {
 		errs = append(errs, fmt.Errorf("retrylint sites: %s: sites are looked for only in the main module and its workspace", strings.Join(o.patterns, " ")))
 	}
 	var q *quota.Quota
 	if o.quota.Rate != (quota.Rate{}) {
 		q = &o.quota
 	}
-	nameDestinations(c.entries, c.callees)
-	if err := o.write(newInventory(c.entries, q), stdout); err != nil {
+	if err := o.write(newInventory(entries, q), stdout); err != nil {
 		errs = append(errs, fmt.Errorf("retrylint sites: %w", err))
 	}
 	if summary.Omissions == "" {

@@ -102,15 +102,6 @@ func callsTo(l *trace.Location) (calls []home) {
 	return calls
 }
 
-// nameDestinations completes the routes with what the calls of all packages show.
-func nameDestinations(entries []*entry, callees map[callSite]destination) {
-	for _, e := range entries {
-		for _, r := range e.routes {
-			r.to = cmp.Or(callees[r.call], r.to)
-		}
-	}
-}
-
 // unreportedSenders returns the calls that hand a request to another package's retry
 // loop, and that the rules skip because that package has the finding itself.
 func unreportedSenders(others []*retry.Site) (senders []*retry.Site) {
