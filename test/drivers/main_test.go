@@ -186,17 +186,22 @@ func wantText(t *testing.T, text, want string) {
 
 // recipe returns the first code block in a language under a heading of a page
 // in docs.
-func recipe(page, heading, language string) string {
+func recipe(page, heading, language string) string { return recipes(page, heading, language)[0] }
+
+// recipes returns all such blocks, of which there has to be one.
+func recipes(page, heading, language string) (blocks []string) {
 	text, err := os.ReadFile(filepath.Join(repository, "docs", page))
 	if err != nil {
 		panic(err)
 	}
 	_, section, _ := strings.Cut(string(text), "\n## "+heading+"\n")
 	section, _, _ = strings.Cut(section, "\n## ")
-	_, block, _ := strings.Cut(section, "```"+language+"\n")
-	block, _, ok := strings.Cut(block, "```")
-	if !ok {
+	for _, rest := range strings.Split(section, "```"+language+"\n")[1:] {
+		block, _, _ := strings.Cut(rest, "```")
+		blocks = append(blocks, block)
+	}
+	if len(blocks) == 0 {
 		panic(fmt.Sprintf("%s has no %s block under %q", page, language, heading))
 	}
-	return block
+	return blocks
 }
