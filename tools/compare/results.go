@@ -5,58 +5,53 @@ package main
 import (
 	"fmt"
 	"io"
+	"log"
 	"runtime"
+	"slices"
 	"text/tabwriter"
 )
 
-type tool string
-
-const (
-	standalone  tool = "retrylint"
-	vet         tool = "go vet"
-	staticcheck tool = "staticcheck"
-	vettool     tool = "go vet -vettool=retrylint"
-	stock       tool = "stock multichecker"
-)
-
-type cacheState string
-
-const (
-	empty      cacheState = "empty build cache"
-	afterBuild cacheState = "after go build"
-)
-
-// A trial is one run of one tool.
-type trial struct {
-	cache cacheState
-	tool  tool
-}
-
-var trials = []trial{
-	{empty, standalone}, {empty, vet}, {empty, staticcheck},
-	{afterBuild, standalone}, {afterBuild, vet}, {afterBuild, staticcheck}, {afterBuild, vettool}, {afterBuild, stock},
-}
-
 type results struct {
-	costs  map[trial]cost
-	timing string // what retrylint -debug=tp prints
+	leaf, hub target
+	rows      []row
 }
 
-// ratio returns how many times the CPU time of b that of a is.
-func (r *results) ratio(cache cacheState, a, b tool) float64 {
-	return r.costs[trial{cache, a}].cpu.Seconds() / r.costs[trial{cache, b}].cpu.Seconds()
+type row struct {
+	tool  string
+	state state
+	cost
+}
+
+func (r *results) add(tool string, s state, c cost) {
+	r.rows = append(r.rows, row{tool, s, c})
+	log.Printf("%s, %s: %s", tool, s, c.cells())
+}
+
+// cells returns the figures, between tabs. A server's CPU time is not known until it ends.
+func (c cost) cells() string {
+	if c.cpu == 0 {
+		return fmt.Sprintf("-\t%.2f\t-", c.wall.Seconds())
+	}
+	return fmt.Sprintf("%.2f\t%.2f\t%d", c.cpu.Seconds(), c.wall.Seconds(), c.peakMB)
+}
+
+// ratio returns a row's CPU time as a share of the yardstick's in the same state.
+func (r *results) ratio(of row) string {
+	i := slices.IndexFunc(r.rows, func(other row) bool { return other.tool == yardstick && other.state == of.state })
+	if i < 0 || of.cpu == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.2f", of.cpu.Seconds()/r.rows[i].cpu.Seconds())
 }
 
 func (r *results) print(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%s %s/%s, %d CPUs, one run each. Only go vet loads test files.\n\n",
-		runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	fmt.Fprintln(table, "state\ttool\tCPU s\twall s\tpeak MB\tCPU, times retrylint's")
-	for _, t := range trials {
-		c := r.costs[t]
-		fmt.Fprintf(table, "%s\t%s\t%.1f\t%.1f\t%d\t%.1f\n",
-			t.cache, t.tool, c.cpu.Seconds(), c.wall.Seconds(), c.peakMB, r.ratio(t.cache, t.tool, standalone))
+	fmt.Fprintf(table, "%s %s/%s, %d CPUs. Only vet and vettool load test files.\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	fmt.Fprintf(table, "leaf: %s, with %d importers\n", r.leaf.pkg.ImportPath, r.leaf.pkg.importers)
+	fmt.Fprintf(table, "hub: %s, with %d importers\n\n", r.hub.pkg.ImportPath, r.hub.pkg.importers)
+	fmt.Fprintf(table, "tool\tstate\tCPU s\twall s\tpeak MB\tCPU, times %s's\n", yardstick)
+	for _, row := range r.rows {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", row.tool, row.state, row.cells(), r.ratio(row))
 	}
-	fmt.Fprintf(table, "\nas a vettool: %.2f times the CPU of plain go vet\n%s", r.ratio(afterBuild, vettool, vet), r.timing)
 	return table.Flush()
 }
