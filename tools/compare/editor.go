@@ -27,7 +27,7 @@ import (
 )
 
 func CompareProbe() (err error) {
-	for attempt := range [3]int{} {
+	for attempt := 0; attempt < 5; attempt++ {
 		if _, err = probenet.Dial("tcp", "db:1"); err == nil {
 			break
 		}
@@ -49,7 +49,7 @@ func (b *bench) editor(gopls string) measurement {
 		}
 		defer os.Remove(path)
 
-		ctx, cancel := context.WithTimeout(ctx, 15*time.Minute)
+		ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
 		defer cancel()
 		cmd := b.prepare(ctx, []string{gopls, "serve"})
 		in, inErr := cmd.StdinPipe()
