@@ -23,12 +23,19 @@ var noKey cache.Key
 func hashFiles(listings []*listing) {
 	var buffer bytes.Buffer
 	for _, l := range listings {
-		l.sums = nil
-		for _, path := range l.ownFiles() {
-			l.sums = append(l.sums, hashFile(path, wholeFile, &buffer))
-		}
+		l.sums = l.currentSums(&buffer)
 	}
 }
+
+func (l *listing) currentSums(buffer *bytes.Buffer) (sums []cache.Key) {
+	for _, path := range l.ownFiles() {
+		sums = append(sums, hashFile(path, wholeFile, buffer))
+	}
+	return sums
+}
+
+// hasChanged reports whether a file has been edited during the run.
+func (u *unit) hasChanged() bool { return !slices.Equal(u.sums, u.currentSums(new(bytes.Buffer))) }
 
 // setKeys gives a key to each unit that can be cached.
 func (b *build) setKeys() {

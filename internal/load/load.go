@@ -55,6 +55,8 @@ type Package struct {
 
 	unit   *unit
 	faults []types.Error
+
+	located []*unit // those whose files the visit may have read by way of DirOf
 }
 
 // A Diagnostic is a diagnostic with the analyzer that reported it.
@@ -135,6 +137,9 @@ func (s *Summary) close(b *build, patterns []string) {
 func (p *Package) DirOf(importPath string) string {
 	for _, u := range p.unit.build.units {
 		if u.path() == importPath {
+			if !slices.Contains(p.located, u) {
+				p.located = append(p.located, u)
+			}
 			return u.Dir
 		}
 	}

@@ -57,7 +57,7 @@ func (q Query[T]) run(cfg Config, patterns []string, c *cache.Cache) ([]T, *Summ
 			summary.add(out)
 			if u.asked && out.pkg != nil {
 				answers[u] = q.Answer(out.pkg)
-				if key, ok := keys[u]; ok && u.key != noKey {
+				if key, ok := keys[u]; ok && u.key != noKey && !slices.ContainsFunc(out.pkg.located, (*unit).hasChanged) {
 					cache.Put(c, key, answers[u])
 				}
 			}

@@ -176,3 +176,19 @@ func TestFileThatChangesDuringTheRunIsNotCached(t *testing.T) {
 		t.Errorf("got %s", output)
 	}
 }
+
+func TestAnswerThatQuotesAChangedFileIsNotCached(t *testing.T) {
+	s := newSession(t, layers, "./top")
+	for _, word := range []string{"T{2}", "T{1}"} {
+		q := Query[string]{Inputs: []any{"quote"}, Answer: func(pkg *Package) string {
+			s.edit("base/base.go", "T{1}", word+" ")
+			src, _ := os.ReadFile(filepath.Join(pkg.DirOf("m/base"), "base.go"))
+			return string(src)
+		}}
+		answers, _, err := Ask(Config{Dir: s.dir}, s.patterns, q)
+		if err != nil || !strings.Contains(answers[0], word) {
+			t.Fatalf("got %q, %v", answers, err)
+		}
+		s.edit("base/base.go", word+" ", "T{1}")
+	}
+}
