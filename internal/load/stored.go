@@ -9,14 +9,19 @@ import (
 	"golang.org/x/tools/go/gcexportdata"
 
 	"github.com/retrylint/retrylint/internal/cache"
+	"github.com/retrylint/retrylint/internal/known/models"
 	"github.com/retrylint/retrylint/internal/sketch"
 )
 
 // A stored unit is what the cache keeps of it for its importers.
 type stored struct {
 	exportData []byte // nil if it was not thought worth writing
-	fact       []byte // without the packages below; nil if it has none
 	fakeC      bool
+
+	// Its fact, without the packages below, is one of these. Most are a summary
+	// of a few lines, which is not worth the compressor that encoding sets up.
+	summary *sketch.Package
+	fact    []byte
 }
 
 // plan returns the units that are asked and all below them, each after its
@@ -69,11 +74,13 @@ func (u *unit) store() {
 	case u.Name == "main":
 		return // only its own tests import it, and its fact hides the packages below
 	}
-	fact, err := u.encodeFact()
-	if err != nil {
-		return
+	s := stored{fakeC: u.fakeC, summary: u.summary()}
+	if s.summary == nil && u.fact != nil {
+		var err error
+		if s.fact, err = u.encodeFact(); err != nil {
+			return
+		}
 	}
-	s := stored{fact: fact, fakeC: u.fakeC}
 	if u.exports {
 		s.exportData = u.writeTypes()
 	}
@@ -90,12 +97,20 @@ func (u *unit) writeTypes() []byte {
 	return data.Bytes()
 }
 
+// summary returns the unit's own part of its fact, if that holds no code.
+func (u *unit) summary() *sketch.Package {
+	if u.fact == nil || u.inProject() || models.Has(u.path()) {
+		return nil
+	}
+	if pkg := sketch.NewProgram([]*sketch.Fact{u.fact}).Package(u.path()); pkg != nil && pkg.Provenance == sketch.Summary {
+		return pkg
+	}
+	return nil
+}
+
 // encodeFact encodes the unit's own part of its fact. That reaches the packages
 // below through the copies that importFact has made, so these are blank meanwhile.
 func (u *unit) encodeFact() ([]byte, error) {
-	if u.fact == nil {
-		return nil, nil
-	}
 	for _, lent := range u.lentFacts {
 		defer func(whole sketch.Fact) { *lent = whole }(*lent)
 		*lent = sketch.Fact{}
@@ -114,6 +129,9 @@ func (u *unit) restore() error {
 				facts = append(facts, dep.fact)
 			}
 		}
+	}
+	if u.stored.summary != nil {
+		u.fact = sketch.NewFact(u.stored.summary, facts)
 	}
 	if u.stored.fact != nil {
 		own := new(sketch.Fact)
