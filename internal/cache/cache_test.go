@@ -50,8 +50,8 @@ func TestValueComesBackWhole(t *testing.T) {
 	c, _ := open(t)
 	source := []byte("package p")
 	want := &sample{
-		number: math.MinInt64, small: 255, fraction: math.Inf(1), yes: true, text: "\x00\xff", array: [2]int8{-1, 1},
-		empty: []string{}, table: map[string][]int{"a": {1}, "b": nil}, source: source, sameSource: source,
+		number: math.MinInt64, small: 255, fraction: math.Inf(1), yes: true, no: false, text: "\x00\xff", array: [2]int8{-1, 1},
+		none: nil, empty: []string{}, noTable: nil, table: map[string][]int{"a": {1}, "b": nil}, source: source, sameSource: source,
 	}
 	want.next = &sample{next: want}
 	want.twin = want.next

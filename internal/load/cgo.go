@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
+	"os"
 	"reflect"
 	"slices"
+
+	"github.com/retrylint/retrylint/internal/cache"
 )
 
 // The project's own cgo files are checked as they are written, against the
@@ -18,7 +21,25 @@ import (
 // but not among the package's imports.
 var cgoImports = []string{"runtime/cgo", "syscall", "unsafe"}
 
-// runCgo returns the file in which cgo declares what the unit uses from C.
+// cgoDeclarations returns the file in which cgo declares what the unit uses from C.
+// That lies in the build cache, but to ask where means listing all that is below the unit.
+func (u *unit) cgoDeclarations() (string, error) {
+	if u.key == noKey {
+		return u.runCgo()
+	}
+	key := u.cgoKey()
+	if path, ok := cache.Get[string](u.build.cache, key); ok {
+		if _, err := os.Stat(path); err == nil {
+			return path, nil
+		}
+	}
+	path, err := u.runCgo()
+	if err == nil && u.cgoKey() == key {
+		cache.Put(u.build.cache, key, path)
+	}
+	return path, err
+}
+
 func (u *unit) runCgo() (string, error) {
 	// With more threads, cgo reports whichever of its files happens to fail first.
 	listings, _, err := u.build.goList([]string{"-compiled", "-json=CompiledGoFiles,GoFiles,Error"}, u.patterns(u.path()), "GOMAXPROCS=1")

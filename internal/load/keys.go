@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/retrylint/retrylint/internal/cache"
 )
@@ -39,10 +38,6 @@ func (u *unit) hasChanged() bool { return !slices.Equal(u.sums, u.currentSums(ne
 
 // setKeys gives a key to each unit that can be cached.
 func (b *build) setKeys() {
-	cgoSettings := sync.OnceValues(func() ([]byte, error) {
-		out, _, err := b.goCommand([]string{"env", "CC", "CGO_CFLAGS", "CGO_CPPFLAGS", "PKG_CONFIG"})
-		return out, err
-	})
 	for _, u := range b.units {
 		if u.Error != nil || strings.HasPrefix(u.path(), FileArguments) || u.importsUnkeyed() {
 			continue
@@ -58,13 +53,23 @@ func (b *build) setKeys() {
 		if len(u.CgoFiles) == 0 || !u.inFull() {
 			continue
 		}
-		// Like the go command, this takes headers in other directories to stay as they are.
-		if settings, err := cgoSettings(); err == nil {
-			u.key = cache.KeyOf(u.key, settings, b.env, hashDir(u.Dir, wholeFile))
+		if cgo := u.cgoKey(); cgo != noKey {
+			u.key = cache.KeyOf(u.key, cgo)
 		} else {
 			u.key = noKey
 		}
 	}
+}
+
+// cgoKey is a digest of what cgo reads. Like the go command, it takes headers in
+// other directories to stay as they are.
+func (u *unit) cgoKey() cache.Key {
+	b := u.build
+	settings, err := b.cgoSettings()
+	if err != nil {
+		return noKey
+	}
+	return cache.KeyOf(settings, b.env, b.tags, u.path(), u.Dir, u.CgoFiles, hashDir(u.Dir, wholeFile))
 }
 
 func (u *unit) importsUnkeyed() bool {

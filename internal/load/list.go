@@ -61,6 +61,8 @@ type build struct {
 	listed    bool         // go list was run
 	goTime    atomic.Int64 // the CPU time of the go command so far, in nanoseconds
 
+	cgoSettings func() ([]byte, error) // these are dearer to ask for than the others
+
 	// typesLock keeps export data from being read into packages while the type
 	// checker may be walking their imports.
 	typesLock sync.RWMutex
@@ -72,6 +74,10 @@ func list(cfg Config, patterns []string, c *cache.Cache) (*build, error) {
 		return nil, err
 	}
 	b := &build{dir: dir, tags: cfg.Tags, cache: c, fset: token.NewFileSet()}
+	b.cgoSettings = sync.OnceValues(func() ([]byte, error) {
+		out, _, err := b.goCommand([]string{"env", "CC", "CGO_CFLAGS", "CGO_CPPFLAGS", "PKG_CONFIG"})
+		return out, err
+	})
 	out, _, err := b.goCommand(append([]string{"env", "-json"}, goSettings...))
 	if err != nil {
 		return nil, err

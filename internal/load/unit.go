@@ -186,7 +186,7 @@ func (u *unit) files() ([]string, error) {
 	if len(u.CgoFiles) == 0 || !u.inFull() {
 		return paths, nil
 	}
-	declarations, err := u.runCgo()
+	declarations, err := u.cgoDeclarations()
 	if err != nil {
 		return paths, err
 	}
