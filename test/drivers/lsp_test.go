@@ -74,12 +74,12 @@ type textEdit struct {
 	NewText string
 }
 
-// startEditor starts a language server on dir, with initializationOptions.
-func startEditor(t *testing.T, server, dir, options string) *editor {
+// startServer starts a command that speaks on its standard input and output, until the test ends.
+func startServer(t *testing.T, dir, command string, args ...string) (io.Writer, io.Reader) {
 	t.Helper()
 	// The deadline ends a test that waits for what never comes.
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
-	cmd := exec.CommandContext(ctx, server)
+	cmd := exec.CommandContext(ctx, command, args...)
 	cmd.Dir = dir
 	cmd.Stderr = t.Output()
 	in, err := cmd.StdinPipe()
@@ -91,7 +91,13 @@ func startEditor(t *testing.T, server, dir, options string) *editor {
 		cancel()
 		_ = cmd.Wait() // it was killed
 	})
+	return in, out
+}
 
+// startEditor starts a language server on dir, with initializationOptions.
+func startEditor(t *testing.T, server, dir, options string) *editor {
+	t.Helper()
+	in, out := startServer(t, dir, server)
 	e := &editor{
 		t: t, dir: dir, in: in, out: textproto.NewReader(bufio.NewReader(out)),
 		buffers:   make(map[string]buffer),

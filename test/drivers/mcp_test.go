@@ -1,12 +1,9 @@
 package drivers
 
 import (
-	"context"
 	"encoding/json"
-	"os/exec"
 	"strings"
 	"testing"
-	"time"
 )
 
 func TestGoplsMCP(t *testing.T) {
@@ -33,20 +30,7 @@ func TestGoplsMCP(t *testing.T) {
 // startMCP starts a server on standard input and output. It returns a function that
 // calls a tool with the given parameters, and returns the text of the result.
 func startMCP(t *testing.T, dir, command string, args ...string) func(params string) string {
-	// The deadline ends a test that waits for what never comes.
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
-	cmd := exec.CommandContext(ctx, command, args...)
-	cmd.Dir, cmd.Stderr = dir, t.Output()
-	in, err := cmd.StdinPipe()
-	check(t, err)
-	out, err := cmd.StdoutPipe()
-	check(t, err)
-	check(t, cmd.Start())
-	t.Cleanup(func() {
-		cancel()
-		_ = cmd.Wait() // it was killed
-	})
-
+	in, out := startServer(t, dir, command, args...)
 	encoder, decoder, id := json.NewEncoder(in), json.NewDecoder(out), 0
 	call := func(method, params string) json.RawMessage {
 		id++
