@@ -14,6 +14,7 @@ import (
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/load"
 	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // A Baseline lists accepted faults. The zero value accepts none.
@@ -33,6 +34,10 @@ type entry struct {
 	Func    string `json:"function"`
 	Rule    string `json:"rule"`
 	Code    string `json:"code"` // its line, which tells it from others in Func
+
+	// Hash identifies the code of Func, by which that is found under a new name.
+	// Version 1 has none.
+	Hash string `json:"hash,omitempty"`
 
 	// Caller means that the line hands a request to a helper, and that the
 	// finding stands in that helper.
@@ -63,16 +68,27 @@ func (b *Baseline) Len() (n int) {
 }
 
 // Filter returns the faults of a package that the baseline does not accept.
-// Of a fault's callers, only the new ones are left.
-func (b *Baseline) Filter(pkg *load.Package, faults finding.Faults) finding.Faults {
+// Of a fault's callers, only the new ones are left. The Use is for [Baseline.Stale].
+func (b *Baseline) Filter(pkg *load.Package, faults finding.Faults, s settings.Settings) (finding.Faults, Use) {
 	src := sourceOf(pkg)
-	fresh := make(finding.Faults)
+	fresh, use := make(finding.Faults), Use{visit: visitOf(pkg, src.home, s)}
 	for rule, faults := range faults {
-		claims := src.claims(rule, faults)
-		settle(claims, b.entriesFor(src, rule))
-		fresh[rule] = unaccepted(claims)
+		claims, used := b.judge(src, rule, faults)
+		fresh[rule], use.entries = unaccepted(claims), append(use.entries, used...)
 	}
-	return fresh
+	return fresh, use
+}
+
+// judge settles the claims of a rule's faults, and returns the entries that it used for that.
+func (b *Baseline) judge(src source, rule string, faults []report.Fault) (claims []claim, used []entry) {
+	claims = src.claims(rule, faults)
+	entries := b.entriesFor(src, rule)
+	for i, isUsed := range settle(claims, src.followRenames(entries, claims)) {
+		if isUsed {
+			used = append(used, entries[i])
+		}
+	}
+	return claims, used
 }
 
 func (b *Baseline) entriesFor(src source, rule string) []entry {
@@ -89,10 +105,14 @@ type source struct {
 	pkg   *load.Package
 	home  load.Home
 	decls finding.Declarations
+	dir   *directory
 }
 
 func sourceOf(pkg *load.Package) source {
-	return source{pkg, pkg.Home(), finding.DeclarationsOf(pkg.Files...)}
+	home := pkg.Home()
+	dir := newDirectory(home.Dir)
+	dir.markLinted(contentsOf(pkg.Fset, pkg.Files))
+	return source{pkg, home, finding.DeclarationsOf(pkg.Files...), dir}
 }
 
 // partial reports whether it is made of file arguments, and so may be only a
@@ -108,7 +128,7 @@ func (src source) claims(rule string, faults []report.Fault) (claims []claim) {
 			before, after := span.Line(span.Start)
 			return entry{
 				Package: src.home.ImportPath, Func: src.decls.At(pos), Rule: rule, Code: code(before + after),
-				Caller: caller, Strict: f.Strict,
+				Hash: hashAt(src.pkg, pos), Caller: caller, Strict: f.Strict,
 			}
 		}
 		claims = append(claims, claim{entry: at(f.Pos, false), fault: f})

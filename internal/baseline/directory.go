@@ -35,10 +35,27 @@ func newDirectory(path string) *directory {
 	return d
 }
 
-func (d *directory) markLinted(fset *token.FileSet, file *ast.File) {
-	d.lintedFiles[fset.File(file.FileStart).Name()] = true
-	for _, decl := range finding.DeclarationsOf(file) {
-		d.lintedFuncs[decl.Name] = true
+// contents name some files, and what they declare.
+type contents struct{ files, funcs []string }
+
+func contentsOf(fset *token.FileSet, files []*ast.File) (c contents) {
+	for _, file := range files {
+		if tf := fset.File(file.FileStart); tf != nil {
+			c.files = append(c.files, tf.Name())
+		}
+	}
+	for _, decl := range finding.DeclarationsOf(files...) {
+		c.funcs = append(c.funcs, decl.Name)
+	}
+	return c
+}
+
+func (d *directory) markLinted(c contents) {
+	for _, path := range c.files {
+		d.lintedFiles[path] = true
+	}
+	for _, name := range c.funcs {
+		d.lintedFuncs[name] = true
 	}
 }
 

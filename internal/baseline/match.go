@@ -46,9 +46,10 @@ func (c *claim) group() group {
 	return group{repair: c.fault.Repair}
 }
 
-// settle marks the claims that the entries accept. All are of one scope.
-func settle(claims []claim, entries []entry) {
-	used := make([]bool, len(entries))
+// settle marks the claims that the entries accept, and tells which of the entries
+// that takes. All are of one scope.
+func settle(claims []claim, entries []entry) (used []bool) {
+	used = make([]bool, len(entries))
 	whole := make(map[group]bool) // accepted by an entry of version 1
 	for _, l := range likenesses {
 		free := make(map[entry][]int)
@@ -82,6 +83,7 @@ func settle(claims []claim, entries []entry) {
 			c.accepted, c.inGroup = true, true
 		}
 	}
+	return used
 }
 
 // unaccepted returns the faults with a claim that is not accepted, each with

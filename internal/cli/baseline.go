@@ -31,9 +31,30 @@ func (r *run) readBaseline() error {
 		if err != nil {
 			return fmt.Errorf("will not replace %s: %w", r.writeBaseline, err)
 		}
-		r.survey = baseline.NewSurvey(old, baseline.Run{Dir: r.dir, Patterns: r.patterns, Rules: r.rules, Settings: r.settings})
+		r.survey = baseline.NewSurvey(old, r.scope())
 	}
 	return nil
+}
+
+func (r *run) scope() baseline.Run {
+	return baseline.Run{Dir: r.dir, Patterns: r.patterns, Rules: r.rules, Settings: r.settings}
+}
+
+// printStale says how many entries of -baseline are for faults that are gone.
+// It says nothing after errors, which may be hiding those faults.
+func (r *run) printStale() {
+	if r.accepted == nil || len(r.errors) > 0 {
+		return
+	}
+	stale, err := r.accepted.Stale(r.scope(), r.uses)
+	switch {
+	case err != nil:
+		r.warnf("cannot count the stale entries of %s: %v", r.baseline, err)
+	case stale == 1:
+		r.warnf("1 entry of %s is stale: its finding is gone; drop it with -write-baseline", r.baseline)
+	case stale > 1:
+		r.warnf("%d entries of %s are stale: their findings are gone; drop them with -write-baseline", stale, r.baseline)
+	}
 }
 
 // replaceable reads a file that is missing, empty or a baseline.

@@ -28,6 +28,7 @@ type run struct {
 
 	findings []finding.Finding
 	unjudged []unjudged
+	uses     []baseline.Use
 	patches  []patch.Patch
 	errors   []string
 
@@ -39,6 +40,7 @@ type run struct {
 type result struct {
 	findings []finding.Finding
 	unjudged []unjudged
+	use      baseline.Use // with -baseline
 }
 
 func (c command) lint(opts *options) (exit int) {
@@ -67,6 +69,7 @@ func (c command) lint(opts *options) (exit int) {
 			exit = exitFindings
 		}
 	}
+	r.printStale()
 	if c.finish(err) != exitClean || len(r.errors) > 0 {
 		return exitError
 	}
@@ -85,6 +88,7 @@ func (r *run) analyze() error {
 	for _, result := range results {
 		r.findings = append(r.findings, result.findings...)
 		r.unjudged = append(r.unjudged, result.unjudged...)
+		r.uses = append(r.uses, result.use)
 	}
 	finding.Sort(r.findings)
 
@@ -135,8 +139,9 @@ func (r *run) query() load.Query[result] {
 
 func (r *run) visit(pkg *load.Package) result {
 	faults := finding.FaultsIn(pkg)
+	var use baseline.Use
 	if r.accepted != nil {
-		faults = r.accepted.Filter(pkg, faults)
+		faults, use = r.accepted.Filter(pkg, faults, r.settings)
 	}
 	if r.survey != nil {
 		r.survey.Add(pkg, faults)
@@ -145,7 +150,7 @@ func (r *run) visit(pkg *load.Package) result {
 	if r.fix {
 		r.patches = append(r.patches, patch.Make(pkg, findings))
 	}
-	return result{findings, unjudgedIn(pkg.Fset, pkg.Sites)}
+	return result{findings, unjudgedIn(pkg.Fset, pkg.Sites), use}
 }
 
 func (r *run) print() error {
