@@ -6,6 +6,8 @@ package golangci
 import (
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/report"
 )
 
 func init() {
@@ -40,14 +42,5 @@ func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
 // golangci-lint would make an issue of each entry, one that outlives both
 // --fix and a //nolint on the finding.
 func adapt(rule *analysis.Analyzer) *analysis.Analyzer {
-	adapted := *rule
-	adapted.Run = func(pass *analysis.Pass) (any, error) {
-		inner := *pass
-		inner.Report = func(d analysis.Diagnostic) {
-			d.Related = nil
-			pass.Report(d)
-		}
-		return rule.Run(&inner)
-	}
-	return &adapted
+	return report.Adapted(rule, func(d *analysis.Diagnostic) { d.Related = nil })
 }

@@ -148,6 +148,7 @@ func jsonFindings(ts *testscript.TestScript, program string, args []string) (fin
 		for _, rules := range tree {
 			for rule, list := range rules {
 				for _, f := range list {
+					f.Message = strings.TrimSuffix(f.Message, " ("+rule+")") // as under go vet
 					findings = append(findings, fmt.Sprint(f, rule))
 				}
 			}

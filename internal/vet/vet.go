@@ -1,6 +1,6 @@
 // Package vet serves go vet -vettool and go fix -fixtool. The work is
 // unitchecker's; this package adds the handshake for our flags, a check of the
-// Go version, and a cure for the vet cache of Go 1.26.
+// Go version, the rules' names, and a cure for the vet cache of Go 1.26.
 package vet
 
 import (
@@ -20,6 +20,7 @@ import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/retrylint/retrylint/internal/goversion"
+	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -87,6 +88,7 @@ func Run(configFile string, analyzers []*analysis.Analyzer, mode Mode) error {
 		}
 	}
 
+	analyzers = named(analyzers)
 	if cfg.VetxOnly {
 		// unitchecker would also run the rules, and index the syntax for them.
 		analyzers = []*analysis.Analyzer{site.Analyzer}
@@ -96,6 +98,15 @@ func Run(configFile string, analyzers []*analysis.Analyzer, mode Mode) error {
 	os.Args = []string{os.Args[0], fmt.Sprint("-json=", mode.JSON), fmt.Sprint("-fix=", mode.Fix), fmt.Sprint("-diff=", mode.Diff), configFile}
 	unitchecker.Main(analyzers...)
 	return nil
+}
+
+// named returns rules whose messages end in their names, which a directive needs and
+// the go command does not print. It asks for JSON either way, so that has them too.
+func named(rules []*analysis.Analyzer) (adapted []*analysis.Analyzer) {
+	for _, rule := range rules {
+		adapted = append(adapted, report.Adapted(rule, func(d *analysis.Diagnostic) { d.Message += " (" + rule.Name + ")" }))
+	}
+	return adapted
 }
 
 // cacheMayHide reports whether a run for facts alone could later be mistaken

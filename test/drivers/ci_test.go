@@ -97,7 +97,7 @@ func TestPreCommitRecipe(t *testing.T) {
 func TestVetRecipes(t *testing.T) {
 	shop := installedShop(t)
 	commands := strings.Split(recipe("cli.md", "Under go vet", "sh"), "\n")
-	wantText(t, run(t, 1, shop, commands[0]).stderr, "stock/double.go:")
+	parseLines(standaloneLine, run(t, 1, shop, commands[0]).stderr).want(t, "stock/double.go", "nojitter")
 	parseVet(t, shop, run(t, 0, shop, commands[1]).stdout).want(t, "orders/refund.go", "ctxsleep")
 
 	run(t, 0, shop, commands[2])

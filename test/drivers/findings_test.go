@@ -88,7 +88,10 @@ func parseVet(t *testing.T, dir, text string) findings {
 				for _, d := range diagnostics {
 					position, err := filepath.Rel(dir, d.Posn)
 					check(t, err)
-					fmt.Fprintf(&lines, "%s: %s (%s)\n", position, d.Message, rule)
+					if !strings.HasSuffix(d.Message, " ("+rule+")") {
+						t.Errorf("%s: %q does not name %s", position, d.Message, rule)
+					}
+					fmt.Fprintf(&lines, "%s: %s\n", position, d.Message)
 				}
 			}
 		}
