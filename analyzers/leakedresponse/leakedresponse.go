@@ -25,6 +25,10 @@ func New(s settings.Settings) *analysis.Analyzer {
 
 func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 	for _, p := range site.Endings.Leaks {
+		if len(p.Inner) > 0 {
+			findings = append(findings, report.Exempt(p, report.RetriedBelow))
+			continue
+		}
 		f := leak(evidence.Retries(p), p.Op.Place)
 		f.Path = p
 		findings = append(findings, f)

@@ -31,7 +31,7 @@ func New(s settings.Settings) *analysis.Analyzer {
 func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 	paths, findings := report.Sift(site, exemption)
 	for _, p := range paths {
-		findings = append(findings, describe(p))
+		findings = append(findings, describe(site, p))
 	}
 	return findings
 }
@@ -48,7 +48,7 @@ func exemption(p *retry.Path) string {
 	return ""
 }
 
-func describe(p *retry.Path) report.Finding {
+func describe(site *retry.Site, p *retry.Path) report.Finding {
 	var names []string
 	var sdk *retry.Inner
 	counts := []retry.Count{p.Attempts}
@@ -69,6 +69,9 @@ func describe(p *retry.Path) report.Finding {
 		Fault:     p.Inner[len(p.Inner)-1].Name,
 		Level:     report.Warning.StrictIf(!evidence.Counted(p) || isSlowTier(p)),
 		Path:      p,
+	}
+	if loop := site.Loop; loop.InHelper() && !loop.Foreign {
+		f.Problem += " by the loop at " + loop.String()
 	}
 	if len(names) > 0 {
 		f.Problem += ", on top of the retries in " + evidence.List(names, "and")

@@ -10,6 +10,7 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/trace"
 )
 
 //go:embed doc.go
@@ -39,6 +40,9 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			Cause:     use.Place,
 			CauseName: "the use",
 			Level:     report.Error,
+		}
+		if site.Form == trace.ClientSetup {
+			f.Mended = report.InCause // the library will go on calling that handler so
 		}
 		if use.Path.Failure.Status == 0 { // the steps of an answer would show no nil response
 			f.Path = use.Path

@@ -84,6 +84,9 @@ func mostlyHarmless(site *retry.Site, p *retry.Path) bool {
 // SDK's error, where 403 can be a rate limit.
 func deliberate(p *retry.Path) bool {
 	f := p.Failure
+	if f.Status == http.StatusBadRequest || f.Status == http.StatusUnprocessableEntity {
+		return false // no wait mends a malformed request
+	}
 	return f.Named && !f.Own && (f.Listed || f.Status != 0 && !p.Op.HTTP)
 }
 

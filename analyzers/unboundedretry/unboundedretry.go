@@ -53,6 +53,10 @@ func check(site *retry.Site, limit int) []report.Finding {
 			f.Problem = fmt.Sprintf("%s, since the limit that is tested at %s never comes closer", retries, p.IdleLimit)
 			f.Remedy = "start the count or the timeout once, before the first attempt, and let each failure use it up"
 			f.Level = report.Error
+		case p.Op.Trace.Deadline != nil:
+			f.Problem = fmt.Sprintf("%s, since the deadline of the context that is used at %s does not end it", retries, site.PlaceOf(p.Op.Trace.Deadline))
+			f.Remedy = "give up when that context is done"
+			f.Level = report.Error
 		case site.Kind == retry.Poll && !spins(p):
 			f = report.Exempt(p, "to wait until it is done is what a poll is for")
 		case p.Bounded(retry.Cancellation):

@@ -44,10 +44,21 @@ func (o *operation) failureOf(t *trace.Trial, status int) retry.Failure {
 		f.Class = trace.AnyError
 	}
 	f.Sifted = leavesBy(t.Real, derivesFrom(origin.Content)) || slices.ContainsFunc(early(t.Real), func(e trace.Event) bool {
-		return e.Kind == trace.Branch && e.Value.From&(origin.Content|origin.Length) == origin.Content
+		return e.Kind == trace.Branch && e.Value.From&(origin.Content|origin.Length) == origin.Content && o.mayDecide(e)
 	})
 	o.findStatusTest(&f, firstGaps(t.Real))
 	return f
+}
+
+// mayDecide reports whether a test of the failure's text may keep it from repeating.
+func (o *operation) mayDecide(test trace.Event) bool {
+	passes := func(outcome trace.Outcome) bool {
+		return slices.ContainsFunc(outcome.Conditions, func(c trace.Condition) bool { return c.At == test.At })
+	}
+	repeats := func(t *trace.Trial) bool { return t.Real.Repeats() }
+	tried := slices.DeleteFunc(slices.Clone(o.Failures), func(t *trace.Trial) bool { return !passes(t.Outcome) })
+	mayBeUntried := len(tried) == 0 && (len(o.Untried) > 0 || o.site.Reason != "")
+	return !test.Value.Known || mayBeUntried || len(slices.DeleteFunc(tried, repeats)) > 0
 }
 
 // findStatusTest finds the comparison that lets a status through: one that names it,
@@ -59,10 +70,26 @@ func (o *operation) findStatusTest(f *retry.Failure, gap []trace.Event) {
 	} else if len(o.Success.Statuses) > 0 {
 		success = o.Success.Statuses[0]
 	}
-	for _, e := range filter(gap, is(trace.Compare)) {
+	// A test on a side path, such as one for debugging, lets nothing through.
+	tests := filter(gap, is(trace.Compare))
+	if sure := filter(tests, func(e trace.Event) bool {
+		return !e.Maybe || !o.isWorkings(e) || e.Status.Passes(f.Status) != e.Status.Passes(success) && !e.Status.Names(f.Status)
+	}); len(sure) > 0 {
+		tests = sure
+	}
+	for _, e := range tests {
 		named, own := e.Status.Names(f.Status) && !o.isClientsTest(e.At), o.isOwnTest(e.At)
 		if named || !f.Named && e.Status.Passes(f.Status) != e.Status.Passes(success) && (!f.Own || own) {
 			f.Named, f.Test, f.Own, f.Listed = named, o.site.PlaceOf(e.At), own, e.Status.Listed
+		}
+	}
+	if f.Named || f.Own {
+		return
+	}
+	// A site that picks out some statuses itself lets the others through, whoever has made an error of them.
+	for _, e := range tests {
+		if e.At.Own && e.At.Code == trace.Here && o.isOwnTest(e.At) {
+			f.Test, f.Own, f.Listed = o.site.PlaceOf(e.At), true, false
 		}
 	}
 }

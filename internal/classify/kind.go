@@ -149,7 +149,7 @@ func (o *operation) whyNoRetry(trial *trace.Trial, f retry.Failure) string {
 		return "each round takes up a new item"
 	case len(t.Attempts) > 2 && first.Some && last.Some && !o.HTTP && !last.From.Has(origin.Failure|origin.Answer|origin.Pick|origin.Shared|origin.Unseen):
 		return "each round has other inputs"
-	case last.From.Has(origin.Random) && (o.Reach != trace.Remote || f.Class == trace.Conflict && !last.From.Has(origin.Answer)):
+	case last.From.Has(origin.Random) && (o.Reach != trace.Remote && !o.HTTP || f.Class == trace.Conflict && !last.From.Has(origin.Answer)):
 		return "it draws another name"
 	case f.Status == http.StatusAccepted && request != nil && request.Method == http.MethodGet:
 		return "it polls"

@@ -186,9 +186,10 @@ func (o *operation) describeChanges(p *retry.Path, t *trace.Trial) {
 	extra := slices.ContainsFunc(gap, func(e trace.Event) bool {
 		return e.Kind == trace.Call && !slices.ContainsFunc(ahead, at(e.At))
 	})
+	usual := o.routineEvents(t)
 	acts := func(events []trace.Event) bool {
 		return slices.ContainsFunc(events, func(e trace.Event) bool {
-			return e.Kind == trace.Write && e.Value.Shape != trace.Number && e.Value.Shape != trace.Error
+			return e.Kind == trace.Write && e.Value.Shape != trace.Number && e.Value.Shape != trace.Error && !slices.ContainsFunc(usual, at(e.At))
 		})
 	}
 	// The site knows what went wrong, so whatever it does is taken for the cure.
@@ -216,6 +217,21 @@ func (o *operation) describeChanges(p *retry.Path, t *trace.Trial) {
 	case o.Hook && slices.ContainsFunc(t.Conditions, func(c trace.Condition) bool { return c.Own && c.At.Own }):
 		p.Corrective = true // the callback asks to be run again
 	}
+}
+
+// routineEvents returns what a retry does after success, and after an outage that is not
+// the trial's own failure. None of that is a cure for anything in particular.
+func (o *operation) routineEvents(t *trace.Trial) []trace.Event {
+	if o.kind != retry.Retry {
+		return nil
+	}
+	events := early(o.Success.Real)
+	for _, other := range o.Failures {
+		if other != t && other.Real.Repeats() && len(other.Conditions) == 0 && slices.Contains(other.Statuses, http.StatusInternalServerError) {
+			events = append(events, firstGap(other.Real)...)
+		}
+	}
+	return events
 }
 
 // leadsToCall reports whether another remote call follows the operation's success, as

@@ -189,7 +189,8 @@ func (w *World) received(st *state, fr *interp.Frame, o option, i int) *value {
 	case t.Shape == sketch.ErrorShape && w.Trying && !w.Fails:
 		return interp.NilValue
 	}
-	isJob := t.Shape == sketch.StringShape || t.Shape == sketch.StructShape || t.Shape == sketch.PointerShape || t.Shape == sketch.SliceShape
+	// A struct with no name is mostly struct{}, a mere token.
+	isJob := t.Shape == sketch.StringShape || t.Shape == sketch.StructShape && t.Name != "" || t.Shape == sketch.PointerShape || t.Shape == sketch.SliceShape
 	if isJob && o.Dst[i].Op != sketch.Unknown && !st.Hit {
 		st.Note(trace.Take, point{Frame: fr, At: o.At})
 	}

@@ -52,7 +52,7 @@ func TakesNext(c *call) bool {
 	switch callee := c.Callee; {
 	case callee.Role == known.NextItem, known.Prompts(callee.Path):
 		return true
-	case !callee.Method || c.ReturnsOnly(sketch.DurationShape):
+	case !callee.Method, c.ReturnsOnly(sketch.DurationShape), c.ReturnsOnly(sketch.PointerShape) && c.Frame.TypeOf(c.ResultType(0).Elem).Shape == sketch.DurationShape:
 		return false
 	}
 	// ReadFile(name) and NextPage(token) are asked for something in particular.

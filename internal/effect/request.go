@@ -116,6 +116,9 @@ func (w *World) SampleRequest(st *state, fr *interp.Frame, method *value) *value
 	return req
 }
 
+// DropContext notes that a request which was made out of sight has no context that can end.
+func (w *World) DropContext(st *state, req *value) { w.Poke(st, req, contextField, background) }
+
 // RequestOf returns the request that a call sends, or nil.
 func (w *World) RequestOf(c *call) *value {
 	args := c.Params()

@@ -139,6 +139,13 @@ func (w *World) rewind(st *state, reader *value) {
 	}
 }
 
+// IsSpentStream reports whether a body has been read, and reads from a stream that may be of any type.
+func (w *World) IsSpentStream(st *state, body *value) bool {
+	reader := w.underlying(st, body)
+	spent := w.Peek(st, reader, spentField)
+	return reader.Kind == interp.Unknown && reader.Type == nil && spent != nil && spent.IsTrue()
+}
+
 // close closes the body of a failed response, given either or a struct that holds one.
 func (w *World) close(st *state, v *value) {
 	if !w.Leaks(st) {

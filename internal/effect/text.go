@@ -22,8 +22,13 @@ func (w *World) textRole(c *call) bool {
 		c.Returns(recased(x, strings.ToLower))
 	case known.ParseNumber, known.ParseDuration, known.ParseDate:
 		return w.parse(c)
+	case known.FormatNumber:
+		if !x.Exact() || x.From&^origin.Status != 0 {
+			return false
+		}
+		c.Returns(interp.TextOf(strconv.Itoa(int(x.Lo))).Tagged(x.From))
 	case known.ContainsText:
-		return w.containsStatus(c)
+		return w.search(c)
 	case known.IndexOfText:
 		w.unseen(c)
 		c.Results[0].Is |= interp.IndexOf
@@ -92,15 +97,28 @@ func StatusIn(phrase string) int {
 	return status
 }
 
-// containsStatus takes a search for a status, in a text that the status has gone
-// into, for a comparison of the two.
-func (w *World) containsStatus(c *call) bool {
+var searches = map[string]func(text, phrase string) bool{"Contains": strings.Contains, "HasPrefix": strings.HasPrefix, "HasSuffix": strings.HasSuffix}
+
+// search looks for a phrase in a text that is known. A search for a status or for its first
+// digit, in a text that the status has gone into, is a comparison of numbers.
+func (w *World) search(c *call) bool {
 	text, phrase := c.Arg(0), c.Arg(1)
-	if w.Status == 0 || !text.From.Has(origin.Status) || !phrase.Known || StatusIn(phrase.Text) == 0 {
+	compare := func(status, against int) {
+		c.Returns(w.Compare(c.State, c.At(), token.EQL, interp.NumberOf(float64(status)).Tagged(origin.Status), interp.NumberOf(float64(against))))
+	}
+	isDigit := func(s string, i int) bool { return i < len(s) && '0' <= s[i] && s[i] <= '9' }
+	switch hasStatus := text.From.Has(origin.Status); {
+	case !phrase.Known:
+		return false
+	case text.Known && text.From == 0:
+		c.Returns(interp.BoolOf(searches[c.Callee.Short](text.Text, phrase.Text)))
+	case hasStatus && text.Known && c.Callee.Short == "HasPrefix" && len(phrase.Text) == 1 && isDigit(phrase.Text, 0) && isDigit(text.Text, 0):
+		compare(int(text.Text[0]-'0'), int(phrase.Text[0]-'0'))
+	case hasStatus && w.Status != 0 && StatusIn(phrase.Text) != 0:
+		compare(w.Status, StatusIn(phrase.Text))
+	default:
 		return false
 	}
-	status := interp.NumberOf(float64(w.Status)).Tagged(origin.Status)
-	c.Returns(w.Compare(c.State, c.At(), token.EQL, status, interp.NumberOf(float64(StatusIn(phrase.Text)))))
 	return true
 }
 

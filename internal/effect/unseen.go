@@ -177,6 +177,9 @@ func (w *World) nestedParts(st *state, r *interp.Record) (parts []interp.Part) {
 
 // mayDo records what an impure call may do besides computing its results.
 func (w *World) mayDo(c *call) {
+	if f := c.Operand(isWaitingFunc); f != nil && c.Code == nil {
+		c.Waits(trace.Opaque, c.At(), w.UnknownOf(interp.DurationType, f.Sym, origin.Unseen))
+	}
 	if isStandard(c) {
 		return
 	}
@@ -199,6 +202,11 @@ func (w *World) mayDo(c *call) {
 	} else if c.IsGiven(origin.Advice) || c.Operand(IsFailedResponse) != nil {
 		c.Note(trace.HandOn, c.At())
 	}
+}
+
+// isWaitingFunc reports whether v is a closure that blocks, and so may make any call do so that it is handed to.
+func isWaitingFunc(v *value) bool {
+	return v.Kind == interp.Func && v.Target().Code != nil && v.Target().Code.Traits.Has(sketch.Waits)
 }
 
 // givesVerdict reports whether a call gives nothing, or no more than yes or no.
@@ -298,10 +306,15 @@ func fillsNothing(c *call) bool { return c.Arg(0).Is.Has(interp.Pending) && c.Re
 // IsDecodedInto reports whether operand i of a call is a pointer to a struct of any
 // type at all, which a call that gives just an error is there to fill.
 func IsDecodedInto(c *call, i int) bool {
-	if i >= len(c.In.Src) || c.In.Src[i].Op != sketch.Document {
+	if i >= len(c.In.Src) || i != len(c.Args)-1 || !c.ReturnsOnly(sketch.ErrorShape) {
 		return false
 	}
-	return c.Frame.TypeOf(c.In.Src[i].Type).Shape == sketch.PointerShape && c.ReturnsOnly(sketch.ErrorShape) && i == len(c.Args)-1
+	operand := c.In.Src[i]
+	if t := c.Frame.TypeOf(operand.Type); t.Shape == sketch.InterfaceShape && len(t.Methods) == 0 {
+		// A helper passes on what its caller has given it to fill.
+		return c.Args[i].Kind == interp.Object && c.Code == nil && c.Arg(0).From.Has(origin.Answer|origin.Failure)
+	}
+	return operand.Op == sketch.Document && c.Frame.TypeOf(operand.Type).Shape == sketch.PointerShape
 }
 
 // handOver notes what code out of sight can do with a callback, a request or a response.
@@ -392,11 +405,13 @@ func (w *World) errorResult(c *call, source *value) *value {
 	switch {
 	case c.Operand(func(v *value) bool { return v.Is.Has(interp.Pending) }) != nil:
 		return Failure
+	case cause == nil && c.Code != nil && c.Operand(w.IsErrorObject) != nil:
+		return c.Operand(w.IsErrorObject)
 	case cause != nil && c.Hook == nil:
 		return &value{Kind: interp.Error, Sym: source.Sym, From: cause.From, Inner: cause}
 	case cause != nil:
 		return w.Derive(interp.AnyType, c.Callee.Sym, source)
-	case judges && c.Operand(IsFailedResponse) != nil:
+	case (judges || alone && c.Code != nil) && c.Operand(IsFailedResponse) != nil:
 		return &value{Sym: source.Sym, From: origin.Failure}
 	case alone && c.Operand(isFailedAnswer) != nil && TraitsOf(c).Has(sketch.Waits):
 		return &value{Sym: source.Sym, From: origin.Failure | origin.Unseen} // it waits, or says that this is no time to

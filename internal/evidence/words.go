@@ -75,7 +75,10 @@ func Failure(f retry.Failure) string {
 // Schedule lists the path's first waits: "1s, 2s, 4s, 8s, …". It is empty if
 // their lengths are unknown.
 func Schedule(p *retry.Path) string {
-	const most = 4
+	most := 4
+	if p.ByDefault && p.Attempts.Setting != "" {
+		most = 2 // the default of the count is out of sight, and may allow no more
+	}
 	var lengths []string
 	for _, gap := range p.Schedule.Gaps[:min(most, len(p.Schedule.Gaps))] {
 		total := own(gap).Total()

@@ -46,6 +46,9 @@ func (r *runner) meets(test *value, at point) bool {
 	}) {
 		return true
 	}
+	if test.Is.Has(interp.Declared) && r.isForeignOperation() {
+		return false
+	}
 	c := condition{sym: test.Sym, at: at}
 	c.Label, c.Hook, c.Own, c.Context = test.Name, test.From.Has(origin.Unseen), test.Is.Has(interp.Declared), aboutContext
 	if status := effect.StatusIn(test.Name); status != 0 && test.From.Has(origin.Content) {

@@ -76,7 +76,9 @@ func (s *study) discoverInLoop(t *trial, l *interp.Loop) []*operation {
 	}
 	// An operation in another function of a recursion makes that one the site.
 	isElsewhere := func(op *operation) bool {
-		return s.In == nil && slices.ContainsFunc(op.loops, func(other *interp.Loop) bool { return other.Head == nil && other != l })
+		return s.In == nil && slices.ContainsFunc(op.loops, func(other *interp.Loop) bool {
+			return other.Head == nil && other != l && scan.CallsBack(other.Frame.Fn, s.Fn)
+		})
 	}
 	return ranked(slices.DeleteFunc(t.found, isElsewhere))
 }

@@ -50,6 +50,7 @@ type explorer struct {
 
 	sites    map[*sketch.Func][]*site
 	reaches  map[*sketch.Func]bool // see reachesOpenLoop
+	wirings  []interp.Sym          // see isNewWiring
 	unjudged []*trace.Site
 }
 

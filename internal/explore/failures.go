@@ -39,15 +39,16 @@ type inquiry struct {
 	op     *operation
 	result *trace.Operation
 
-	named    []int // the statuses that the code compares with
-	listed   []int // those of them that are entries of a list
-	tried    []triedCondition
-	repeated *digest // the first failure that repeats
+	named        []int // the statuses that the code compares with
+	listed       []int // those of them that are entries of a list
+	tried        []triedCondition
+	began, share int     // the steps that were left at the start, and those that are its own
+	repeated     *digest // the first failure that repeats
 }
 
-// try returns the trials of an operation.
-func (s *study) try(op *operation) *trace.Operation {
-	q := &inquiry{study: s, op: op, result: s.describe(op)}
+// try returns the trials of an operation, for which it has about so many steps.
+func (s *study) try(op *operation, share int) *trace.Operation {
+	q := &inquiry{study: s, op: op, result: s.describe(op), began: s.Steps, share: share}
 	success := q.trySuccess()
 	if len(q.result.Success.Real.Attempts) == 0 || success.repeats && op.Reach == trace.Local {
 		return q.result // it is routine work, and has no server to spare
@@ -58,6 +59,17 @@ func (s *study) try(op *operation) *trace.Operation {
 	}
 	q.tryCancelled()
 	return q.result
+}
+
+// hasUsed reports whether the trials have taken some part of their share of the steps.
+func (q *inquiry) hasUsed(part float64) bool { return float64(q.began-q.Steps) > part*float64(q.share) }
+
+// stopsAt is hasUsed, and then notes that not all gets tried.
+func (q *inquiry) stopsAt(part float64) bool {
+	if q.hasUsed(part) {
+		q.site.Skipped = tooDear
+	}
+	return q.hasUsed(part)
 }
 
 func (q *inquiry) newTrial(o outcome) *trial {
@@ -149,7 +161,7 @@ func (q *inquiry) tryStatuses(tryAccepted bool) {
 	if q.site.Form == trace.Through {
 		all = append(all, http.StatusBadGateway, http.StatusGatewayTimeout) // which no trial may come to name
 	}
-	for i := 0; i < len(all) && !q.lacks(siteBudget/4); i++ {
+	for i := 0; i < len(all) && !q.stopsAt(0.75); i++ {
 		status := all[i]
 		if q.site.Form == trace.Through && !q.helperRepeats(status) {
 			continue
@@ -204,7 +216,7 @@ func (q *inquiry) branchOut(base outcome, most int) (runs []*digest) {
 	}
 	queue := []node{{outcome: base}}
 	for i := 0; i < min(len(queue), most) && !(q.screens && q.repeated != nil); i++ {
-		if i > 0 && q.lacks(siteBudget/2) { // what is left is for the plain outcomes
+		if i > 0 && q.stopsAt(0.5) { // what is left is for the plain outcomes
 			most = i
 			break
 		}
@@ -333,7 +345,7 @@ func (q *inquiry) withInnerCounted(t *trial) *trial {
 func (q *inquiry) followWaits(t *trial) {
 	far := !q.ranFar
 	q.ranFar = true
-	for len(t.states) > 0 && len(t.attempts) < manyAttempts && !t.countsInner && q.Steps > siteBudget/2 {
+	for len(t.states) > 0 && len(t.attempts) < manyAttempts && !t.countsInner && !q.hasUsed(0.5) {
 		last := lengthOf(t.attempts[len(t.attempts)-1].log)
 		mayOverflow := far && len(t.attempts) < delay.OverflowsBy
 		if !last.Known && !(mayOverflow && last.From.Has(origin.Ceiling)) || t.isSteady() && !mayOverflow {

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/effect"
 	"github.com/retrylint/retrylint/internal/interp"
@@ -127,4 +128,31 @@ func (r *runner) failsOtherwise(fr *frame, st *state, passed bool) bool {
 		return !st.Cause.Value.From.Has(origin.Counter | origin.Clock | origin.Cancel)
 	}
 	return !st.Cause.Value.From.Has(origin.Varying &^ (origin.Answer | origin.Index | origin.Item))
+}
+
+// describeFailure takes the unknown fields of an error that a failed attempt returns
+// for details of the failure, wherever they come from.
+func (r *runner) describeFailure(st *state) {
+	if !r.AfterFailure(st) || len(st.Results) == 0 || !r.IsErrorObject(st.Results[len(st.Results)-1]) {
+		return
+	}
+	err := st.Results[len(st.Results)-1]
+	for _, e := range r.RecordOf(st, err).Entries {
+		if v := e.Value; v.Kind == interp.Text && !v.Known && !v.From.Has(origin.Failure) {
+			detail := r.UnknownOf(interp.StringType, effect.Failure.Sym.With(interp.SymOf(e.Name)), origin.Failure)
+			r.Poke(st, err, e.Name, detail)
+		}
+	}
+}
+
+// withFailedSeek narrows the returns of a wrapper's Seek to those that report success and
+// have rewound nothing, if there are any. A caller may hand it a reader that cannot seek.
+func (r *runner) withFailedSeek(fr *frame, returned []*state) []*state {
+	if len(returned) < 2 || fr.Fn.Params != 3 || !strings.HasSuffix(fr.Fn.Name, known.SeekMethod) || r.trial.op == nil || len(fr.Call.Src) != 3 {
+		return returned
+	}
+	kept, _ := walk.Sift(returned, func(st *state) bool {
+		return len(st.Results) != 2 || !st.Results[1].IsNil() || !r.IsSpentStream(st, r.Eval(st, fr.Caller, fr.Call.Src[0]))
+	})
+	return kept
 }

@@ -282,14 +282,19 @@ func (r *runner) cannotReturn(t *sketch.Type) bool {
 	if provenance == sketch.Model {
 		return true
 	}
-	if r.trial.op == nil || t.Shape.Abstract() || provenance == sketch.Summary {
+	return !t.Shape.Abstract() && provenance != sketch.Summary && r.isForeignOperation()
+}
+
+// isForeignOperation reports whether the operation on trial is code that knows nothing of the project.
+func (r *runner) isForeignOperation() bool {
+	switch op := r.trial.op; {
+	case op == nil:
 		return false
-	}
-	op := r.trial.op
-	if op.callee.Abstract {
+	case op.callee.Abstract:
 		return op.HTTP
+	default:
+		return op.callee.Path != "" && r.Code.ProvenanceOf(op.callee.Path+".") == sketch.Summary
 	}
-	return op.callee.Path != "" && r.Code.ProvenanceOf(op.callee.Path+".") == sketch.Summary
 }
 
 // mayHideRetries reports whether an operation's workings are out of sight, and nothing

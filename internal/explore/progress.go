@@ -165,7 +165,10 @@ func (r *runner) noteStore(st *state, fr *frame, dst *sketch.Expr, v *value) {
 	at := point{Frame: fr, At: fr.Instr().At}
 	switch dst.Op {
 	case sketch.FieldOf:
-		if r.Eval(st, fr, dst.X).Kind == interp.Unknown {
+		if x := r.Eval(st, fr, dst.X); x.Kind == interp.Unknown {
+			if r.AfterFailure(st) && x.Is.Has(interp.Listed) && v.Kind == interp.Bool && r.trial.op.frame.IsUnder(fr) {
+				st.Note(trace.Pick, at) // it marks as bad the server that it has picked from a list
+			}
 			r.Keep(st, v)
 			st.Record(interp.Event{Kind: trace.Write, At: at, Value: v})
 		}

@@ -187,8 +187,11 @@ func (h *hooks) Leaf(c *call, back []*state) []*state {
 
 func (h *hooks) Returned(fr *frame, states []*state) []*state {
 	h.r.discoverHidden(fr, states)
-	states = h.r.withoutUnrelatedErrors(fr, states)
+	states = h.r.withFailedSeek(fr, h.r.withoutUnrelatedErrors(fr, states))
 	if t := h.r.trial; t.op != nil && t.isWorkings(fr) {
+		for _, st := range states {
+			h.r.describeFailure(st)
+		}
 		// How an attempt was put together seldom bears on what follows it.
 		return h.r.JoinByResults(states)
 	}

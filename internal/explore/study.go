@@ -57,6 +57,12 @@ func (r *runner) explore(c *candidate) *site {
 		r.NoDefaults = true
 		s = r.exploreInDepth(c)
 	}
+	if !s.anyRepeats() && !c.IsCall() && slices.ContainsFunc(s.site.Operations, isUnreached) {
+		// The helper that has it among its steps is then tried as a whole.
+		if whole := r.study(c, walk.Shallowest, discoveryBudget, false); whole.anyRepeats() {
+			s = whole
+		}
+	}
 	if !s.anyRepeats() && c.In != nil && c.In.Kind == sketch.Loop && scan.HasXor(c.Fn.Code[c.PC:c.In.Target]) {
 		s.findXor()
 	}
@@ -66,6 +72,8 @@ func (r *runner) explore(c *candidate) *site {
 	}
 	return s.site
 }
+
+func isUnreached(op *trace.Operation) bool { return len(op.Success.Real.Attempts) == 0 }
 
 // exploreInDepth follows calls as far as the budget allows. Most loops with
 // long rounds are no sites, which shows without following their helpers far.
@@ -161,7 +169,7 @@ func startOf(c *candidate) point {
 
 func (s *study) tryAll(ops []*operation) {
 	ops = slices.DeleteFunc(slices.Clone(ops), func(op *operation) bool {
-		return s.site.Form == trace.Callback && s.isUnheard(op) || s.plainlyLeaves(op)
+		return s.site.Form == trace.Callback && s.isUnheard(op) || s.isDiscarded(op) || s.plainlyLeaves(op)
 	})
 	if len(ops) == 0 {
 		s.site.Skipped = "each failure plainly leaves it, or goes unheard"
@@ -169,22 +177,23 @@ func (s *study) tryAll(ops []*operation) {
 	if more := len(ops) - mostOperations; more > 0 {
 		ops, s.site.Skipped = ops[:mostOperations], fmt.Sprintf("the %d nearest operations were tried, and %d more were not", mostOperations, more)
 	}
-	for _, op := range ops {
-		if s.site.Operations = append(s.site.Operations, s.try(op)); s.screens && s.anyRepeats() || op != ops[len(ops)-1] && s.lacks(siteBudget/4) {
+	for i, op := range ops {
+		share := s.Steps
+		if i < len(ops)-1 {
+			share /= 2
+		}
+		s.site.Operations = append(s.site.Operations, s.try(op, share))
+		if s.screens && s.anyRepeats() {
+			return
+		}
+		if i < len(ops)-1 && s.Steps < siteBudget/8 {
+			s.site.Skipped = tooDear
 			return
 		}
 	}
 }
 
 const tooDear = "its rounds are long, so that there was no room for every failure"
-
-// lacks reports whether fewer steps are left, and then notes that not all gets tried.
-func (s *study) lacks(steps int) bool {
-	if s.Steps < steps {
-		s.site.Skipped = tooDear
-	}
-	return s.Steps < steps
-}
 
 // plainlyLeaves reports whether the site's own call on the way to op is one for
 // which alone the site would not have been run.
@@ -201,6 +210,16 @@ func (s *study) plainlyLeaves(op *operation) bool {
 	}
 	yieldsError := pkg.Types[in.Dst[len(in.Dst)-1].Type].Shape == sketch.ErrorShape
 	return yieldsError && !scan.MayRecurse(s.Fn, in) && !scan.MayFailByStatus(pkg, in) && scan.FailureLeaves(s.Fn, scan.IndexOf(s.Fn, in), end)
+}
+
+// isDiscarded reports whether a helper on the way to op drops all that comes of it.
+func (s *study) isDiscarded(op *operation) bool {
+	for fr, in := op.frame, op.in; fr != nil && !s.isOwn(fr); fr, in = fr.Caller, fr.Call {
+		if in.Kind == sketch.Call && len(in.Dst) == 0 && (&call{Frame: fr, In: in}).ReturnsError() {
+			return true
+		}
+	}
+	return false
 }
 
 // isUnheard reports whether the failure of op ends in a helper that returns

@@ -10,6 +10,7 @@ import (
 	"github.com/retrylint/retrylint/internal/scan"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
+	"github.com/retrylint/retrylint/internal/trace/origin"
 )
 
 // This file turns what the machine keeps into the data of package trace, which
@@ -205,8 +206,24 @@ func (s *study) describe(op *operation) *trace.Operation {
 	}
 	if s.loop.Head != nil && s.loop.Frame == s.Frame {
 		d.NamesCancellation = slices.ContainsFunc(s.loop.Code(), scan.NamesCancellation)
+		d.Deadline = s.deadlineInLoop()
 	}
 	return &d
+}
+
+// deadlineInLoop returns where the site's loop uses a context that has had a deadline from the start, or nil.
+func (s *study) deadlineInLoop() *trace.Location {
+	for _, in := range s.loop.Code() {
+		for _, e := range in.Src {
+			if e.Op != sketch.Local || e.Up > 0 || s.Frame.TypeOf(e.Type).Shape != sketch.ContextShape || s.Fn.Vars[e.N].First >= s.loop.PC {
+				continue
+			}
+			if ctx := s.Var(s.entry, s.Frame, int(e.N)); ctx != nil && ctx.From.Has(origin.Clock) {
+				return s.Locate(point{Frame: s.Frame, At: in.At})
+			}
+		}
+	}
+	return nil
 }
 
 // usesOnlyStatus reports whether nothing but the status of the response is

@@ -29,7 +29,7 @@ func (x *explorer) wiredIn(decl *sketch.Func) (wired []*trace.Site) {
 	r.approach(decl, r.NewState(), wirings)
 	for _, w := range wirings {
 		st, made := r.Construct(w)
-		if made == nil {
+		if made == nil || !x.isNewWiring(r.Outline(st, made)) {
 			continue
 		}
 		for _, method := range x.methodsMadeBy(w.Fn, w.In) {
@@ -37,6 +37,14 @@ func (x *explorer) wiredIn(decl *sketch.Func) (wired []*trace.Site) {
 		}
 	}
 	return wired
+}
+
+// isNewWiring reports whether the package has yet to set up a struct in some way.
+// Its first call that does so stands for the rest.
+func (x *explorer) isNewWiring(outline interp.Sym) bool {
+	seen := slices.Contains(x.wirings, outline)
+	x.wirings = append(x.wirings, outline)
+	return !seen
 }
 
 // methodsMadeBy returns the methods that may retry, of the type that a call of another
@@ -81,8 +89,6 @@ func (r *runner) exploreWired(w *candidate, method *sketch.Func, st *state, recv
 			candidates, homes = append(candidates, c), append(homes, home)
 		}
 	}
-	// What its methods change may be anything by the time that this one is called.
-	r.Unsettle(st, r.Sight.Changes)
 	r.Frame(interp.FrameKey{Fn: method}).Bind(st, []*value{recv})
 	r.approach(method, st, candidates)
 	for i, c := range candidates {

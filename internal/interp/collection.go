@@ -50,7 +50,7 @@ func (m *Machine) slice(t *sketch.Type, x *Value, bounds []*Value) *Value {
 		return m.ListOf(items[1:]...).Tagged(origin.Counter)
 	}
 	v := m.Derive(t, symSlice, append(bounds, x)...)
-	if dropsHead && v.Kind != Text || v.From.Has(origin.Counter) {
+	if dropsHead && v.Kind != Text && !x.From.Has(origin.Random) || v.From.Has(origin.Counter) {
 		v.From |= origin.Item
 	}
 	return v
@@ -86,6 +86,8 @@ func (m *Machine) element(st *State, x, i *Value, t *sketch.Type) *Value {
 	}
 	v := m.Derive(t, symIndex, x, i)
 	switch {
+	case t.Shape == sketch.PointerShape:
+		v.Is |= Listed
 	case !t.Shape.Numeric():
 	case len(items) > 0:
 		guess := items[int(max(0, min(i.Lo, float64(len(items)-1))))]

@@ -71,7 +71,7 @@ func (m *Machine) adoptionKey(env *Frame) *sketch.Instr {
 func (m *Machine) Owns(fr *Frame) bool { return fr.machine == m }
 
 // Unsettle makes unknown the fields of a state's structs that pass the test.
-func (m *Machine) Unsettle(st *State, changes func(*sketch.Field) bool) {
+func (m *Machine) Unsettle(st *State, changes func(*sketch.Field, *Value) bool) {
 	for c, got := range st.heap.all() {
 		s := &m.slots[c]
 		if got.record == nil || s.typ == nil || m.Code.ProvenanceOf(s.typ.Name) != sketch.Project {
@@ -79,7 +79,7 @@ func (m *Machine) Unsettle(st *State, changes func(*sketch.Field) bool) {
 		}
 		r := &Record{Rest: &Value{Sym: s.owner}}
 		for _, e := range got.record.Entries {
-			if e.Key != nil || !changes(&sketch.Field{Name: e.Name, Owner: s.typ.Name}) {
+			if e.Key != nil || !changes(&sketch.Field{Name: e.Name, Owner: s.typ.Name}, e.Value) {
 				r.Entries = append(r.Entries, e)
 			}
 		}

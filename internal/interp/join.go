@@ -182,7 +182,9 @@ func (m *Machine) Join(a, b *Value) *Value {
 		return slices.MaxFunc([]*Value{b, a}, func(x, y *Value) int { return len(x.Items()) - len(y.Items()) })
 	}
 	v := m.NewValue(Unknown, a.Sym, origin.Join)
-	v.Is = Either
+	if v.Is = Either; a.Kind == Unknown {
+		v.Is |= a.Is & b.Is & Listed
+	}
 	v.Absorb(a)
 	v.Absorb(b)
 	if a.Type == b.Type {

@@ -216,3 +216,26 @@ func (m *Machine) Overwrite(st *State, p, source *Value) {
 		}
 	}
 }
+
+// Outline sums up what is known of a value and of all that it holds, apart from where it was made.
+func (m *Machine) Outline(st *State, v *Value) Sym {
+	seen := map[Sym]bool{}
+	var outline func(*Value) Sym
+	outline = func(v *Value) Sym {
+		s := SymOf(v.TypeName() + v.Text).With(Sym(v.Kind))
+		if v.Known || v.Kind == Func {
+			return s.With(v.Sym)
+		}
+		if !seen[v.Sym] {
+			seen[v.Sym] = true
+			for _, e := range m.RecordOf(st, v).Entries {
+				s = s.With(SymOf(e.Name)).With(outline(e.Value))
+			}
+			for _, item := range v.Items() {
+				s = s.With(outline(item))
+			}
+		}
+		return s
+	}
+	return outline(v)
+}

@@ -72,7 +72,7 @@ type Flags uint16
 const (
 	Literal        Flags = 1 << iota
 	LibraryDefault       // a literal in the model of a library
-	Listed               // a number that is an entry of a list or a key of a map
+	Listed               // a number or a pointer that is an entry of a list, or a key of a map
 	Either               // the join of two values
 	Grown                // by append
 	Parameter            // of the outermost function

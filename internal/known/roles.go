@@ -58,6 +58,7 @@ const (
 	ContainsText
 	IndexOfText
 	Format
+	FormatNumber
 	Decode // into its last operand
 
 	NewError
@@ -179,6 +180,7 @@ func init() {
 
 	assign(ContainsText, "strings", "Contains HasPrefix HasSuffix")
 	assign(IndexOfText, "strings", "Index LastIndex")
+	assign(FormatNumber, "strconv", "Itoa")
 	assign(Format, "fmt", "Sprintf Sprint Sprintln")
 	assign(Decode, "encoding/json encoding/xml", "Unmarshal")
 	assign(Decode, "encoding/json.Decoder encoding/xml.Decoder encoding/gob.Decoder", "Decode")
@@ -315,6 +317,9 @@ func Unit(short string) int64 {
 
 // RoundTrip ends the name of the method of an http.RoundTripper.
 const RoundTrip = ".RoundTrip"
+
+// SeekMethod ends the name of the method of an io.Seeker.
+const SeekMethod = ".Seek"
 
 // GRPCCodeType is the type of gRPC status codes.
 const GRPCCodeType = "google.golang.org/grpc/codes.Code"

@@ -99,3 +99,19 @@ func EndsInRecursion(fn *sketch.Func) bool {
 	pc := LastRecursion(fn)
 	return len(fn.Code[pc].Dst) > 0 && fn.Code[AfterAssignments(fn, pc)].Kind == sketch.Return
 }
+
+// CallsBack reports whether fn may get to call target, by way of functions that recurse.
+func CallsBack(fn, target *sketch.Func) bool {
+	seen := map[*sketch.Func]bool{}
+	var leads func(*sketch.Func) bool
+	leads = func(fn *sketch.Func) bool {
+		if fn == nil || !fn.Recursive || seen[fn] {
+			return false
+		}
+		seen[fn] = true
+		return fn.Outermost() == target.Outermost() || AnyInstr(fn, func(fn *sketch.Func, in *sketch.Instr) bool {
+			return in.Calls() && leads(fn.Package().Func(fn.Package().Callees[in.Callee].Name))
+		})
+	}
+	return leads(fn)
+}

@@ -115,6 +115,9 @@ type Operation struct {
 	// ends. It is nil if there is no context.
 	Context *Value
 
+	// Deadline is where the site's loop uses a context with a deadline that was set ahead of it, or nil.
+	Deadline *Location
+
 	// CallerTimesOut means that Context is a parameter, which a caller in the package
 	// gives a timeout.
 	CallerTimesOut bool

@@ -265,9 +265,23 @@ func (r *Runner) seedRequest(start *Goal) {
 	case scan.IsRoundTripper(fn) && r.isOffered(fn):
 		method = effect.AnyMethod
 	case !fn.Outermost().Exported:
+		if fn.Parent() == nil && r.getsPlainRequests(fn) {
+			r.DropContext(start.State, r.Eval(start.State, start.Frame, &sketch.Expr{Op: sketch.Local, N: int64(i), Type: fn.Vars[i].Type}))
+		}
 		return
 	}
 	r.Store(start.State, start.Frame, &sketch.Expr{Op: sketch.Local, N: int64(i)}, r.SampleRequest(start.State, start.Frame, method))
+}
+
+// getsPlainRequests reports whether each caller of fn makes its own requests, and gives them no context.
+func (r *Runner) getsPlainRequests(fn *sketch.Func) bool {
+	users := r.Sight.Users(fn)
+	return len(users) > 0 && !slices.ContainsFunc(users, func(user *sketch.Func) bool {
+		makes := scan.AnyInstr(user, func(user *sketch.Func, in *sketch.Instr) bool {
+			return in.Kind == sketch.Call && user.Package().Callees[in.Callee].Role == known.NewRequest
+		})
+		return !makes || scan.AnyExpr(user, func(e *sketch.Expr) bool { return user.Package().Types[e.Type].Shape == sketch.ContextShape })
+	})
 }
 
 // isOffered reports whether other code can get at the type of a RoundTrip method. It

@@ -349,7 +349,7 @@ func (r *Runner) initial(init *sketch.Func, exported bool) *value {
 		return v
 	case v.Kind <= interp.Text && exported:
 		return nil
-	case v.Kind != interp.Object || v.Type == nil || init.Package().Provenance == sketch.Model:
+	case v.Kind != interp.Object || v.Type == nil || r.IsErrorObject(v) || init.Package().Provenance == sketch.Model:
 		return v
 	}
 	isEmpty := len(m.RecordOf(m.end, v).Entries) == 0
@@ -364,7 +364,8 @@ func (r *Runner) initial(init *sketch.Func, exported bool) *value {
 	return v
 }
 
-// Construct runs the call at a goal that has been reached, and returns the struct that it makes, or nil.
+// Construct runs the call at a goal that has been reached, and returns the struct that it makes, or
+// nil. The state holds what is sure of that when its methods are called.
 func (r *Runner) Construct(w *Goal) (st *state, made *value) {
 	code := r.CalleeIn(w.Frame, w.In.Callee).Decl
 	if code == nil || code.Code == nil {
@@ -377,8 +378,22 @@ func (r *Runner) Construct(w *Goal) (st *state, made *value) {
 		if ends := r.Activate(r.Frame(interp.FrameKey{Fn: code, Caller: w.Frame, Call: w.In}), []*state{start}); len(ends) > 0 {
 			if st = r.joinEnds(ends); st.Results[0].Kind == interp.Object {
 				made = st.Results[0]
+				r.Unsettle(st, r.mayDiffer)
 			}
 		}
 	})
 	return st, made
+}
+
+// mayDiffer reports whether a field may come to hold another value than its struct is made with.
+// As for any other run, a zero that the maker puts where callers can set it is only the lack of a choice.
+func (r *Runner) mayDiffer(f *sketch.Field, v *value) bool {
+	if r.Sight.Changes(f) {
+		return true
+	}
+	if !v.Equals(0) || !token.IsExported(f.Name) {
+		return false
+	}
+	own := r.madeField(f, r.Sight.Setters(f))
+	return own != nil && own.Equals(0)
 }
