@@ -7,7 +7,8 @@
 //
 // A request is retried because of its status, and the body of the failed response
 // is not closed first. A Close that is deferred in the loop runs only when the
-// function returns.
+// function returns. The same goes for a request that is sent a second time within
+// one iteration, as after a new sign-in.
 //
 // # Severity
 //
@@ -49,5 +50,6 @@
 //   - A response that is passed to a goroutine, or to code that retrylint cannot
 //     see.
 //   - An attempt whose own context is cancelled before the next.
+//   - A retry around another retry that leaks. The inner one is reported.
 //   - The response of an SDK, and the response to a HEAD request.
 package leakedresponse

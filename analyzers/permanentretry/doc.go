@@ -80,7 +80,8 @@
 //   - A status that is in a shared helper's list or map of statuses to retry,
 //     that such a helper looks for in an SDK's error, or that a function retries
 //     by calling itself. These tend to record what one server has been seen to
-//     do, such as answering 403 for a rate limit.
+//     do, such as answering 403 for a rate limit. A shared helper's 400 or 422 is
+//     always reported.
 //   - A retry with only two attempts.
 //   - A GET that a retry helper also repeats while a successful response says
 //     "not yet".

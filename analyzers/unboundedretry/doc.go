@@ -21,8 +21,8 @@
 //
 // An error if there is no wait, or if the code has a limit that does not work,
 // even when cancellation can still end it. Such a limit applies only to other
-// failures, or is a count or a timeout that is never reached. Otherwise a
-// warning.
+// failures, is a count or a timeout that is never reached, or is the deadline of
+// a context that the loop uses and never checks. Otherwise a warning.
 //
 // # Why it hurts
 //

@@ -44,7 +44,7 @@ func (r *runner) follows(c *call) bool {
 func bearsOnRetry(c *call) bool {
 	judges := c.ResultType(0).Shape == sketch.BoolShape && (c.Code.Traits.Has(sketch.Hooks) || scan.TakesError(c.Code))
 	paces := c.Code.Traits.Has(sketch.Waits) && !c.Code.Traits.Has(sketch.HTTP) && len(c.Code.Code) <= walk.ShortRoutine/2
-	return judges || paces || len(c.Code.Code) <= walk.TinyRoutine/2 || walk.IsGivenCode(c) || c.IsGiven(origin.Failure) || walk.MakesRequest(c)
+	return judges || paces || scan.IsThinWrapper(c.Code) || walk.IsGivenCode(c) || c.IsGiven(origin.Failure) || walk.MakesRequest(c)
 }
 
 func (r *runner) helperMatters(c *call) bool {

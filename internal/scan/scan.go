@@ -127,3 +127,15 @@ func AssignedBy(in *sketch.Instr, i int) *sketch.Expr {
 	}
 	return &sketch.Expr{Op: sketch.Unknown}
 }
+
+// IsThinWrapper reports whether fn has no loop, and uses the results of two calls at most.
+// Unlike its length, that is the same with or without log lines and hooks.
+func IsThinWrapper(fn *sketch.Func) bool {
+	calls := 0
+	return !slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool {
+		if in.Kind == sketch.Call && len(in.Dst) > 0 {
+			calls++
+		}
+		return in.Kind == sketch.Loop || calls > 2
+	})
+}
