@@ -41,9 +41,10 @@ func TestLayers(t *testing.T) {
 		"sdk":      "interp known link scan sketch trace",
 		"delay":    "interp known scan sketch trace walk",
 		"refusal":  "effect interp known scan sketch trace walk",
-		"explore":  "delay effect interp known refusal scan sdk sketch trace walk",
+		"advice":   "effect interp known scan sketch trace walk",
+		"explore":  "advice delay effect interp known refusal scan sdk sketch trace walk",
 		"classify": "known retry trace",
-		"site":     "classify directive explore known sketch trace",
+		"site":     "classify directive explore known retry sketch trace",
 	} {
 		for _, path := range importsOf(t, "internal/"+pkg) {
 			layer, _, _ := strings.Cut(strings.TrimPrefix(path, "internal/"), "/")

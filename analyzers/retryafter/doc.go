@@ -21,7 +21,11 @@
 //     resp.Header["retry-after"].
 //   - A library's default cap of a few seconds cuts the wait short.
 //
-// Where the unit is wrong or missing, the suggested fix supplies it.
+// A wrong or missing unit is reported with no retry in sight too, on the line that
+// reads the header. The seconds are then followed through the results and fields of
+// their package, until something waits for them or sets them against a duration.
+//
+// Where the unit is wrong or missing in a retry, the suggested fix supplies it.
 //
 // # Severity
 //
@@ -73,6 +77,8 @@
 //   - A broad test, where the text of the error then decides whether to retry.
 //   - A readiness probe: a GET or HEAD of which only the status is used.
 //   - A header that is passed to code which retrylint cannot see.
+//   - Seconds in a time.Duration that nothing is seen to use as it is, since its
+//     users may multiply it by time.Second.
 //   - A rate limit that an SDK has already waited out in its own retries.
 //
 // # In strict mode

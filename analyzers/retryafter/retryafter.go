@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/internal/trace"
 )
 
@@ -25,7 +27,36 @@ var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return report.Rule(doc, s, report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Poll, retry.Paging), check))
+	return report.Rule(doc, s, find)
+}
+
+func find(pass *analysis.Pass, result *site.Result) []report.Finding {
+	findings := report.EachSite(report.Policies(retry.Retry, retry.Loop, retry.Poll, retry.Paging), check)(pass, result)
+	for _, m := range result.Misreadings {
+		// A site knows more: it has a path to show, and may have a fix.
+		if !slices.ContainsFunc(findings, func(f report.Finding) bool { return shows(f, m) }) {
+			f := report.Finding{At: m.Pos, Level: report.Error}
+			f.Problem, f.Remedy = wrongUnit(useByUnit[m.Unit], m.Header)
+			findings = append(findings, f)
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b report.Finding) int { return cmp.Compare(a.At, b.At) })
+	return findings
+}
+
+var useByUnit = map[time.Duration]retry.AdviceUse{0: retry.Unparsed, time.Nanosecond: retry.AsNanoseconds, time.Millisecond: retry.AsMilliseconds}
+
+// shows reports whether a site's finding is an error about the read of a misreading.
+func shows(f report.Finding, m trace.Misreading) bool {
+	if f.Exemption != "" || f.Level != report.Error || f.Path == nil {
+		return false
+	}
+	for l := f.Path.Advice.Read; l != nil; l = l.Caller {
+		if l.Code == trace.Here && l.Func == m.Func {
+			return true
+		}
+	}
+	return false
 }
 
 func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
@@ -51,6 +82,8 @@ func exemption(p *retry.Path) string {
 		return report.Probe
 	case slices.ContainsFunc(p.Inner, answersForAdvice):
 		return "the advice is for the retries further down to follow"
+	case p.Advice.Reported:
+		return "the wrong unit is reported where the header is read"
 	}
 	return ""
 }
@@ -126,15 +159,8 @@ func misreading(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 		Fix:       func(pass *analysis.Pass) []analysis.SuggestedFix { return fix.Unit(pass, site, p.Advice) },
 	}
 	switch p.Advice.Use {
-	case retry.AsNanoseconds:
-		f.Problem = fmt.Sprintf("takes the seconds of %s for nanoseconds, so it hardly waits", header(p))
-		f.Remedy = "multiply by time.Second"
-	case retry.AsMilliseconds:
-		f.Problem = fmt.Sprintf("takes the seconds of %s for milliseconds, so it returns a thousand times too soon", header(p))
-		f.Remedy = "multiply by time.Second instead"
-	case retry.Unparsed:
-		f.Problem = fmt.Sprintf("gives %s to time.ParseDuration, which rejects a number with no unit, so the advice is lost", header(p))
-		f.Remedy = "parse it as a number of seconds"
+	case retry.AsNanoseconds, retry.AsMilliseconds, retry.Unparsed:
+		f.Problem, f.Remedy = wrongUnit(p.Advice.Use, header(p))
 	case retry.DateWaitsZero:
 		f.Problem = fmt.Sprintf("waits zero when %s is a date and not a number", header(p))
 		f.Remedy = "check the parse error, try http.ParseTime, and otherwise back off"
@@ -155,6 +181,16 @@ func misreading(site *retry.Site, p *retry.Path) (report.Finding, bool) {
 		return f, false
 	}
 	return f, true
+}
+
+func wrongUnit(use retry.AdviceUse, header string) (problem, remedy string) {
+	switch use {
+	case retry.AsNanoseconds:
+		return fmt.Sprintf("takes the seconds of %s for nanoseconds, so it hardly waits", header), "multiply by time.Second"
+	case retry.AsMilliseconds:
+		return fmt.Sprintf("takes the seconds of %s for milliseconds, so it returns a thousand times too soon", header), "multiply by time.Second instead"
+	}
+	return fmt.Sprintf("gives %s to time.ParseDuration, which rejects a number with no unit, so the advice is lost", header), "parse it as a number of seconds"
 }
 
 func header(p *retry.Path) string { return cmp.Or(p.Advice.Header, "Retry-After") }

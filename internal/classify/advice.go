@@ -19,7 +19,7 @@ func (o *operation) adviceOf(p *retry.Path, t *trace.Trial) (advice retry.Advice
 	events := early(t.Real)
 	read := find(events, is(trace.ReadAdvice))
 	if read != nil {
-		advice.Header, advice.Place = read.Text, o.site.PlaceOf(read.At)
+		advice.Header, advice.Place, advice.Read = read.Text, o.site.PlaceOf(read.At), read.At
 	}
 	if wait := advisedWait(t.Real); wait != nil {
 		if clip := find(events, is(trace.Clip)); clip != nil && wait.At.Code >= trace.Foreign && wait.Value.Known && wait.Value.Max == clip.Value.Max {

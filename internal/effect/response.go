@@ -23,6 +23,9 @@ var (
 	failedHeaderType = &sketch.Type{Shape: sketch.MapShape, Name: headerType.Name}
 	failedBody       = &value{Sym: symResponse.With(symContent), From: origin.Failure}
 
+	// AdvisedSeconds is the text of a Retry-After that gives a number.
+	AdvisedSeconds = interp.TextOf(adviceSeconds).Tagged(origin.Advice)
+
 	// NoResponse is what comes with an error of the transport.
 	NoResponse = &value{Kind: interp.Nil, Sym: interp.NilValue.Sym, Type: ResponseType}
 )

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/advice"
 	"github.com/retrylint/retrylint/internal/delay"
 	"github.com/retrylint/retrylint/internal/interp"
 	"github.com/retrylint/retrylint/internal/refusal"
@@ -39,6 +40,8 @@ type Result struct {
 
 	// Slips are the mistakes that show in delay functions on their own.
 	Slips []trace.Slip
+
+	Misreadings []trace.Misreading
 }
 
 // An explorer explores the code of one package, with what that package can see.
@@ -88,6 +91,7 @@ func Package(prog *sketch.Program, pkg *sketch.Lowered) *Result {
 		}
 	}
 	result.Refusals = refusal.Find(x.Scope, pkg.Funcs, func(fn *sketch.Func, err error) { x.giveUp(fn, err.Error()) })
+	result.Misreadings = advice.Find(x.Scope, pkg.Funcs)
 	result.Sites = append(result.Sites, x.unjudged...)
 	slices.SortStableFunc(result.Sites, func(a, b *trace.Site) int { return cmp.Compare(a.Pos, b.Pos) })
 	return result

@@ -232,6 +232,11 @@ type Advice struct {
 	Place  Place  // where it is read, or for Unparsed where it is parsed
 
 	Cap time.Duration // for Clipped
+
+	// Read is where it is read, and Reported means that this is in another package,
+	// where the wrong unit shows without the site.
+	Read     *trace.Location
+	Reported bool
 }
 
 // An AdviceUse is a way of treating the server's advice.

@@ -4,6 +4,7 @@ package site
 
 import (
 	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/retrylint/retrylint/internal/directive"
 	"github.com/retrylint/retrylint/internal/explore"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace"
 )
@@ -31,6 +33,8 @@ type Result struct {
 	classify.Result
 	Refusals []trace.Refusal
 	Slips    []trace.Slip // that show in delay functions on their own
+
+	Misreadings []trace.Misreading
 }
 
 func run(pass *analysis.Pass) (any, error) {
@@ -56,11 +60,26 @@ func run(pass *analysis.Pass) (any, error) {
 
 	lowered := sketch.Lower(src, prog)
 	traced := explore.Package(prog, lowered)
-	result := &Result{classify.Package(traced.Sites), traced.Refusals, traced.Slips}
+	result := &Result{classify.Package(traced.Sites), traced.Refusals, traced.Slips, traced.Misreadings}
+	for _, m := range result.Misreadings {
+		lowered.Package.Misreading = append(lowered.Package.Misreading, m.Func)
+	}
+	markReportedAdvice(prog, result.Sites)
 	lowered.Package.Ignores = ignoresOn(pass, traced.Sites)
 	lowered.Package.Retrying, lowered.Package.Claimed = result.Retrying, result.Claimed
 	pass.ExportPackageFact(lowered.Export(src, imports))
 	return result, nil
+}
+
+// markReportedAdvice marks the paths whose advice is misread by a function that has the finding in its own package.
+func markReportedAdvice(prog *sketch.Program, sites []*retry.Site) {
+	for _, s := range sites {
+		for _, p := range s.Paths {
+			for l := p.Advice.Read; l != nil && !p.Advice.Reported; l = l.Caller {
+				p.Advice.Reported = l.Code == trace.Project && slices.Contains(prog.Package(l.Package).Misreading, l.Func)
+			}
+		}
+	}
 }
 
 // ignoresOn returns the rules that directives silence for the package's own sites.

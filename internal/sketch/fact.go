@@ -28,6 +28,9 @@ type Package struct {
 	// Claimed names the retry helpers through which the package itself sends a POST with no key.
 	Claimed []string
 
+	// Misreading names the functions that are reported for the unit of a Retry-After.
+	Misreading []string
+
 	// Retrying names the declarations whose sites an importer may call or wire up.
 	// It need not explore the others again.
 	Retrying []string

@@ -300,6 +300,16 @@ type Refusal struct {
 	Late []Event
 }
 
+// A Misreading is a function that reads the seconds of the server's advice in a wrong unit.
+type Misreading struct {
+	Func   string
+	Pos    token.Pos // where it reads the header
+	Header string
+
+	// Unit is what it takes a second for. It is zero if time.ParseDuration rejects the number.
+	Unit time.Duration
+}
+
 // AdvisedWait is what the server asks for when it answers 429 or 503.
 const AdvisedWait = 7 * time.Second
 
