@@ -42,7 +42,8 @@ func TestLayers(t *testing.T) {
 		"delay":    "interp known scan sketch trace walk",
 		"refusal":  "effect interp known scan sketch trace walk",
 		"advice":   "effect interp known scan sketch trace walk",
-		"explore":  "advice delay effect interp known refusal scan sdk sketch trace walk",
+		"resend":   "effect interp known scan sketch trace walk",
+		"explore":  "advice delay effect interp known refusal resend scan sdk sketch trace walk",
 		"classify": "known retry trace",
 		"site":     "classify directive explore known retry sketch trace",
 	} {

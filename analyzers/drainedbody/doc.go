@@ -13,9 +13,12 @@
 // on a file that the first attempt has closed. In a RoundTripper, the request is
 // assumed to have a body unless the code checks that it has none.
 //
+// It takes no loop: a function that sends the body once more after a failure, as
+// after a new sign-in or to a fallback host, is reported at that second send.
+//
 // # Severity
 //
-// An error.
+// An error, or a warning where the operation is only assumed to reach a server.
 //
 // # Why it hurts
 //

@@ -1,6 +1,7 @@
 package drainedbody
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
 //go:embed doc.go
@@ -21,7 +23,28 @@ var Analyzer = New(settings.Settings{})
 
 // New returns the rule with the given settings.
 func New(s settings.Settings) *analysis.Analyzer {
-	return report.Rule(doc, s, report.EachSite(report.Requests, check))
+	return report.Rule(doc, s, find)
+}
+
+func find(pass *analysis.Pass, result *site.Result) []report.Finding {
+	findings := report.EachSite(report.Requests, check)(pass, result)
+	for _, s := range result.SecondSends {
+		// A site knows more, and a first attempt ahead of its loop belongs to it.
+		if !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Exemption == "" && f.Covers(s.Pos) }) {
+			state, remedy := describe(s.Closed)
+			problem := fmt.Sprintf("tries again after %s with %s", evidence.Failure(retry.Failure{Status: s.Status}), state)
+			findings = append(findings, report.Finding{At: s.Pos, Problem: problem, Remedy: remedy, Level: report.ErrorIf(!s.Assumed)})
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b report.Finding) int { return cmp.Compare(a.At, b.At) })
+	return findings
+}
+
+func describe(closed bool) (state, remedy string) {
+	if closed {
+		return "a file that the first attempt has closed", "open it for each attempt, or wrap it in io.NopCloser and seek back"
+	}
+	return "a body that the first attempt has used up", "make a new body for each attempt, or reset it from GetBody"
 }
 
 func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
@@ -29,10 +52,7 @@ func check(_ *analysis.Pass, site *retry.Site) []report.Finding {
 	for _, p := range paths {
 		spent := spentRequests(p)
 		r := spent[0]
-		state, remedy := "a body that the first attempt has used up", "make a new body for each attempt, or reset it from GetBody"
-		if r.Closed {
-			state, remedy = "a file that the first attempt has closed", "open it for each attempt, or wrap it in io.NopCloser and seek back"
-		}
+		state, remedy := describe(r.Closed)
 		f := report.Finding{
 			At:        p.Op.Place.At,
 			Problem:   fmt.Sprintf("retries %s after %s with %s", evidence.Request(r), evidence.Failure(p.Failure), state),

@@ -139,6 +139,11 @@ func (w *World) rewind(st *state, reader *value) {
 	}
 }
 
+// WasSent reports whether v is a reader that has been sent.
+func (w *World) WasSent(st *state, v *value) bool {
+	return w.Peek(st, w.underlying(st, v), spentField) != nil
+}
+
 // IsSpentStream reports whether a body has been read, and reads from a stream that may be of any type.
 func (w *World) IsSpentStream(st *state, body *value) bool {
 	reader := w.underlying(st, body)

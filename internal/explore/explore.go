@@ -16,6 +16,7 @@ import (
 	"github.com/retrylint/retrylint/internal/delay"
 	"github.com/retrylint/retrylint/internal/interp"
 	"github.com/retrylint/retrylint/internal/refusal"
+	"github.com/retrylint/retrylint/internal/resend"
 	"github.com/retrylint/retrylint/internal/scan"
 	"github.com/retrylint/retrylint/internal/sdk"
 	"github.com/retrylint/retrylint/internal/sketch"
@@ -42,6 +43,7 @@ type Result struct {
 	Slips []trace.Slip
 
 	Misreadings []trace.Misreading
+	SecondSends []trace.SecondSend
 }
 
 // An explorer explores the code of one package, with what that package can see.
@@ -91,7 +93,7 @@ func Package(prog *sketch.Program, pkg *sketch.Lowered) *Result {
 		}
 	}
 	result.Refusals = refusal.Find(x.Scope, pkg.Funcs, func(fn *sketch.Func, err error) { x.giveUp(fn, err.Error()) })
-	result.Misreadings = advice.Find(x.Scope, pkg.Funcs)
+	result.Misreadings, result.SecondSends = advice.Find(x.Scope, pkg.Funcs), resend.Find(x.Scope, pkg.Funcs)
 	result.Sites = append(result.Sites, x.unjudged...)
 	slices.SortStableFunc(result.Sites, func(a, b *trace.Site) int { return cmp.Compare(a.Pos, b.Pos) })
 	return result

@@ -82,6 +82,11 @@ func (f *Finding) note() string {
 	return strings.Join(parts, ", and ")
 }
 
+// Covers reports whether a position lies in the site of the finding.
+func (f *Finding) Covers(pos token.Pos) bool {
+	return f.site != nil && f.site.Pos <= pos && pos < f.site.End
+}
+
 // isWired reports whether the finding stands at a call that sets up another package's site.
 func (f *Finding) isWired() bool { return f.site != nil && f.site.Home != retry.Place{} }
 

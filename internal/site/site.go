@@ -35,6 +35,7 @@ type Result struct {
 	Slips    []trace.Slip // that show in delay functions on their own
 
 	Misreadings []trace.Misreading
+	SecondSends []trace.SecondSend
 }
 
 func run(pass *analysis.Pass) (any, error) {
@@ -60,7 +61,7 @@ func run(pass *analysis.Pass) (any, error) {
 
 	lowered := sketch.Lower(src, prog)
 	traced := explore.Package(prog, lowered)
-	result := &Result{classify.Package(traced.Sites), traced.Refusals, traced.Slips, traced.Misreadings}
+	result := &Result{classify.Package(traced.Sites), traced.Refusals, traced.Slips, traced.Misreadings, traced.SecondSends}
 	for _, m := range result.Misreadings {
 		lowered.Package.Misreading = append(lowered.Package.Misreading, m.Func)
 	}

@@ -300,6 +300,15 @@ type Refusal struct {
 	Late []Event
 }
 
+// A SecondSend is a call that sends a body which an earlier send has used up.
+type SecondSend struct {
+	Pos    token.Pos
+	Status int // with which the earlier one fails, or 0 for an error
+
+	Closed  bool // the body is a file, which has been closed too
+	Assumed bool // it is only assumed to reach a server
+}
+
 // A Misreading is a function that reads the seconds of the server's advice in a wrong unit.
 type Misreading struct {
 	Func   string

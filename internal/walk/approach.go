@@ -262,7 +262,7 @@ func (r *Runner) seedRequest(start *Goal) {
 	switch {
 	case i < 0:
 		return
-	case scan.IsRoundTripper(fn) && r.isOffered(fn):
+	case r.HandsPosts, scan.IsRoundTripper(fn) && r.IsOffered(fn):
 		method = effect.AnyMethod
 	case !fn.Outermost().Exported:
 		if fn.Parent() == nil && r.getsPlainRequests(fn) {
@@ -284,9 +284,9 @@ func (r *Runner) getsPlainRequests(fn *sketch.Func) bool {
 	})
 }
 
-// isOffered reports whether other code can get at the type of a RoundTrip method. It
+// IsOffered reports whether other code can get at the type of a RoundTrip method. It
 // cannot if the type is unexported, and whatever makes one sends its own requests.
-func (r *Runner) isOffered(roundTrip *sketch.Func) bool {
+func (r *Runner) IsOffered(roundTrip *sketch.Func) bool {
 	makers := r.Sight.Makers(strings.TrimSuffix(roundTrip.Name, known.RoundTrip))
 	sends := func(fn *sketch.Func, in *sketch.Instr) bool {
 		return in.Kind == sketch.Call && effect.Sends(fn.Package().Callees[in.Callee].Role)

@@ -56,6 +56,9 @@ type Runner struct {
 	// DoubtsErrors makes any test of an error in the outermost function go both ways.
 	DoubtsErrors bool
 
+	// HandsPosts makes Approach hand a POST with a body to any function that takes a request.
+	HandsPosts bool
+
 	// With NoDefaults, a value that callers can set is unknown.
 	NoDefaults, UsedDefaults, UsedUnsetHook bool
 }
