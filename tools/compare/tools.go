@@ -42,8 +42,8 @@ func (o options) tools(b *bench) ([]tool, error) {
 		{yardstick, b.command(fromScratch, "staticcheck", "-tests=false", "-fail=none", "./...")},
 		{"sites", b.command(usual, retrylint, "sites", "./...")},
 		{"why", b.command(usual, retrylint, "why", fmt.Sprintf("%s:%d", b.leaf.file, b.leaf.line))},
-		{"vet", b.command(usual, "go", "vet", "-json", "-printf.funcs="+novel, "./...")},
-		{"vettool", b.command(usual, "go", "vet", "-json", "-vettool="+retrylint, "-harmless-urls="+novel, "./...")},
+		{"vet", b.vet(usual, "-printf.funcs="+novel)},
+		{"vettool", b.vet(usual, "-vettool="+retrylint, "-harmless-urls="+novel)},
 		{"multichecker", b.command([]state{first}, filepath.Join(b.scratch, "multichecker"), "-json", "-test=false", "./...")},
 	}
 	if o.golangci != "" {
@@ -61,6 +61,18 @@ func (o options) tools(b *bench) ([]tool, error) {
 	}
 	tools = append(tools, tool{"fix", b.command([]state{first}, retrylint, "-fix", "./...")})
 	return selected(tools, o.only)
+}
+
+// vet measures go vet once the tests are compiled. Otherwise the first tool to run
+// would pay for that, and the next would seem the faster.
+func (b *bench) vet(states []state, flags ...string) measurement {
+	measure := b.command(states, slices.Concat([]string{"go", "vet", "-json"}, flags, []string{"./..."})...)
+	return func(ctx context.Context, report func(state, cost)) error {
+		if _, err := b.run(ctx, []string{"go", "list", "-export", "-test", "./..."}); err != nil {
+			return err
+		}
+		return measure(ctx, report)
+	}
 }
 
 const golangciConfig = `version: "2"
