@@ -145,6 +145,12 @@ func (w *World) HasBody(st *state, req *value) bool {
 	return req.Kind == interp.Object && body != nil && !w.bodyContent(st, body).IsNil()
 }
 
+// Creates reports whether a request is seen to have a method that is not safe to repeat.
+func (w *World) Creates(st *state, req *value) bool {
+	method := w.Peek(st, req, "Method")
+	return method != nil && method.Known && known.Creates(method.Text)
+}
+
 // A Sending is a request as one attempt sends it.
 type Sending struct {
 	Method, URL, Body *value

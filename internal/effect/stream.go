@@ -36,6 +36,9 @@ func (w *World) streamRole(c *call) bool {
 		}
 		c.Returns(x)
 		return true
+	case known.ReadAll:
+		w.readAll(c)
+		return true
 	case known.Write:
 		if x.Kind != interp.Object {
 			c.Note(trace.Log, c.At())
@@ -67,10 +70,23 @@ func (w *World) newReader(c *call, t *sketch.Type, data *value) *value {
 	if !data.IsNil() && data != interp.EmptyText && (data.Kind != interp.List || len(data.Items()) > 0) {
 		r = w.With(r, interp.Entry{Name: ContentField, Value: content})
 	}
+	if spent := w.Peek(c.State, data, spentField); spent != nil {
+		r = w.With(r, interp.Entry{Name: spentField, Value: spent})
+	}
 	reader := w.NewObject(c.State, t, c.Frame.Here(), r)
 	reader.From = content.From
 	reader.AddParts(content.Parts())
 	return reader
+}
+
+// readAll copies a body. The copy of one that has been used up is no better.
+func (w *World) readAll(c *call) {
+	w.unseen(c)
+	if reader := w.underlying(c.State, c.Arg(0)); w.Trying && !reader.From.Has(origin.Failure|origin.Answer) && !reader.Is.Has(interp.Either) {
+		var before Sending
+		w.consume(c.State, reader, &before)
+		w.Poke(c.State, c.Results[0], spentField, interp.BoolOf(before.Spent && !before.Exposed))
+	}
 }
 
 // decode fills the last operand of a call from its first.

@@ -134,7 +134,7 @@ func MayBeOperation(c *call) bool {
 
 // describes reports whether a call is of the method of error, or of fmt.Stringer's with its code out of sight.
 func describes(c *call) bool {
-	return len(c.Args) == 1 && c.Callee.Method && (c.Callee.Short == "Error" || c.Code == nil && c.Callee.Short == "String")
+	return len(c.Args) == 1 && c.Callee.Method && c.ReturnsOnly(sketch.StringShape) && (c.Callee.Short == "Error" || c.Code == nil && c.Callee.Short == "String")
 }
 
 // measures reports whether a call is of sort.Interface's Len.

@@ -161,7 +161,7 @@ func (q *inquiry) tryStatuses(tryAccepted bool) {
 	if q.site.Form == trace.Through {
 		all = append(all, http.StatusBadGateway, http.StatusGatewayTimeout) // which no trial may come to name
 	}
-	for i := 0; i < len(all) && !q.stopsAt(0.75); i++ {
+	for i := 0; i < len(all) && !q.stopsAt(1); i++ {
 		status := all[i]
 		if q.site.Form == trace.Through && !q.helperRepeats(status) {
 			continue
@@ -345,7 +345,7 @@ func (q *inquiry) withInnerCounted(t *trial) *trial {
 func (q *inquiry) followWaits(t *trial) {
 	far := !q.ranFar
 	q.ranFar = true
-	for len(t.states) > 0 && len(t.attempts) < manyAttempts && !t.countsInner && !q.hasUsed(0.5) {
+	for len(t.states) > 0 && len(t.attempts) < manyAttempts && !t.countsInner && !q.hasUsed(0.25) {
 		last := lengthOf(t.attempts[len(t.attempts)-1].log)
 		mayOverflow := far && len(t.attempts) < delay.OverflowsBy
 		if !last.Known && !(mayOverflow && last.From.Has(origin.Ceiling)) || t.isSteady() && !mayOverflow {

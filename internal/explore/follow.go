@@ -115,8 +115,9 @@ func (r *runner) failsOtherwise(fr *frame, st *state, passed bool) bool {
 	}
 	t, err := r.trial, st.Results[len(st.Results)-1]
 	mayBeError := err.Kind == interp.Unknown && fr.ReturnsError() && (!err.From.Has(origin.Item) || err.Is.Has(interp.Either)) && (st.Hit || t.succeeds)
+	isCode := (err.Kind == interp.Number || err.Kind == interp.Text) && fr.ReturnsError() // as a syscall.Errno is
 	switch {
-	case !r.ReturnsError(st) && !mayBeError:
+	case !r.ReturnsError(st) && !mayBeError && !isCode:
 		return false
 	case t.op == nil, st.Hit && t.succeeds:
 		return true

@@ -57,9 +57,9 @@ func (r *runner) explore(c *candidate) *site {
 		r.NoDefaults = true
 		s = r.exploreInDepth(c)
 	}
-	if !s.anyRepeats() && !c.IsCall() && slices.ContainsFunc(s.site.Operations, isUnreached) {
+	if ops := s.site.Operations; !c.IsCall() && slices.ContainsFunc(ops, isUnreached) && !slices.ContainsFunc(ops, isRetried) {
 		// The helper that has it among its steps is then tried as a whole.
-		if whole := r.study(c, walk.Shallowest, discoveryBudget, false); whole.anyRepeats() {
+		if whole := r.study(c, walk.Shallowest, discoveryBudget, false); slices.ContainsFunc(whole.site.Operations, isRetried) || !s.anyRepeats() && whole.anyRepeats() {
 			s = whole
 		}
 	}
@@ -75,6 +75,12 @@ func (r *runner) explore(c *candidate) *site {
 
 func isUnreached(op *trace.Operation) bool { return len(op.Success.Real.Attempts) == 0 }
 
+// isRetried reports whether some failure of an operation repeats, while its success may leave.
+func isRetried(op *trace.Operation) bool {
+	return slices.ContainsFunc(op.Success.Real.Exits, func(e trace.Exit) bool { return e.After > 0 }) &&
+		slices.ContainsFunc(op.Failures, func(t *trace.Trial) bool { return t.Real.Repeats() })
+}
+
 // exploreInDepth follows calls as far as the budget allows. Most loops with
 // long rounds are no sites, which shows without following their helpers far.
 func (r *runner) exploreInDepth(c *candidate) *study {
@@ -85,7 +91,7 @@ func (r *runner) exploreInDepth(c *candidate) *study {
 			return s
 		case s.found:
 			depths = depths[1:]
-		default:
+		case c.In == nil || !scan.IsCounted(c.Fn.Code[c.PC:]):
 			if s = r.study(c, walk.Shallowest, discoveryBudget, true); s.site.Unjudged == "" && !s.anyRepeats() {
 				s.site.Skipped = "its rounds are long, and no failure repeats as far as its own code and its nearest helpers show"
 				return s
@@ -135,7 +141,6 @@ func (s *study) run() {
 	if s.Steps = max(siteBudget, mostOwnRounds*sizeOf(s.candidate)); s.Depth > walk.Shallowest {
 		s.Spend(fewestRounds * oneRound) // it is better to learn now that there is no room
 		s.Steps += fewestRounds * oneRound
-
 	}
 	s.site.Start, s.site.Loop = s.Locate(startOf(s.candidate)), s.Locate(s.loop.At())
 	if helper := s.helperOf(s.loop); helper != nil && s.site.Form.IsCall() {
@@ -178,9 +183,9 @@ func (s *study) tryAll(ops []*operation) {
 		ops, s.site.Skipped = ops[:mostOperations], fmt.Sprintf("the %d nearest operations were tried, and %d more were not", mostOperations, more)
 	}
 	for i, op := range ops {
-		share := s.Steps
+		share := s.Steps * 3 / 4 // a trial that has begun goes past it
 		if i < len(ops)-1 {
-			share /= 2
+			share = s.Steps / 2
 		}
 		s.site.Operations = append(s.site.Operations, s.try(op, share))
 		if s.screens && s.anyRepeats() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/retrylint/retrylint/internal/sketch"
 	"github.com/retrylint/retrylint/internal/trace/origin"
 )
 
@@ -223,9 +224,16 @@ func (m *Machine) Join(a, b *Value) *Value {
 
 func (v *Value) covers(w *Value) bool { return v.Known && w.Known && v.Lo <= w.Lo && w.Hi <= v.Hi }
 
-// IsErrorObject reports whether v was seen being made, and has an Error method.
+// IsErrorObject reports whether v was seen being made, and is an error. One whose
+// Error method can return nil is none.
 func (m *Machine) IsErrorObject(v *Value) bool {
-	return v.Kind == Object && m.Method(v.Type, "Error") != nil
+	if v.Kind != Object {
+		return false
+	}
+	method := m.Method(v.Type, "Error")
+	return method != nil && !slices.ContainsFunc(method.Code, func(in sketch.Instr) bool {
+		return in.Kind == sketch.Return && len(in.Src) == 1 && in.Src[0].Op == sketch.Nil
+	})
 }
 
 func (m *Machine) isAnyError(v *Value) bool { return v.IsError() || m.IsErrorObject(v) }

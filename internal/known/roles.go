@@ -89,6 +89,7 @@ const (
 	CloneEntries
 	NewReader
 	WrapReader
+	ReadAll
 	Write // to its receiver or first operand
 	Seek
 	Close
@@ -223,6 +224,7 @@ func init() {
 	assign(NewReader, "io", "NewSectionReader")
 	assign(WrapReader, "io io/ioutil", "NopCloser")
 	assign(WrapReader, "io", "TeeReader")
+	assign(ReadAll, "io io/ioutil", "ReadAll")
 	assign(WrapReader, "bufio", "NewReader")
 	assign(Write, "bytes.Buffer strings.Builder bufio.Writer io.Writer", "Write WriteString")
 	assign(Write, "encoding/json.Encoder encoding/xml.Encoder", "Encode")

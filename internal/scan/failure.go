@@ -19,7 +19,7 @@ func CanFail(pkg *sketch.Package, callee *sketch.Callee) bool {
 	case n == 0 || pkg.Types[callee.Results[n-1]].Shape != sketch.ErrorShape:
 		return false
 	}
-	return (callee.Role == known.NoRole || callee.Role == known.NextItem) && !known.Pure(callee.Path)
+	return (callee.Role == known.NoRole || callee.Role == known.NextItem || callee.Role == known.ReadAll) && !known.Pure(callee.Path)
 }
 
 // CallsFallible reports whether fn calls something that can fail.

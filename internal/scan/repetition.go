@@ -44,7 +44,12 @@ func IsPacedCount(fn *sketch.Func, loop []sketch.Instr) bool {
 			traits |= fn.Package().Callees[in.Callee].Traits
 		}
 	}
-	return traits.Has(sketch.Remote) && traits.Has(sketch.Waits) && loop[1].Kind == sketch.Unless && IsOrdering(loop[1].X)
+	return traits.Has(sketch.Remote) && traits.Has(sketch.Waits) && IsCounted(loop)
+}
+
+// IsCounted reports whether the header of a loop sets a number against a limit.
+func IsCounted(loop []sketch.Instr) bool {
+	return loop[1].Kind == sketch.Unless && IsOrdering(loop[1].X)
 }
 
 // MayGoOn reports whether the code from one instruction to another has a call

@@ -147,8 +147,8 @@ func (a *approach) Visit(fr *frame, in *sketch.Instr, states []*state) bool {
 	return len(a.ahead) > 0
 }
 
-// withBody narrows states to one in which a goal uses a request with a body, if they
-// have different requests. Of two that are joined, nothing would be known.
+// withBody narrows states to one in which a goal uses a POST or a request with a body, if
+// they have different requests. Of two that are joined, nothing would be known.
 func (r *Runner) withBody(c *Goal, fr *frame, states []*state) []*state {
 	if len(states) < 2 {
 		return states
@@ -164,8 +164,10 @@ func (r *Runner) withBody(c *Goal, fr *frame, states []*state) []*state {
 			}
 			first := r.Eval(states[0], fr, arg)
 			differ := slices.ContainsFunc(states, func(st *state) bool { return r.Eval(st, fr, arg).Sym != first.Sym })
-			if i := slices.IndexFunc(states, func(st *state) bool { return r.HasBody(st, r.Eval(st, fr, arg)) }); differ && i >= 0 {
-				return states[i : i+1]
+			for _, isRisky := range []func(*state, *value) bool{r.Creates, r.HasBody} {
+				if i := slices.IndexFunc(states, func(st *state) bool { return isRisky(st, r.Eval(st, fr, arg)) }); differ && i >= 0 {
+					return states[i : i+1]
+				}
 			}
 		}
 	}
