@@ -7,7 +7,8 @@
 //
 // A retry calls code that already retries the same failure: your own, a known
 // retry library, or a known SDK. The message gives the product of the attempts,
-// and says how to turn off an SDK's retries.
+// and says how to turn off an SDK's retries. A helper that makes the same call once
+// more after a failure, written out with no loop, counts too.
 //
 // # Severity
 //

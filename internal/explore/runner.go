@@ -160,7 +160,10 @@ func (h *hooks) Loop(f *interp.Flow, l *interp.Loop, states []*state) {
 func (h *hooks) Enter(l *interp.Loop, states []*state) *interp.Flow { return h.r.iterate(l, states) }
 
 // Resolve takes, of an interface's implementations, the one that leads to the operation.
-func (h *hooks) Resolve(c *call) []interp.Target { return h.r.FindCode(c, h.r.trial.runs) }
+func (h *hooks) Resolve(c *call) []interp.Target {
+	h.r.takeSecondTry(c)
+	return h.r.FindCode(c, h.r.trial.runs)
+}
 
 func (h *hooks) Follows(c *call) bool { return h.r.follows(c) }
 
