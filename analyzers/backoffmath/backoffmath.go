@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -162,7 +163,9 @@ func describe(slip retry.Slip) report.Finding {
 		f.Remedy = "add 1 to the bound"
 	case trace.TwoUnits:
 		f.Problem = "multiplies two durations that both have a unit"
-		if slip.Value > 0 {
+		if slip.Value == math.MaxInt64 {
+			f.Problem += ", so the wait overflows"
+		} else if slip.Value > 0 {
 			f.Problem += ", so the wait is " + evidence.Duration(slip.Value)
 		}
 		f.Remedy = "drop one of the units"

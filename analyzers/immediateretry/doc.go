@@ -56,6 +56,8 @@
 //   - A wait that only a setting can switch off.
 //   - A retry after the operation has timed out, since that took time already.
 //     This includes a call such as token.WaitTimeout(d) that returns false.
+//   - A retry only when the error of an HTTP request has a text that no network
+//     error has.
 //   - Local operations: files, locks, Accept, a Unix socket.
 //   - A read from a Kafka consumer that fetches in the background, as those of
 //     kafka-go and franz-go do.

@@ -55,6 +55,8 @@ func exemption(site *retry.Site, p *retry.Path) string {
 	switch {
 	case !p.Op.Remote:
 		return report.Local
+	case p.Failure.Unlikely:
+		return report.Unlikely
 	case !immediate:
 		return whyNotImmediate(p)
 	case p.Failure.Class == trace.Timeout:

@@ -44,7 +44,7 @@ func check(site *retry.Site, limit int) []report.Finding {
 			f.Fault, f.Level = "count", report.Strict
 		case evidence.Limited(p) || p.Bounded(retry.Undecided):
 			f = report.Exempt(p, bound(p))
-		case slices.ContainsFunc(evidence.Paths(site), evidence.Limited):
+		case slices.ContainsFunc(evidence.Paths(site), hasOwnLimit):
 			f.At = p.Turn
 			f.Problem = retries + ", since the limit on other failures does not hold on this path"
 			f.Remedy = "count this failure too"
@@ -72,6 +72,12 @@ func check(site *retry.Site, limit int) []report.Finding {
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// hasOwnLimit reports whether a path has a limit that was meant for the retrying. A look
+// at the clock within the operation, as for the expiry of a token, is none.
+func hasOwnLimit(p *retry.Path) bool {
+	return evidence.Counted(p) || slices.ContainsFunc(p.Bounds, func(b retry.Bound) bool { return b.Kind == retry.Deadline && !b.Inner })
 }
 
 // spins reports whether the path goes round with no wait. An attempt that times

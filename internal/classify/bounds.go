@@ -57,7 +57,7 @@ func (o *operation) paceOf(trial *trace.Trial) (*retry.Path, string) {
 	var open *trace.Value
 	for _, test := range tests {
 		b := boundOf(test.Value)
-		b.Place = o.site.PlaceOf(test.At)
+		b.Place, b.Inner = o.site.PlaceOf(test.At), o.isWorkings(test)
 		if p.Bounds = append(p.Bounds, b); b.Kind == retry.Counted && slices.ContainsFunc(undecided, at(test.At)) {
 			open = &test.Value
 		}

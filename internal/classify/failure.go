@@ -38,6 +38,7 @@ func (o *operation) failureOf(t *trace.Trial, status int) retry.Failure {
 		f.Named, f.Test, f.Own, f.Listed = true, o.site.PlaceOf(c.At), o.isOwnTest(c.At), c.Listed
 	}
 	if status == 0 {
+		f.Unlikely = o.OpensBody && !o.Opaque && slices.ContainsFunc(t.Conditions, isOddPhrase)
 		return f
 	}
 	if f.Class == trace.Particular || f.Class == trace.Transient {
@@ -49,6 +50,9 @@ func (o *operation) failureOf(t *trace.Trial, status int) retry.Failure {
 	o.findStatusTest(&f, firstGaps(t.Real))
 	return f
 }
+
+// isOddPhrase reports whether a condition is on a text that fits no family of network errors.
+func isOddPhrase(c trace.Condition) bool { return c.Phrase && !c.Coded && c.Class == trace.Particular }
 
 // mayDecide reports whether a test of the failure's text may keep it from repeating.
 func (o *operation) mayDecide(test trace.Event) bool {

@@ -95,6 +95,9 @@ func (o *operation) innerSites(t *trace.Trace, f retry.Failure) (sites []retry.I
 	if f.Class == trace.Particular && f.Code == "" {
 		return nil
 	}
+	if f.Status == 0 && slices.ContainsFunc(firstGap(t), func(e trace.Event) bool { return e.Kind == trace.ReadAdvice && e.Inner }) {
+		return nil // an SDK's error is taken to come with advice, which may be all that the inner site repeats
+	}
 	polls := filter(early(o.Success.Real), is(trace.Inner))
 	loops := filter(firstGap(t), func(e trace.Event) bool { return e.Kind == trace.Inner && !slices.ContainsFunc(polls, at(e.At)) })
 	slices.Reverse(loops)
@@ -208,7 +211,7 @@ func (o *operation) describeChanges(p *retry.Path, t *trace.Trial) {
 		diagnosed && (acts(gap) && !acts(ahead) || change.Headers),
 		f.Named && f.Status == http.StatusUnauthorized && acts(gap):
 		p.Corrective = true
-	case extra && !p.LooksUp && (diagnosed || f.Status == 0 || o.kind != retry.Retry):
+	case extra && (diagnosed || !p.LooksUp && (f.Status == 0 || o.kind != retry.Retry)):
 		p.Corrective = true // it signs in, or connects again
 	case o.kind != retry.Retry && calls && has(ahead, trace.Call) && f.Status != http.StatusTooManyRequests:
 		p.Corrective = true // it starts over after a session that had worked

@@ -5,7 +5,6 @@ package delay
 import (
 	"go/token"
 	"slices"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/interp"
 	"github.com/retrylint/retrylint/internal/known"
@@ -208,7 +207,7 @@ func (x *Checker) getsAsFar(fn *sketch.Func, c counter, n int, chain []*sketch.F
 	users := x.Sight.Users(decl)
 	switch {
 	case len(users) == 0:
-		return isPublic(decl) && (fn == decl || returnsClosure(decl, fn))
+		return scan.IsPublic(decl) && (fn == decl || returnsClosure(decl, fn))
 	case fn != decl, len(chain) > walk.DeepestRoutine:
 		return false
 	}
@@ -244,11 +243,6 @@ func (x *Checker) passesOn(fn *sketch.Func, p *probe) bool {
 	r := x.NewRunner()
 	defer r.Release()
 	return p.run(r, fn) && p.passed && !p.doubtful
-}
-
-// isPublic reports whether other modules can call a declaration.
-func isPublic(decl *sketch.Func) bool {
-	return decl.Exported && !slices.Contains(strings.Split(decl.Package().Path, "/"), "internal")
 }
 
 func returnsClosure(decl, closure *sketch.Func) bool {

@@ -35,6 +35,8 @@ func (w *World) errorRole(c *call) bool {
 	case known.Unwrap:
 		if x.Kind == interp.Error && x.Inner != nil {
 			x = x.Inner
+		} else if x == WrappedFailure {
+			x = Failure
 		}
 		c.Returns(x)
 	case known.StatusOf:

@@ -161,3 +161,6 @@ var Indefinite = &value{Sym: interp.SymOf("indefinite")}
 
 // Failure is the error of the operation that is made to fail.
 var Failure = &value{Kind: interp.SomeError, Sym: interp.SymOf("failure"), From: origin.Failure}
+
+// WrappedFailure is that error as an http.Client returns it, which equals no sentinel.
+var WrappedFailure = Failure.Flagged(interp.Wrapper)

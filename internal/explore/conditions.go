@@ -51,7 +51,8 @@ func (r *runner) meets(test *value, at point) bool {
 	}
 	c := condition{sym: test.Sym, at: at}
 	c.Label, c.Hook, c.Own, c.Context = test.Name, test.From.Has(origin.Unseen), test.Is.Has(interp.Declared), aboutContext
-	if status := effect.StatusIn(test.Name); status != 0 && test.From.Has(origin.Content) {
+	c.Phrase = test.From.Has(origin.Content)
+	if status := effect.StatusIn(test.Name); status != 0 && c.Phrase {
 		c.Code, c.Coded, c.Exact = status, true, true
 	} else if status := t.statusTestedBy(test); status != 0 {
 		c.Code, c.Coded, c.Exact = status, true, true
@@ -116,7 +117,7 @@ func (r *runner) compare(st *state, at point, op token.Token, x, y *value) *valu
 	case from.Has(origin.Advice):
 		return r.compareAdvice(st, at, op, x, y)
 	case from.Has(origin.Failure) && x.Known != y.Known && !from.Has(origin.Counter):
-		return t.compareCode(st, at, op, x, y)
+		return r.compareCode(st, at, op, x, y)
 	}
 	return nil
 }
@@ -166,10 +167,13 @@ func (t *trial) noteStatusTest(st *state, at point, op token.Token, x, y *value)
 	}
 }
 
+// leastOwnCode is where the ranges of a server's own error codes start, as in 40000 to 49999.
+const leastOwnCode = 1000
+
 // compareCode compares a number that comes with the failure to a constant.
 // Unless the outcome gives it a value, it is a code that no test names.
-func (t *trial) compareCode(st *state, at point, op token.Token, x, y *value) *value {
-	code, constant := x, y
+func (r *runner) compareCode(st *state, at point, op token.Token, x, y *value) *value {
+	t, code, constant := r.trial, x, y
 	if x.Known {
 		code, constant = y, x
 	}
@@ -186,6 +190,10 @@ func (t *trial) compareCode(st *state, at point, op token.Token, x, y *value) *v
 	switch isStatus := 100 <= constant.Lo && constant.Lo < 600; {
 	case constant.Lo <= 0:
 		n = max(n, 1)
+	case op != token.EQL && constant.Lo >= leastOwnCode && !constant.IsDuration() && !code.From.Has(origin.Length):
+		test := r.Undecided(op, x, y)
+		test.From = test.From&^origin.Failure | origin.Content
+		return test
 	case op != token.EQL && !isStatus:
 		return nil
 	default:

@@ -208,6 +208,8 @@ func (r *runner) answer(c *call, op *operation, req *value, fails bool) {
 		typ := c.ResultType(i)
 		isResponse := op.HTTP && i == 0 || op.Handshake && i == 1
 		switch {
+		case typ.Shape == sketch.ErrorShape && errs && effect.Sends(c.Callee.Role):
+			c.Results[i] = effect.WrappedFailure
 		case typ.Shape == sketch.ErrorShape && errs:
 			c.Results[i] = effect.Failure
 		case typ.Shape == sketch.ErrorShape:

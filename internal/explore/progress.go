@@ -31,7 +31,7 @@ func (r *runner) noteChoice(st *state, fr *frame, in *sketch.Instr) {
 		st.Note(trace.Take, at)
 	}
 	// A site that asks a provider for a server, and tells it of the failure, gets another.
-	if !callee.Method || len(in.Src) == 0 || known.Standard(callee.Path) || in.Src[0].Op == sketch.Local && in.Src[0].N == 0 {
+	if !callee.Method || len(in.Src) == 0 || known.Standard(callee.Path) {
 		return
 	}
 	provider, shape := r.Eval(st, fr, in.Src[0]).Sym, sketch.OtherShape
@@ -40,13 +40,25 @@ func (r *runner) noteChoice(st *state, fr *frame, in *sketch.Instr) {
 	}
 	givesThing := shape == sketch.StringShape || shape == sketch.PointerShape
 	switch {
-	case shape.Numeric():
+	case st.Hit && callee.Traits.Has(sketch.Mutates) && slices.ContainsFunc(in.Src[1:], func(e *sketch.Expr) bool { return r.isIndexFrom(provider, st, fr, e) }):
+		st.Note(trace.Take, at)
+		st.Note(trace.Pick, at)
+	case shape.Numeric(), in.Src[0].Op == sketch.Local && in.Src[0].N == 0: // the site's own receiver serves for much else
 	case !st.Hit && givesThing:
 		t.asked = append(t.asked, provider)
 	case st.Hit && !givesThing && slices.Contains(t.asked, provider) && (callee.Abstract || callee.Traits.Has(sketch.Mutates)):
 		st.Note(trace.Take, at)
 		st.Note(trace.Pick, at)
 	}
+}
+
+// isIndexFrom reports whether e is a plain number that each round gets from a method of the provider.
+func (r *runner) isIndexFrom(provider interp.Sym, st *state, fr *frame, e *sketch.Expr) bool {
+	if e.Op != sketch.Local || e.Up > 0 || fr.TypeOf(e.Type).Shape != sketch.IntShape || fr.Fn.Vars[e.N].First <= r.trial.loop.PC {
+		return false
+	}
+	source := &fr.Fn.Code[fr.Fn.Vars[e.N].First]
+	return source.Kind == sketch.Call && len(source.Src) == 1 && source != r.trial.op.callIn(fr) && r.Eval(st, fr, source.Src[0]).Sym == provider
 }
 
 // isOffset reports whether a number moves on by more than a count of attempts does.

@@ -32,12 +32,12 @@ func (m *Machine) binary(st *State, fr *Frame, e *sketch.Expr, t *sketch.Type) *
 		// The libraries guard against it, in ways that their models leave out.
 		return NumberOf(tooLarge).Tagged(v.From &^ origin.Overflow)
 	case v.Slip() != nil:
+	case op == token.MUL && t.Shape == sketch.DurationShape && hasUnit(x) && hasUnit(y):
+		v.SetSlip(&Slip{trace.TwoUnits, at, trace.Duration(x.Hi * y.Hi)})
 	case v.From.Has(origin.Overflow):
 		v.SetSlip(&Slip{Kind: trace.Overflow, At: at})
 	case op == token.XOR && isMeantForPower(e, t, x):
 		v.SetSlip(&Slip{Kind: trace.Xor, At: at})
-	case op == token.MUL && t.Shape == sketch.DurationShape && hasUnit(x) && hasUnit(y):
-		v.SetSlip(&Slip{trace.TwoUnits, at, trace.Duration(x.Hi * y.Hi)})
 	}
 	return v
 }

@@ -124,7 +124,9 @@ func equalTexts(x string, y *Value, supplied bool) (truth, ok bool) {
 }
 
 // isMadeHere reports whether an error is one that no other code knows of.
-func isMadeHere(err *Value) bool { return err.Kind == Object || err.Kind == Error && !err.IsSentinel() }
+func isMadeHere(err *Value) bool {
+	return err.Kind == Object || err.Kind == Error && !err.IsSentinel() || err.Is.Has(Wrapper)
+}
 
 func (m *Machine) compareNumbers(op token.Token, x, y *Value) *Value {
 	from := x.From | y.From

@@ -82,6 +82,7 @@ const (
 	Verdict              // of a function that is out of sight
 	IndexOf              // a phrase in a text
 	Seeded               // a random source with a constant seed
+	Wrapper              // a SomeError that is sure to wrap another
 	Declared             // an error of the project's own, or a test for one
 )
 

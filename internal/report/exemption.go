@@ -13,6 +13,7 @@ const (
 	Corrective   = "something is changed, so the next attempt is a different one"
 	Rereads      = "each attempt is built from a fresh answer of another call"
 	Delegated    = "a function that retrylint cannot see decides what is retried"
+	Unlikely     = "net/http is not known to give an error with that text"
 	RetriedBelow = "a site further down retries this failure, and is judged for it"
 	Probe        = "it is a readiness probe"
 )
@@ -26,7 +27,9 @@ func Exempt(p *retry.Path, reason string) Finding { return Finding{Path: p, Exem
 // which exemption returns "".
 func Sift(site *retry.Site, exemption func(*retry.Path) string) (paths []*retry.Path, exempt []Finding) {
 	for _, p := range evidence.Paths(site) {
-		if reason := exemption(p); reason != "" {
+		if p.Failure.Unlikely {
+			exempt = append(exempt, Exempt(p, Unlikely))
+		} else if reason := exemption(p); reason != "" {
 			exempt = append(exempt, Exempt(p, reason))
 		} else {
 			paths = append(paths, p)

@@ -117,10 +117,10 @@ func render(pass *analysis.Pass, findings []Finding, s settings.Settings) (fault
 			fault.Related = relate(f.CauseName+" is here", f.Cause.Pos)
 		}
 		if wanted.contains(f.placeToFix()) {
-			own := pass.Fset.Position(f.At)
 			fault.shared = &fault.Related[0]
-			fault.where = retry.Place{Package: known.PackageName(pass.Pkg.Path()), File: filepath.Base(own.Filename), Line: own.Line}
 		}
+		own := pass.Fset.Position(f.At)
+		fault.where = retry.Place{Package: known.PackageName(pass.Pkg.Path()), File: filepath.Base(own.Filename), Line: own.Line}
 		fault.Message = fault.message(fault.note)
 		if f.Fix != nil && !fault.Withheld {
 			fault.SuggestedFixes = f.Fix(pass)

@@ -141,9 +141,9 @@ func (f *Fault) standingFor(others []*Fault) Fault {
 	for _, other := range others {
 		d.Related = append(d.Related, analysis.RelatedInformation{Pos: other.Pos, End: other.End, Message: "this call has the same fault"})
 	}
-	more := "1 more call in this package has the same fault"
+	more := "the call at " + placesOf(others) + " has the same fault"
 	if len(others) > 1 {
-		more = fmt.Sprintf("%d more calls in this package have the same fault", len(others))
+		more = "the calls at " + placesOf(others) + " have the same fault"
 	}
 	d.Message = f.message(f.note + ", and " + more)
 	return d
@@ -151,23 +151,30 @@ func (f *Fault) standingFor(others []*Fault) Fault {
 
 // atPlaceToFix reports a group in the helper that its sites share.
 func atPlaceToFix(group []*Fault) Fault {
-	const mostNamed = 3
 	d := *group[0]
 	d.Pos, d.End, d.Related = d.shared.Pos, d.shared.End, nil
-	var names []string
 	for _, f := range group {
 		d.Related = append(d.Related, analysis.RelatedInformation{Pos: f.Pos, End: f.End, Message: "this retry has the fault"})
-		names = append(names, f.where.String())
-	}
-	if len(names) > mostNamed {
-		names = append(names[:mostNamed], fmt.Sprintf("%d more", len(names)-mostNamed))
 	}
 	users := "for the retries at "
 	if len(group) == 1 {
 		users = "for the retry at "
 	}
-	d.Message = d.message(users + evidence.List(names, "and"))
+	d.Message = d.message(users + placesOf(group))
 	return d
+}
+
+// placesOf lists where the first few of some faults are.
+func placesOf(faults []*Fault) string {
+	const mostNamed = 3
+	var names []string
+	for _, f := range faults[:min(len(faults), mostNamed)] {
+		names = append(names, f.where.String())
+	}
+	if more := len(faults) - mostNamed; more > 0 {
+		names = append(names, fmt.Sprintf("%d more", more))
+	}
+	return evidence.List(names, "and")
 }
 
 // message keeps the URLs and names that it quotes from breaking its line or

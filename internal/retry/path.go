@@ -162,6 +162,10 @@ type Failure struct {
 	// project declares.
 	OwnError bool
 
+	// Unlikely means that the path is for an error with a text that net/http,
+	// which is the operation, is not known to give.
+	Unlikely bool
+
 	// Sifted means that only some such failures leave, by the text of the error
 	// or by whether there is a body.
 	Sifted bool
@@ -182,6 +186,7 @@ type Bound struct {
 	Kind  BoundKind
 	Limit Span  // of a deadline
 	Place Place // of its test, if it has one
+	Inner bool  // that test is part of the operation
 }
 
 // A BoundKind is a way of ending the retrying.

@@ -139,3 +139,33 @@ func IsThinWrapper(fn *sketch.Func) bool {
 		return in.Kind == sketch.Loop || calls > 2
 	})
 }
+
+// CommonConstant returns the whole number that the users of fn pass as operand i in all
+// their calls. It is nil if they differ, or if one of them takes fn as a value.
+func CommonConstant(fn *sketch.Func, i int, users []*sketch.Func) (common *sketch.Expr) {
+	differs := func(user *sketch.Func, in *sketch.Instr) bool {
+		callees := user.Package().Callees
+		for e := range in.Exprs() {
+			if e.Op == sketch.FuncRef && callees[e.N].Name == fn.Name {
+				return true
+			}
+		}
+		if !in.Calls() || callees[in.Callee].Name != fn.Name {
+			return false
+		}
+		if i >= len(in.Src) || in.Src[i].Op != sketch.Int || common != nil && common.N != in.Src[i].N {
+			return true
+		}
+		common = in.Src[i]
+		return false
+	}
+	if slices.ContainsFunc(users, func(user *sketch.Func) bool { return AnyInstr(user, differs) }) {
+		return nil
+	}
+	return common
+}
+
+// IsPublic reports whether other modules can call a declaration.
+func IsPublic(decl *sketch.Func) bool {
+	return decl.Exported && !slices.Contains(strings.Split(decl.Package().Path, "/"), "internal")
+}

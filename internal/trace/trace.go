@@ -200,6 +200,7 @@ type Condition struct {
 	Hook    bool // a function that callers can set decides
 	Own     bool // the project declares the error
 	Context bool // it is a context's error
+	Phrase  bool // the error's text is searched
 	Expiry  bool // the server says that time has run out
 }
 

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"cmp"
+	"go/token"
 	"slices"
 	"strings"
 
@@ -96,6 +97,7 @@ func (r *Runner) approachFrom(start *Goal, a *approach, goals []*Goal) (err erro
 		r.detach(start)
 	}
 	r.seedRequest(start)
+	r.seedCounts(start)
 	for _, c := range goals {
 		if c.In == nil && c.Fn == start.Fn {
 			c.Frame, c.State = start.Frame, start.State.Clone()
@@ -266,13 +268,31 @@ func (r *Runner) seedRequest(start *Goal) {
 		return
 	case r.HandsPosts, scan.IsRoundTripper(fn) && r.IsOffered(fn):
 		method = effect.AnyMethod
-	case !fn.Outermost().Exported:
-		if fn.Parent() == nil && r.getsPlainRequests(fn) {
+	case !scan.IsPublic(fn.Outermost()):
+		if fn.Parent() == nil && !fn.Exported && r.getsPlainRequests(fn) {
 			r.DropContext(start.State, r.Eval(start.State, start.Frame, &sketch.Expr{Op: sketch.Local, N: int64(i), Type: fn.Vars[i].Type}))
 		}
 		return
 	}
 	r.Store(start.State, start.Frame, &sketch.Expr{Op: sketch.Local, N: int64(i)}, r.SampleRequest(start.State, start.Frame, method))
+}
+
+// seedCounts gives a function that only its own package can call the whole numbers that all its calls pass.
+func (r *Runner) seedCounts(start *Goal) {
+	fn := start.Fn
+	if fn.Parent() != nil || fn.Recursive || token.IsExported(fn.Name[strings.LastIndexByte(fn.Name, '.')+1:]) {
+		return
+	}
+	for i, v := range fn.Vars[:fn.Params] {
+		if start.Frame.TypeOf(v.Type).Shape != sketch.IntShape {
+			continue
+		}
+		if n := scan.CommonConstant(fn, i, r.Sight.Users(fn)); n != nil && n.N > 1 {
+			count := r.Eval(start.State, start.Frame, n).Edit()
+			count.Name = v.Name
+			r.Store(start.State, start.Frame, &sketch.Expr{Op: sketch.Local, N: int64(i)}, count)
+		}
+	}
 }
 
 // getsPlainRequests reports whether each caller of fn makes its own requests, and gives them no context.

@@ -94,7 +94,7 @@ func (r *Runner) isRunning(c *call) bool {
 			if fr.Env == c.Env && fr.Call == c.In {
 				return true
 			}
-		case fr.Env != c.Env, fr.Call != c.In && !c.Code.Recursive && IsGivenCode(c):
+		case fr.Env != c.Env, !c.Code.Recursive && IsGivenCode(c):
 			layers++
 		default:
 			return true

@@ -93,7 +93,7 @@ func (t transport) RoundTrip(req *http.Request) (resp *http.Response, err error)
 
 func throughAnotherPackage() {
 	kit.Send("GET", "https://shop.example/orders")
-	kit.Send("POST", "https://shop.example/orders") // want `\(the send is at kit/kit.go:\d+, and 1 more call in this package has the same fault\)`
+	kit.Send("POST", "https://shop.example/orders") // want `\(the send is at kit/kit.go:\d+, and the call at a/a.go:\d+ has the same fault\)`
 	kit.Send("POST", "https://shop.example/refunds")
 	kit.Send("POST", "https://shop.example/address") //retrylint:idempotent it overwrites
 }
