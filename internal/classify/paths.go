@@ -95,7 +95,7 @@ func (o *operation) innerSites(t *trace.Trace, f retry.Failure) (sites []retry.I
 	if f.Class == trace.Particular && f.Code == "" {
 		return nil
 	}
-	if f.Status == 0 && slices.ContainsFunc(firstGap(t), func(e trace.Event) bool { return e.Kind == trace.ReadAdvice && e.Inner }) {
+	if f.Status == 0 && slices.ContainsFunc(firstGap(t), func(e trace.Event) bool { return e.Kind == trace.ReadAdvice && !e.At.Own }) {
 		return nil // an SDK's error is taken to come with advice, which may be all that the inner site repeats
 	}
 	polls := filter(early(o.Success.Real), is(trace.Inner))
