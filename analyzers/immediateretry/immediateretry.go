@@ -142,7 +142,7 @@ func describe(site *retry.Site, p *retry.Path, gap retry.Gap) report.Finding {
 // otherWait returns a wait in the project's code that another failure gets.
 func otherWait(site *retry.Site, p *retry.Path) (retry.Place, bool) {
 	for _, other := range evidence.Paths(site) {
-		if w, ok := evidence.MainWait(other); ok && other != p && w.Place.Line != 0 && w.Timed() && w.Span != (retry.Span{}) {
+		if w, ok := evidence.MainWait(other); ok && other != p && !w.Place.InHelper() && w.Place.Line != 0 && w.Timed() && w.Span != (retry.Span{}) {
 			return w.Place, true
 		}
 	}

@@ -70,7 +70,11 @@ func describe(site *retry.Site, p *retry.Path) report.Finding {
 		Level:     report.Warning.StrictIf(!evidence.Counted(p) || isSlowTier(p)),
 		Path:      p,
 	}
-	if loop := site.Loop; loop.InHelper() && !loop.Foreign {
+	switch loop := site.Loop; {
+	case !loop.InHelper() || loop.Foreign:
+	case len(names) == 0: // one option of the SDK mends all the calls of that loop
+		f.Cause, f.CauseName = loop, "the loop"
+	default:
 		f.Problem += " by the loop at " + loop.String()
 	}
 	if len(names) > 0 {
@@ -113,8 +117,8 @@ func product(counts []retry.Count) string {
 		total.Mul(total, big.NewInt(int64(c.N)))
 	}
 	sum := strings.Join(factors, " x ")
-	if total.Sign() > 0 {
-		sum += " = " + total.String()
+	if total.Sign() == 0 {
+		return "which makes about " + sum + " attempts" // a setting may or may not count the first
 	}
-	return "which makes " + sum + " attempts"
+	return "which makes " + sum + " = " + total.String() + " attempts"
 }

@@ -25,7 +25,7 @@ func (w *World) errorRole(c *call) bool {
 		c.Returns(made)
 	case known.WrapError:
 		made := w.newError(c)
-		if made.Inner == nil {
+		if made.Text = c.Arg(1).Text; made.Inner == nil {
 			made = c.Operand(func(v *value) bool { return v.Kind != interp.List })
 		}
 		if made == nil {

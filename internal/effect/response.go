@@ -155,10 +155,14 @@ func (w *World) listOfHeader(v *value) *value {
 }
 
 // LookupHeader indexes the header of the failed response as a map, whose keys are in
-// canonical form. It returns nil for any other map.
-func (w *World) LookupHeader(st *state, at point, m *interp.Record, key *value) (v, found *value) {
+// canonical form. It returns nil for any other map, unless an SDK may keep the advice in that.
+func (w *World) LookupHeader(st *state, at point, m *interp.Record, key *value, t *sketch.Type) (v, found *value) {
 	if m.Rest == nil || m.Rest.Type != failedHeaderType {
-		return nil, nil
+		if _, isAdvice := known.AdviceHeader(key.Text); !isAdvice || !w.AfterFailure(st) || len(m.Entries) > 0 {
+			return nil, nil
+		}
+		st.Record(interp.Event{Kind: trace.ReadAdvice, At: at, Text: key.Text})
+		return w.UnknownOf(t, symHeader.With(key.Sym), origin.Advice|origin.Failure), interp.True
 	}
 	v = w.listOfHeader(w.responseHeader(st, at, m.Rest, key))
 	if key.Known && key.Text != http.CanonicalHeaderKey(key.Text) {

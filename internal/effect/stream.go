@@ -45,10 +45,10 @@ func (w *World) streamRole(c *call) bool {
 		}
 		for buffer := x; buffer != nil && !buffer.IsNil(); buffer = buffer.Inner {
 			w.Poke(c.State, buffer, ContentField, w.written(c, buffer))
-			w.rewind(c.State, buffer)
+			w.Rewind(c.State, buffer)
 		}
 	case known.Seek:
-		w.rewind(c.State, x)
+		w.Rewind(c.State, x)
 	case known.Close:
 		w.close(c.State, x)
 	case known.Decode:
@@ -149,7 +149,8 @@ func (w *World) underlying(st *state, body *value) *value {
 	return body
 }
 
-func (w *World) rewind(st *state, reader *value) {
+// Rewind notes that a reader starts over.
+func (w *World) Rewind(st *state, reader *value) {
 	if reader = w.underlying(st, reader); w.Peek(st, reader, spentField) != nil {
 		w.Poke(st, reader, spentField, interp.False)
 	}

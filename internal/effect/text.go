@@ -116,6 +116,8 @@ func (w *World) search(c *call) bool {
 		compare(int(text.Text[0]-'0'), int(phrase.Text[0]-'0'))
 	case hasStatus && w.Status != 0 && StatusIn(phrase.Text) != 0:
 		compare(w.Status, StatusIn(phrase.Text))
+	case c.Callee.Short == "Contains" && text.From.Has(origin.Content) && strings.Contains(text.Text, phrase.Text):
+		c.Returns(interp.True)
 	default:
 		return false
 	}
@@ -127,8 +129,12 @@ func textFrom(c *call) string {
 	switch path := c.Callee.Path; {
 	case c.Callee.Name == "fmt.Sprintf":
 		return formatted(c.Arg(0).Visible(), c.Arg(1).Items())
+	case describes(c) && c.Arg(0).Kind == interp.Error:
+		return interp.Concat(c.Arg(0).Text, interp.Gap)
 	case path == "strings" && strings.HasPrefix(c.Callee.Short, "Trim"):
 		return c.Arg(0).Visible()
+	case path == "strings" && c.Callee.Short != "Join":
+		return interp.Gap
 	case path != "path" && path != "net/url" && path != "strings" && c.Callee.Role != known.Format:
 		return interp.Gap
 	}

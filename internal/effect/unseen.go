@@ -77,7 +77,7 @@ func (w *World) sourceOf(c *call, pure bool) *value {
 	source.Via = 0
 	source.SetSlip(nil)
 	if c.Callee.Short == "Error" && c.Callee.Method && (source.From.Has(origin.Failure|origin.Status) || w.AfterFailure(c.State)) {
-		source.From |= origin.Content
+		source.From |= origin.Content | origin.Failure
 	}
 	if aboutFailure {
 		if c.Code == nil && c.Hook == nil {
@@ -209,6 +209,10 @@ func isWaitingFunc(v *value) bool {
 	return v.Kind == interp.Func && v.Target().Code != nil && v.Target().Code.Traits.Has(sketch.Waits)
 }
 
+func isMutatingFunc(v *value) bool {
+	return v.Kind == interp.Func && v.Target().Code != nil && v.Target().Code.Traits.Has(sketch.Mutates)
+}
+
 // givesVerdict reports whether a call gives nothing, or no more than yes or no.
 func givesVerdict(c *call) bool {
 	shape := c.ResultType(0).Shape
@@ -261,6 +265,8 @@ func isAttemptNumber(v *value) bool {
 // mayCorrect reports whether a call may be made to change something.
 func (w *World) mayCorrect(c *call) bool {
 	switch {
+	case c.Operand(isMutatingFunc) != nil && !c.IsGiven(origin.Failure):
+		return true
 	case closes(c), !givesVerdict(c), c.IsGiven(origin.Failure), TraitsOf(c).Has(sketch.Implemented) && len(c.ResultTypes()) == 0:
 		return false
 	case c.Code != nil:
@@ -285,7 +291,7 @@ func (w *World) mayChange(c *call, source *value, pure bool) {
 	for i, arg := range c.Args {
 		isReceiver := i == 0 && c.Callee.Method
 		if !standard {
-			w.rewind(c.State, arg)
+			w.Rewind(c.State, arg)
 			w.handOver(c, arg)
 		}
 		switch {
@@ -325,7 +331,7 @@ func (w *World) handOver(c *call, v *value) {
 	switch {
 	case v.Kind == interp.Func && len(c.Args) == 2 && c.Args[0].IsNil():
 		// It is to visit a chain of errors that is empty.
-	case v.Kind == interp.Func && c.IsGiven(origin.Failure):
+	case v.Kind == interp.Func && (c.IsGiven(origin.Failure) || w.AfterFailure(c.State) && c.Operand(w.IsErrorObject) != nil):
 		w.Escape(c.State, v, origin.Failure)
 	case v.Kind == interp.Func:
 		w.Share(c.State, v)
@@ -360,10 +366,12 @@ func (w *World) result(c *call, t *sketch.Type, source *value, i int) *value {
 		return w.clockReading()
 	case t.Shape == sketch.DurationShape && isAbstract && c.Operand((*value).IsDuration) == nil && c.IsGiven(origin.Clock):
 		v.From = v.From&^origin.Unseen | origin.Clock
+	case describes(c) && c.Arg(0).IsSentinel() && c.Arg(0).Text != "":
+		return interp.TextOf(c.Arg(0).Text)
 	case t.Shape == sketch.StringShape || t.Name == urlType.Name:
 		v.Text = textFrom(c)
 	case t.Shape.Nilable():
-		w.rewind(c.State, v)
+		w.Rewind(c.State, v)
 		if isStandard(c) && strings.HasPrefix(c.Callee.Short, "New") && len(c.Args) > 0 {
 			v.Inner = c.Args[0] // an encoder writes to its buffer
 		}

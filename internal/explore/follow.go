@@ -146,11 +146,30 @@ func (r *runner) describeFailure(st *state) {
 	}
 }
 
+// describeText takes what an Error method returns after a failure for the text of that,
+// as it is where the method is out of sight.
+func (r *runner) describeText(fr *frame, returned []*state) {
+	if fr.Fn.Params != 1 || !strings.HasSuffix(fr.Fn.Name, ".Error") {
+		return
+	}
+	for _, st := range returned {
+		if r.AfterFailure(st) && len(st.Results) == 1 && st.Results[0].Kind == interp.Text && !st.Results[0].Known {
+			st.Results[0] = st.Results[0].Tagged(origin.Failure | origin.Content)
+		}
+	}
+}
+
 // withFailedSeek narrows the returns of a wrapper's Seek to those that report success and
 // have rewound nothing, if there are any. A caller may hand it a reader that cannot seek.
+// A Seek that moves a position of its own does rewind.
 func (r *runner) withFailedSeek(fr *frame, returned []*state) []*state {
-	if len(returned) < 2 || fr.Fn.Params != 3 || !strings.HasSuffix(fr.Fn.Name, known.SeekMethod) || r.trial.op == nil || len(fr.Call.Src) != 3 {
+	if fr.Fn.Params != 3 || !strings.HasSuffix(fr.Fn.Name, known.SeekMethod) || r.trial.op == nil || len(fr.Call.Src) != 3 {
 		return returned
+	}
+	if scan.StoresNumber(fr.Fn) {
+		for _, st := range returned {
+			r.Rewind(st, r.Eval(st, fr.Caller, fr.Call.Src[0]))
+		}
 	}
 	kept, _ := walk.Sift(returned, func(st *state) bool {
 		return len(st.Results) != 2 || !st.Results[1].IsNil() || !r.IsSpentStream(st, r.Eval(st, fr.Caller, fr.Call.Src[0]))

@@ -26,7 +26,7 @@ func (x *explorer) mayLeadToLoop(fn *sketch.Func, in *sketch.Instr) bool {
 		return scan.CanFail(pkg, callee) || scan.PassesFunc(fn, in)
 	case scan.PassesFunc(fn, in):
 		return x.mayRepeatCallback(fn, in)
-	case pkg != x.Here && x.Sight.Own() != x.Here, !callee.Traits.Has(sketch.Remote | sketch.Delegates), !mayHandRequest(fn, in):
+	case pkg != x.Here && x.Sight.Own() != x.Here, !callee.Traits.Has(sketch.Remote | sketch.Delegates), !x.mayHandRequest(fn, in):
 		return false
 	}
 	return slices.ContainsFunc(x.Sight.Targets(pkg, callee), x.reachesOpenLoop) || callee.Abstract && callee.Traits.Has(sketch.HTTP)
@@ -76,10 +76,14 @@ func repeats(s *trace.Site, test func(*trace.Operation, *trace.Trace) bool) bool
 }
 
 // mayHandRequest reports whether a call may be handed a request, a body, or a method that creates.
-func mayHandRequest(fn *sketch.Func, in *sketch.Instr) bool {
+func (x *explorer) mayHandRequest(fn *sketch.Func, in *sketch.Instr) bool {
 	pkg := fn.Package()
-	return fn.Outermost().Traits.Has(sketch.Posts) || pkg.Callees[in.Callee].Readers != 0 ||
-		slices.ContainsFunc(in.Src, func(e *sketch.Expr) bool { return pkg.Types[e.Type].Name == effect.RequestType.Name })
+	callee := &pkg.Callees[in.Callee]
+	isRequest := func(e *sketch.Expr) bool { return pkg.Types[e.Type].Name == effect.RequestType.Name }
+	isText := func(e *sketch.Expr) bool { return pkg.Types[e.Type].Shape == sketch.StringShape }
+	// Another module that is not even told an address sends requests of its own, which the project cannot mend.
+	hasSay := x.Sight.ProvenanceOf(callee.Path+".") != sketch.Foreign || slices.ContainsFunc(in.Src, isText)
+	return fn.Outermost().Traits.Has(sketch.Posts) && hasSay || callee.Readers != 0 || slices.ContainsFunc(in.Src, isRequest)
 }
 
 // reachesOpenLoop reports whether fn may lead to a site that repeats requests of

@@ -190,6 +190,7 @@ func (h *hooks) Leaf(c *call, back []*state) []*state {
 
 func (h *hooks) Returned(fr *frame, states []*state) []*state {
 	h.r.discoverHidden(fr, states)
+	h.r.describeText(fr, states)
 	states = h.r.withFailedSeek(fr, h.r.withoutUnrelatedErrors(fr, states))
 	if t := h.r.trial; t.op != nil && t.isWorkings(fr) {
 		for _, st := range states {
@@ -208,7 +209,7 @@ func (h *hooks) Field(st *state, at point, rest *value, f *sketch.Field, t *sket
 
 func (h *hooks) Lookup(st *state, at point, m *interp.Record, key *value, t *sketch.Type) (v, found *value) {
 	r := h.r
-	if v, found = r.LookupHeader(st, at, m, key); v != nil || !key.From.Has(origin.Status|origin.Failure) {
+	if v, found = r.LookupHeader(st, at, m, key, t); v != nil || !key.From.Has(origin.Status|origin.Failure) {
 		return v, found
 	}
 	// A table of statuses is a test of each.

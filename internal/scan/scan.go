@@ -169,3 +169,10 @@ func CommonConstant(fn *sketch.Func, i int, users []*sketch.Func) (common *sketc
 func IsPublic(decl *sketch.Func) bool {
 	return decl.Exported && !slices.Contains(strings.Split(decl.Package().Path, "/"), "internal")
 }
+
+// StoresNumber reports whether fn sets a field that holds a number.
+func StoresNumber(fn *sketch.Func) bool {
+	return slices.ContainsFunc(fn.Code, func(in sketch.Instr) bool {
+		return in.Kind == sketch.Assign && in.Dst[0].Op == sketch.FieldOf && fn.Package().Types[in.Dst[0].Type].Shape.Numeric()
+	})
+}

@@ -221,6 +221,7 @@ func (r *Runner) anyRound(f *interp.Flow, l *interp.Loop, states []*state) {
 	fr := l.Frame
 	r.Spend(len(l.Code()) / 8)
 	for _, st := range states {
+		r.fillMaps(st)
 		for _, in := range l.Code() {
 			for _, dst := range in.Dst {
 				if in.Kind == sketch.Loop || dst.Op != sketch.Local && dst.Op != sketch.FieldOf {
@@ -234,6 +235,17 @@ func (r *Runner) anyRound(f *interp.Flow, l *interp.Loop, states []*state) {
 	}
 	_, out := r.Round(l, states)
 	f.Include(out)
+}
+
+// fillMaps makes the project's empty maps unknown, as earlier rounds of a loop may have filled them.
+func (r *Runner) fillMaps(st *state) {
+	r.Rewrite(st, func(v *value) *value {
+		isMap := v.Kind == interp.Object && v.Type != nil && v.Type.Shape == sketch.MapShape && (v.Type.Name == "" || r.Code.ProvenanceOf(v.Type.Name) == sketch.Project)
+		if !isMap || len(r.RecordOf(st, v).Entries) > 0 {
+			return v
+		}
+		return r.UnknownOf(v.Type, v.Sym.With(r.Tick), origin.Setting)
+	})
 }
 
 // SampleMethod is what a model calls the method that sends one request.

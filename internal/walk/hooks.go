@@ -7,6 +7,7 @@ import (
 	"github.com/retrylint/retrylint/internal/interp"
 	"github.com/retrylint/retrylint/internal/scan"
 	"github.com/retrylint/retrylint/internal/sketch"
+	"github.com/retrylint/retrylint/internal/trace"
 	"github.com/retrylint/retrylint/internal/trace/origin"
 )
 
@@ -17,10 +18,19 @@ type Hooks struct{ R *Runner }
 func (Hooks) Visit(*frame, *sketch.Instr, []*state) bool { return true }
 
 func (h Hooks) Test(st *state, at point, test *value) (yes, no *state) {
-	if fr := at.Frame; h.R.DoubtsErrors && fr.Caller == nil && scan.TestsError(fr.Pkg, fr.Instr()) {
-		test = h.R.UnknownOf(interp.BoolType, fr.Here(), origin.Setting)
+	fr := at.Frame
+	if !h.R.DoubtsErrors || fr.Caller != nil || !scan.TestsError(fr.Pkg, fr.Instr()) {
+		return st.Fork(test, st.Ways(test))
 	}
-	return st.Fork(test, st.Ways(test))
+	yes, no = st.Fork(h.R.UnknownOf(interp.BoolType, fr.Here(), origin.Setting), trace.BothWays)
+	failed, e := yes, fr.Instr().X
+	if e.Operator() == token.EQL {
+		failed = no
+	}
+	if h.R.Eval(failed, fr, e.X).IsNil() {
+		h.R.Store(failed, fr, e.X, h.R.UnknownOf(interp.AnyType, fr.Here(), origin.Setting))
+	}
+	return yes, no
 }
 
 func (h Hooks) Loop(f *interp.Flow, l *interp.Loop, states []*state) {

@@ -126,3 +126,21 @@ func RefreshesForEver(b broker) {
 		time.Sleep(time.Second)
 	}
 }
+
+type gauges struct{ values map[string]int }
+
+func (g *gauges) set(name string) { g.values[name]++ }
+
+// Finds: nonidempotent
+func ReportsWhatItHas(url string, names []string) {
+	g := &gauges{values: map[string]int{}}
+	for _, name := range names {
+		for attempt := 0; attempt < 3 && len(g.values) > 0; attempt++ {
+			if _, err := http.Post(url, "text/plain", bytes.NewReader([]byte(name))); err == nil {
+				break
+			}
+			time.Sleep(time.Second)
+		}
+		g.set(name)
+	}
+}

@@ -313,3 +313,20 @@ func lastingContext(job func() error, provisional bool) error {
 	}
 	return nil
 }
+
+func stat(name string) error { return nil }
+
+// The loop only cleans up, and what is returned is the first error.
+func cleansUp(db *sql.DB) error {
+	err := stat("upload")
+	if err != nil {
+		for range 3 {
+			if _, undoErr := db.Exec("DELETE FROM parts"); undoErr == nil {
+				break
+			}
+			time.Sleep(time.Second)
+		}
+		return err
+	}
+	return nil
+}

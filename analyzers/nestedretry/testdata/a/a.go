@@ -49,7 +49,7 @@ func sixty() (err error) {
 
 func bySetting(most int) (err error) {
 	for range most {
-		if err = five(); err == nil { // want `which makes most x 5 attempts`
+		if err = five(); err == nil { // want `which makes about most x 5 attempts`
 			break
 		}
 		time.Sleep(time.Second)

@@ -1,0 +1,122 @@
+package lookalikes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A replayer keeps what it has read.
+type replayer struct {
+	in     io.Reader
+	seen   []byte
+	offset int64
+}
+
+func (r *replayer) Read(b []byte) (int, error) { return r.in.Read(b) }
+
+func (r *replayer) Seek(offset int64, _ int) (int64, error) {
+	if offset > int64(len(r.seen)) {
+		return 0, errors.New("not read yet")
+	}
+	r.offset = offset
+	return offset, nil
+}
+
+// Kind: retry
+func SeeksItsOwnCopy(url string, in io.Reader) (err error) {
+	body := &replayer{in: in}
+	for range 3 {
+		if _, err = body.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+		req, _ := http.NewRequest(http.MethodPut, url, body)
+		if _, err = http.DefaultClient.Do(req); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+type sdkError struct{ StatusCode int }
+
+func (*sdkError) Error() string { return "refused" }
+
+type copier interface {
+	Copy(ctx context.Context, name string) (headers map[string]string, err error)
+}
+
+// Kind: retry
+func ObeysAnSDKsHeaders(ctx context.Context, c copier) error {
+	for range 5 {
+		headers, err := c.Copy(ctx, "a")
+		if refusal, ok := err.(*sdkError); !ok || refusal.StatusCode != http.StatusTooManyRequests {
+			return err
+		}
+		seconds, _ := strconv.Atoi(headers["Retry-After"])
+		time.Sleep(time.Duration(seconds) * time.Second)
+	}
+	return errors.New("still limited")
+}
+
+func getOK(url string) error {
+	resp, err := http.Get(url)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return fmt.Errorf("bad status %d", resp.StatusCode)
+	}
+	_, err = io.Copy(os.Stdout, resp.Body)
+	return err
+}
+
+// No status has that text.
+//
+// Kind: retry
+func RepeatsOnlyResets(url string) (err error) {
+	for range 5 {
+		if err = getOK(url); err == nil || !strings.Contains(err.Error(), "connection reset") {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+// Finds: permanentretry
+func RepeatsItsOwnText(url string) (err error) {
+	for range 5 {
+		if err = getOK(url); err == nil || !strings.Contains(err.Error(), "bad status") {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+type badStatus struct{ resp *http.Response }
+
+func (e *badStatus) Error() string { return fmt.Sprint("status ", e.resp.StatusCode) }
+
+// Kind: retry
+func SearchesItsOwnError(url string) (resp *http.Response, err error) {
+	for range 5 {
+		if resp, err = http.Get(url); err == nil && resp.StatusCode != http.StatusOK {
+			err = &badStatus{resp}
+		}
+		if err == nil || !strings.Contains(err.Error(), "connection reset") {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return resp, err
+}
