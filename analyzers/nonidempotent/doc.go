@@ -62,7 +62,9 @@
 //
 //   - Looking up whether the thing exists before creating it again.
 //   - A retry only after a failure that the server never acted on: a failed dial,
-//     a 429 or another 4xx.
+//     a 429, another 4xx or a 501.
+//   - A body field or parameter with a random value that is drawn once for all
+//     attempts, whatever its name.
 //   - A retry only after a status with a particular header or error code, which
 //     tells the client what the server did.
 //   - A shared helper that checks the method.

@@ -82,7 +82,7 @@ func refused(f retry.Failure) bool {
 	case trace.Unsent, trace.Conflict, trace.NotYet, trace.Stale:
 		return true
 	}
-	return f.Status >= http.StatusMultipleChoices && f.Status < http.StatusInternalServerError
+	return f.Status >= http.StatusMultipleChoices && f.Status < http.StatusInternalServerError || f.Status == http.StatusNotImplemented
 }
 
 // protection is empty if repeating the request may repeat its effect.

@@ -79,7 +79,7 @@ func (o *operation) isJudged(t *trace.Trace, ending []trace.Event) bool {
 }
 
 func isTick(e trace.Event) bool {
-	return e.Kind == trace.Wait && (e.Wait == trace.Timer || e.Wait == trace.Signal)
+	return e.Kind == trace.Wait && (e.Wait == trace.Timer || e.Wait == trace.Tick || e.Wait == trace.Signal)
 }
 
 // countsEveryRound reports whether a test is of a count that nothing sets back.

@@ -27,7 +27,7 @@ func (o *operation) requestOf(t *trace.Trace, f retry.Failure) (retry.Request, b
 		Idempotent: o.Idempotent, ExpectsConflict: o.ExpectsConflict,
 	}
 	for _, now := range second.Fields {
-		field := retry.Field{Name: now.Name, Header: now.Header, Constant: now.Value.Known}
+		field := retry.Field{Name: now.Name, Header: now.Header, Constant: now.Value.Known, Drawn: now.Value.From.Has(origin.Random)}
 		if field.Constant {
 			field.Value = now.Text
 		}

@@ -52,7 +52,14 @@ func (o *operation) gapsOf(t *trace.Trace) (gaps []retry.Gap) {
 }
 
 func (o *operation) gapOf(events []trace.Event) (gap retry.Gap) {
-	for _, e := range filter(events, is(trace.Wait)) {
+	waits := filter(events, is(trace.Wait))
+	for _, e := range waits {
+		outlasts := func(other trace.Event) bool {
+			return other.Wait != trace.Tick && other.Wait.Timed() && other.Value.Known && other.Value.Min >= e.Value.Max
+		}
+		if e.Wait == trace.Tick && e.Value.Known && slices.ContainsFunc(waits, outlasts) {
+			continue // the tick is there by the time that it is asked for
+		}
 		// Its length is settled above the helpers that are only handed it.
 		chosen := e.At
 		for !chosen.Own && chosen.Relays && chosen.Code != trace.Model {

@@ -158,7 +158,9 @@ func (w *World) communicate(st *state, fr *interp.Frame, o option, blocks bool) 
 		w.Send(st, at, o.channel, o.item)
 		return
 	}
-	if o.waits && blocks {
+	if o.waits && blocks && o.channel.Is.Has(interp.Ticker) {
+		st.Waits(trace.Tick, at, o.length)
+	} else if o.waits && blocks {
 		st.Waits(o.kind, at, o.length)
 	}
 	switch ch := o.channel; {

@@ -91,6 +91,9 @@ func (w *World) chain(st *state, err *value) iter.Seq[*value] {
 	const longest = 8
 	return func(yield func(*value) bool) {
 		for range longest {
+			if err == WrappedFailure {
+				err = Failure
+			}
 			if err == nil || !yield(err) {
 				return
 			}

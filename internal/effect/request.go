@@ -190,7 +190,7 @@ func (w *World) SendRequest(c *call, req *value) *Sending {
 	// A request that is out of sight may have no body, and an empty one loses nothing.
 	// Of two readers that have met, one may be new.
 	if reader := w.underlying(st, body); w.Peek(st, req, "Body") != nil && !s.Body.IsNil() && !reader.Is.Has(interp.Either) {
-		s.Closed = w.Peek(st, reader, closedField) != nil && reader.TypeName() == "os.File" && w.Peek(st, reader, spentField) != nil
+		s.Closed = w.holds(st, reader, closedField) && reader.TypeName() == "os.File" && w.Peek(st, reader, spentField) != nil
 		isGet, _ := st.Fact(w.Undecided(token.EQL, s.Method, interp.TextOf(http.MethodGet)).Sym)
 		w.consume(st, reader, s)
 		// A library's own reader may start over by itself.
@@ -200,7 +200,10 @@ func (w *World) SendRequest(c *call, req *value) *Sending {
 			w.Poke(st, reader, closedField, interp.True)
 		}
 		if body.Kind == interp.Unknown && body.TypeName() != "os.File" {
-			w.Poke(st, req, "Body", wrapped(body, c)) // what is said of it holds where it is not nil
+			// What is said of it holds where it is not nil.
+			some := wrapped(body, c)
+			some.Type = streamType
+			w.Poke(st, req, "Body", some)
 		}
 	}
 	return s

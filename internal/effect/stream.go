@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/interp"
@@ -109,9 +110,9 @@ func (w *World) decode(c *call) {
 
 // wasRead reports whether a decoder goes on from where an earlier round left it.
 func (w *World) wasRead(st *state, decoder *value) bool {
-	read := w.Peek(st, decoder, spentField)
+	read := w.holds(st, decoder, spentField)
 	w.Poke(st, decoder, spentField, interp.True)
-	return read != nil && read.IsTrue()
+	return read
 }
 
 // written returns the content of a buffer after a call has written to it.
@@ -135,7 +136,7 @@ func (w *World) underlying(st *state, body *value) *value {
 	const deepest = 4
 	for range deepest {
 		switch {
-		case body.Type == wrapperType:
+		case body.Type == wrapperType, body.Type == streamType && body.Inner != nil:
 			body = body.Inner
 		case body.Kind == interp.Object && w.Method(body.Type, "Read") != nil:
 			entries := w.RecordOf(st, body).Entries
@@ -161,11 +162,23 @@ func (w *World) WasSent(st *state, v *value) bool {
 	return w.Peek(st, w.underlying(st, v), spentField) != nil
 }
 
+// renew notes that a call has made a reader, although it may have the Sym of one that an earlier round made.
+func (w *World) renew(st *state, reader *value) {
+	if w.Rewind(st, reader); w.holds(st, reader, closedField) {
+		w.Poke(st, reader, closedField, interp.False)
+	}
+}
+
+// holds reports whether one of the fields that effects add is sure to be set.
+func (w *World) holds(st *state, v *value, field string) bool {
+	flag := w.Peek(st, v, field)
+	return flag != nil && flag.IsTrue()
+}
+
 // IsSpentStream reports whether a body has been read, and reads from a stream that may be of any type.
 func (w *World) IsSpentStream(st *state, body *value) bool {
 	reader := w.underlying(st, body)
-	spent := w.Peek(st, reader, spentField)
-	return reader.Kind == interp.Unknown && reader.Type == nil && spent != nil && spent.IsTrue()
+	return reader.Kind == interp.Unknown && reader.Type == nil && w.holds(st, reader, spentField)
 }
 
 // close closes the body of a failed response, given either or a struct that holds one.
@@ -197,11 +210,8 @@ func (w *World) bodyContent(st *state, body *value) *value {
 
 // consume reads a stream to its end, and notes in s what had been done to it before.
 func (w *World) consume(st *state, reader *value, s *Sending) {
-	holds := func(field string) bool {
-		v := w.Peek(st, reader, field)
-		return v != nil && v.IsTrue()
-	}
-	s.Spent, s.Exposed = holds(spentField), holds(exposedField)
+	isNil, _ := st.Fact(w.Undecided(token.EQL, reader, interp.NilValue).Sym)
+	s.Spent, s.Exposed = w.holds(st, reader, spentField) && !isNil, w.holds(st, reader, exposedField)
 	w.Poke(st, reader, spentField, interp.True)
 	w.Poke(st, reader, exposedField, interp.False)
 }

@@ -371,7 +371,7 @@ func (w *World) result(c *call, t *sketch.Type, source *value, i int) *value {
 	case t.Shape == sketch.StringShape || t.Name == urlType.Name:
 		v.Text = textFrom(c)
 	case t.Shape.Nilable():
-		w.Rewind(c.State, v)
+		w.renew(c.State, v)
 		if isStandard(c) && strings.HasPrefix(c.Callee.Short, "New") && len(c.Args) > 0 {
 			v.Inner = c.Args[0] // an encoder writes to its buffer
 		}

@@ -146,16 +146,18 @@ func (r *runner) describeFailure(st *state) {
 	}
 }
 
-// describeText takes what an Error method returns after a failure for the text of that,
-// as it is where the method is out of sight.
-func (r *runner) describeText(fr *frame, returned []*state) {
-	if fr.Fn.Params != 1 || !strings.HasSuffix(fr.Fn.Name, ".Error") {
+// tagFailure marks what a helper makes of the failure: an error that holds some of it,
+// or the text of an error. Tests of those are about the failure, as they are out of sight.
+func (r *runner) tagFailure(fr *frame, st *state) {
+	if !r.AfterFailure(st) || len(st.Results) == 0 {
 		return
 	}
-	for _, st := range returned {
-		if r.AfterFailure(st) && len(st.Results) == 1 && st.Results[0].Kind == interp.Text && !st.Results[0].Known {
-			st.Results[0] = st.Results[0].Tagged(origin.Failure | origin.Content)
-		}
+	holdsFailure := func(e interp.Entry) bool { return e.Value.From.Has(origin.Failure | origin.Status) }
+	switch last := &st.Results[len(st.Results)-1]; {
+	case (*last).Kind == interp.Text && !(*last).Known && strings.HasSuffix(fr.Fn.Name, ".Error"):
+		*last = (*last).Tagged(origin.Failure | origin.Content)
+	case r.IsErrorObject(*last) && slices.ContainsFunc(r.RecordOf(st, *last).Entries, holdsFailure):
+		*last = (*last).Tagged(origin.Failure)
 	}
 }
 

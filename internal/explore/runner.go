@@ -190,7 +190,9 @@ func (h *hooks) Leaf(c *call, back []*state) []*state {
 
 func (h *hooks) Returned(fr *frame, states []*state) []*state {
 	h.r.discoverHidden(fr, states)
-	h.r.describeText(fr, states)
+	for _, st := range states {
+		h.r.tagFailure(fr, st)
+	}
 	states = h.r.withFailedSeek(fr, h.r.withoutUnrelatedErrors(fr, states))
 	if t := h.r.trial; t.op != nil && t.isWorkings(fr) {
 		for _, st := range states {
@@ -235,7 +237,7 @@ func (h *hooks) IsType(x *value, t *sketch.Type) *value {
 		return interp.False // the failure stands for all that it may wrap
 	case x.Kind != interp.SomeError:
 		return h.Hooks.IsType(x, t)
-	case r.cannotReturn(t):
+	case r.cannotReturn(t), x == effect.WrappedFailure && !t.Shape.Abstract() && t.Name != "net/url.Error":
 		return interp.False
 	default:
 		test := r.TestOfType(x, t)

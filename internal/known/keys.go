@@ -60,7 +60,7 @@ func ProtectionOf(r retry.Request, more []string) (Protection, retry.Field) {
 	worst, faulty := Unkeyed, retry.Field{}
 	for _, f := range r.Fields {
 		switch {
-		case isPrecondition(f):
+		case isPrecondition(f), f.Drawn && !f.Fresh && !f.Header:
 			return Keyed, retry.Field{}
 		case !IdempotencyKey(f.Name, f.Header, more):
 		case f.Fresh && worst < FreshKey:

@@ -131,6 +131,7 @@ type Field struct {
 	Name   string
 	Header bool
 	Fresh  bool  // it has a new value in each attempt
+	Drawn  bool  // its value is random
 	Made   Place // where a fresh value is drawn, if known
 
 	// Constant means that Value is known. It may be a secret.

@@ -93,13 +93,14 @@ type WaitKind uint8
 
 const (
 	Sleep  WaitKind = iota // time.Sleep
-	Timer                  // a timer, a ticker, or a clock's method
+	Timer                  // a timer, or a clock's method
+	Tick                   // a ticker, whose time also runs during other waits
 	Signal                 // a channel, a condition variable
 	Opaque                 // code that is out of sight, and that may wait
 )
 
 // Timed reports whether a clock ends the wait.
-func (k WaitKind) Timed() bool { return k == Sleep || k == Timer }
+func (k WaitKind) Timed() bool { return k == Sleep || k == Timer || k == Tick }
 
 // A StatusTest is a comparison of a status with a constant.
 type StatusTest struct {

@@ -115,3 +115,14 @@ func dialWithin(addr string, attempts int) (conn net.Conn, err error) {
 }
 
 func DialsTwice(addr string) (net.Conn, error) { return dialWithin(addr, 2) }
+
+// Kind: other
+func AssertsPastTheWrapper(url string) (resp *http.Response, err error) {
+	for range 5 {
+		resp, err = http.Get(url)
+		if _, ok := err.(*net.OpError); !ok {
+			break
+		}
+	}
+	return resp, err
+}

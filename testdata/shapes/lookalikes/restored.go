@@ -1,7 +1,10 @@
 package lookalikes
 
 import (
+	"bytes"
 	"context"
+	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -119,4 +122,80 @@ func SearchesItsOwnError(url string) (resp *http.Response, err error) {
 		time.Sleep(time.Second)
 	}
 	return resp, err
+}
+
+// Kind: retry
+func RepeatsOnlyWithoutBody(url string, body io.Reader) (err error) {
+	for range 3 {
+		req, _ := http.NewRequest(http.MethodPut, url, body)
+		if _, err = http.DefaultClient.Do(req); err == nil || body != nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+// Kind: retry
+func SeeksIfItCan(url string, body io.ReadCloser) (err error) {
+	req, _ := http.NewRequest(http.MethodPut, url, body)
+	for range 3 {
+		if _, err = http.DefaultClient.Do(req); err == nil {
+			break
+		}
+		if seeker, ok := req.Body.(io.Seeker); ok {
+			seeker.Seek(0, io.SeekStart)
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func putFile(url, name string) error {
+	f, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	req, _ := http.NewRequest(http.MethodPut, url, f)
+	_, err = http.DefaultClient.Do(req)
+	return err
+}
+
+// Kind: retry
+func OpensAfresh(url, name string) (err error) {
+	for range 3 {
+		if err = putFile(url, name); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+type batch struct {
+	Tag string `json:"tag"`
+}
+
+// Kind: retry
+func DrawsOneTag(url string) (err error) {
+	data, _ := json.Marshal(batch{Tag: rand.Text()})
+	for range 3 {
+		if _, err = http.Post(url, "application/json", bytes.NewReader(data)); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+// Finds: nonidempotent
+func DrawsATagEachTime(url string) (err error) {
+	for range 3 {
+		data, _ := json.Marshal(batch{Tag: rand.Text()})
+		if _, err = http.Post(url, "application/json", bytes.NewReader(data)); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
 }

@@ -184,3 +184,15 @@ func besideAnEvent(online <-chan struct{}) (err error) {
 	}
 	return err
 }
+
+// The ticker runs on during the backoff, and adds nothing to it.
+func ticking(addr string) {
+	ticker := time.NewTicker(time.Second)
+	for attempt := range 4 {
+		<-ticker.C
+		if _, err := net.Dial("tcp", addr); err == nil {
+			return
+		}
+		time.Sleep(2 * time.Second << attempt) // want `waits 2s, 4s, 8s with no jitter`
+	}
+}
