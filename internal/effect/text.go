@@ -130,7 +130,7 @@ func textFrom(c *call) string {
 	case c.Callee.Name == "fmt.Sprintf":
 		return formatted(c.Arg(0).Visible(), c.Arg(1).Items())
 	case describes(c) && c.Arg(0).Kind == interp.Error:
-		return interp.Concat(c.Arg(0).Text, interp.Gap)
+		return interp.Concat(formatted(c.Arg(0).Text, nil), interp.Gap)
 	case path == "strings" && strings.HasPrefix(c.Callee.Short, "Trim"):
 		return c.Arg(0).Visible()
 	case path == "strings" && c.Callee.Short != "Join":

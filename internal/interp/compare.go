@@ -120,6 +120,9 @@ func equalTexts(x string, y *Value, supplied bool) (truth, ok bool) {
 	if y.Known {
 		return x == y.Text, true
 	}
+	if start, _, _ := strings.Cut(y.Text, Gap); y.From.Has(origin.Content) && !strings.HasPrefix(x, start) {
+		return false, true
+	}
 	return false, x == "" && (supplied || y.From.Has(origin.Random) || strings.Trim(y.Text, Gap) != "")
 }
 

@@ -199,3 +199,14 @@ func DrawsATagEachTime(url string) (err error) {
 	}
 	return err
 }
+
+// Finds: permanentretry
+func LeavesOnAnotherText(url string) (err error) {
+	for range 5 {
+		if err = getOK(url); err == nil || err.Error() == "invalid_auth" {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
