@@ -36,7 +36,8 @@ func (r *Runner) CanFollow(c *call) bool {
 
 // IsWithinReach reports whether a helper is near enough to follow, and does its work itself.
 func (r *Runner) IsWithinReach(c *call) bool {
-	if depth := c.Frame.Depth; depth >= Deepest || depth >= r.Depth && !IsGivenCode(c) {
+	onlyPacks := c.Code.Traits == 0 && c.ReturnsOnly(sketch.StructShape) && scan.IsThinWrapper(c.Code)
+	if depth := c.Frame.Depth; depth >= Deepest || depth >= r.Depth && !IsGivenCode(c) && !onlyPacks {
 		return false
 	}
 	return c.ResultType(0).Shape != sketch.ChanShape || !scan.Has(c.Code, sketch.Go)
