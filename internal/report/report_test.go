@@ -118,6 +118,7 @@ func TestNotStale(t *testing.T) {
 
 // run applies a rule to the syntax in a pass, and to sites that are made up.
 func run(t testing.TB, rule *analysis.Analyzer, pass analysis.Pass, sites []*retry.Site) (diagnostics []analysis.Diagnostic) {
+	pass.Pkg = types.NewPackage("p", "p")
 	pass.ResultOf = map[*analysis.Analyzer]any{site.Analyzer: &site.Result{Result: classify.Result{Sites: sites}}}
 	pass.Report = func(d analysis.Diagnostic) { diagnostics = append(diagnostics, d) }
 	for _, a := range []*analysis.Analyzer{inspect.Analyzer, directive.Analyzer, rule} {
