@@ -94,10 +94,6 @@ func (o options) compare(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	log.Print("go build")
-	if _, err := b.run(ctx, []string{"go", "build", "-o", os.DevNull, "./..."}); err != nil {
-		return err
-	}
 
 	r := results{leaf: b.leaf, hub: b.hub}
 	for _, t := range tools {

@@ -56,6 +56,16 @@ func (b *bench) command(states []state, args ...string) measurement {
 	}
 }
 
+// after has a command, which is not measured, run ahead of a measurement.
+func (b *bench) after(args []string, measure measurement) measurement {
+	return func(ctx context.Context, report func(state, cost)) error {
+		if _, err := b.run(ctx, args); err != nil {
+			return err
+		}
+		return measure(ctx, report)
+	}
+}
+
 func (b *bench) runIn(ctx context.Context, s state, args []string) (cost, error) {
 	switch s {
 	case cold:

@@ -33,17 +33,20 @@ func (o options) tools(b *bench) ([]tool, error) {
 	}
 	// go vet keeps its results in the build cache. A flag that no run has had gets past them.
 	novel := strings.ReplaceAll(filepath.Base(b.scratch), "-", "")
+	// Some tools need compiled packages. The first of them must not pay for all.
+	build := []string{"go", "build", "-o", os.DevNull, "./..."}
+	buildTests := []string{"go", "list", "-export", "-test", "./..."}
 
 	// With these flags findings do not fail a command, so whatever does is
 	// a fault that would spoil the figures.
 	tools := []tool{
 		{"uncached", b.command([]state{first}, "env", "RETRYLINT_CACHE=off", retrylint, "-json", "./...")},
 		{"retrylint", b.command(fromScratch, retrylint, "-json", "./...")},
-		{yardstick, b.command(fromScratch, "staticcheck", "-tests=false", "-fail=none", "./...")},
+		{yardstick, b.after(build, b.command(fromScratch, "staticcheck", "-tests=false", "-fail=none", "./..."))},
 		{"sites", b.command(usual, retrylint, "sites", "./...")},
 		{"why", b.command(usual, retrylint, "why", fmt.Sprintf("%s:%d", b.leaf.file, b.leaf.line))},
-		{"vet", b.vet(usual, "-printf.funcs="+novel)},
-		{"vettool", b.vet(usual, "-vettool="+retrylint, "-harmless-urls="+novel)},
+		{"vet", b.after(buildTests, b.command(usual, "go", "vet", "-json", "-printf.funcs="+novel, "./..."))},
+		{"vettool", b.after(buildTests, b.command(usual, "go", "vet", "-json", "-vettool="+retrylint, "-harmless-urls="+novel, "./..."))},
 		{"multichecker", b.command([]state{first}, filepath.Join(b.scratch, "multichecker"), "-json", "-test=false", "./...")},
 	}
 	if o.golangci != "" {
@@ -53,7 +56,7 @@ func (o options) tools(b *bench) ([]tool, error) {
 				return nil, err
 			}
 			cache := "GOLANGCI_LINT_CACHE=" + filepath.Join(b.scratch, name+"-cache")
-			tools = append(tools, tool{name, b.command(usual, "env", cache, o.golangci, "run", "-c", config, "./...")})
+			tools = append(tools, tool{name, b.after(build, b.command(usual, "env", cache, o.golangci, "run", "-c", config, "./..."))})
 		}
 	}
 	if o.gopls != "" {
@@ -61,18 +64,6 @@ func (o options) tools(b *bench) ([]tool, error) {
 	}
 	tools = append(tools, tool{"fix", b.command([]state{first}, retrylint, "-fix", "./...")})
 	return selected(tools, o.only)
-}
-
-// vet measures go vet once the tests are compiled. Otherwise the first tool to run
-// would pay for that, and the next would seem the faster.
-func (b *bench) vet(states []state, flags ...string) measurement {
-	measure := b.command(states, slices.Concat([]string{"go", "vet", "-json"}, flags, []string{"./..."})...)
-	return func(ctx context.Context, report func(state, cost)) error {
-		if _, err := b.run(ctx, []string{"go", "list", "-export", "-test", "./..."}); err != nil {
-			return err
-		}
-		return measure(ctx, report)
-	}
 }
 
 const golangciConfig = `version: "2"
