@@ -136,7 +136,7 @@ func (w *World) underlying(st *state, body *value) *value {
 	const deepest = 4
 	for range deepest {
 		switch {
-		case body.Type == wrapperType, body.Type == streamType && body.Inner != nil:
+		case body.Inner != nil && (body.Type == wrapperType || body.Type == streamType): // two that have met have none
 			body = body.Inner
 		case body.Kind == interp.Object && w.Method(body.Type, "Read") != nil:
 			entries := w.RecordOf(st, body).Entries

@@ -210,3 +210,19 @@ func LeavesOnAnotherText(url string) (err error) {
 	}
 	return err
 }
+
+// Kind: retry
+func WrapsEitherOfTwo(url string, a, b []byte, first bool) (err error) {
+	body := io.NopCloser(bytes.NewReader(a))
+	if !first {
+		body = io.NopCloser(bytes.NewReader(b))
+	}
+	for range 3 {
+		req, _ := http.NewRequest(http.MethodGet, url, body)
+		if _, err = http.DefaultClient.Do(req); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
