@@ -35,7 +35,11 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 	}
 	for _, again := range site.Endings.Resends {
 		retries := fmt.Sprintf("sends %s again after status %d", evidence.Operation(again.Path), again.Status)
-		findings = append(findings, leak(retries, again.Place))
+		f := leak(retries, again.Place)
+		if again.Place.Line != again.Path.Op.Place.Line {
+			f.Mended = report.InCause // the helper sends both, and not one for each call
+		}
+		findings = append(findings, f)
 	}
 	if len(findings) == 0 {
 		return []report.Finding{report.Exempt(nil, "no failed response is sure to be open at the next attempt")}

@@ -80,11 +80,11 @@ func hasOwnLimit(p *retry.Path) bool {
 	return evidence.Counted(p) || slices.ContainsFunc(p.Bounds, func(b retry.Bound) bool { return b.Kind == retry.Deadline && !b.Inner })
 }
 
-// spins reports whether the path goes round with no wait. An attempt that times
-// out is a wait of its own.
+// spins reports whether the path repeats with no wait from its second failure on, and
+// not only once a wait has overflowed. An attempt that times out is a wait of its own.
 func spins(p *retry.Path) bool {
-	_, immediate := evidence.ImmediateGap(p)
-	return immediate && p.Failure.Class != trace.Timeout
+	gaps := p.Schedule.Gaps
+	return len(gaps) > 1 && gaps[1].Immediate() && p.Failure.Class != trace.Timeout
 }
 
 func howLong(p *retry.Path) string {

@@ -126,7 +126,7 @@ func returnsAfter(exits []trace.Exit) (returns [][]trace.Return) {
 
 // leaks reports whether the response of a failed attempt is still open at the next.
 func (o *operation) leaks(p *retry.Path) bool {
-	return o.mustClose(p.Trial) && p.Trial.Real.Attempts[1].Leaks
+	return o.mustClose(p.Trial) && p.Trial.Real.Attempts[1].Leaks && !has(firstGap(p.Trial.Real), trace.Resend) // which is told of apart
 }
 
 // mustClose reports whether the responses of a trial have bodies that are the project's to close.
@@ -142,7 +142,7 @@ func (o *operation) mustClose(t *trace.Trial) bool {
 func (o *operation) resend(p *retry.Path) (retry.Resend, bool) {
 	for _, trial := range o.Failures {
 		again := find(early(trial.Real), is(trace.Resend))
-		if again != nil && len(trial.Statuses) > 0 && o.mustClose(trial) {
+		if again != nil && again.At.Code == trace.Here && len(trial.Statuses) > 0 && o.mustClose(trial) {
 			return retry.Resend{Path: p, Status: trial.Statuses[0], Place: o.site.PlaceOf(again.At)}, true
 		}
 	}

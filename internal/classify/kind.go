@@ -145,7 +145,7 @@ func (o *operation) whyNoRetry(trial *trace.Trial, f retry.Failure) string {
 		return "" // what is handed to a retry helper is the same work, however it is built
 	case o.TakesNext && o.kind == retry.Retry:
 		return "it skips a bad item"
-	case relationOf(first) == newWork, relationOf(last) == newWork:
+	case relationOf(first) == newWork, relationOf(last) == newWork, o.PerItem && o.kind == retry.Paging:
 		return "each round takes up a new item"
 	case len(t.Attempts) > 2 && first.Some && last.Some && !o.HTTP && !last.From.Has(origin.Failure|origin.Answer|origin.Pick|origin.Shared|origin.Unseen):
 		return "each round has other inputs"

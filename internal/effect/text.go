@@ -124,6 +124,10 @@ func (w *World) search(c *call) bool {
 	return true
 }
 
+var trims = map[string]func(text, cut string) string{
+	"Trim": strings.Trim, "TrimLeft": strings.TrimLeft, "TrimRight": strings.TrimRight, "TrimPrefix": strings.TrimPrefix, "TrimSuffix": strings.TrimSuffix,
+}
+
 // textFrom returns what can be seen of a string that a call builds.
 func textFrom(c *call) string {
 	switch path := c.Callee.Path; {
@@ -132,6 +136,9 @@ func textFrom(c *call) string {
 	case describes(c) && c.Arg(0).Kind == interp.Error:
 		return interp.Concat(formatted(c.Arg(0).Text, nil), interp.Gap)
 	case path == "strings" && strings.HasPrefix(c.Callee.Short, "Trim"):
+		if trim := trims[c.Callee.Short]; trim != nil && c.Arg(1).Known {
+			return trim(c.Arg(0).Visible(), c.Arg(1).Text)
+		}
 		return c.Arg(0).Visible()
 	case path == "strings" && c.Callee.Short != "Join":
 		return interp.Gap

@@ -76,8 +76,8 @@ func Failure(f retry.Failure) string {
 // their lengths are unknown.
 func Schedule(p *retry.Path) string {
 	most := 4
-	if p.ByDefault && p.Attempts.Setting != "" {
-		most = 2 // the default of the count is out of sight, and may allow no more
+	if p.Attempts.N == 0 && p.Attempts.Setting != "" {
+		most = 2 // the count is out of sight, and may allow no more
 	}
 	var lengths []string
 	for _, gap := range p.Schedule.Gaps[:min(most, len(p.Schedule.Gaps))] {

@@ -207,7 +207,7 @@ func (s *study) loopOfIterator(op *operation) *interp.Loop {
 }
 
 func (s *study) loopOfRequest(op *operation) *interp.Loop {
-	if !op.HTTP {
+	if !op.HTTP || op.isLibrarysOwn() {
 		return nil
 	}
 	return s.loopAround(op, op.frame, func(l *interp.Loop) bool {

@@ -26,7 +26,7 @@ func (x *explorer) mayLeadToLoop(fn *sketch.Func, in *sketch.Instr) bool {
 		return scan.CanFail(pkg, callee) || scan.PassesFunc(fn, in)
 	case scan.PassesFunc(fn, in):
 		return x.mayRepeatCallback(fn, in)
-	case pkg != x.Here && x.Sight.Own() != x.Here, !callee.Traits.Has(sketch.Remote | sketch.Delegates), !x.mayHandRequest(fn, in):
+	case pkg != x.Here && x.Sight.Own() != x.Here, !callee.Traits.Has(sketch.Remote | sketch.Delegates), !mayHandRequest(fn, in):
 		return false
 	}
 	return slices.ContainsFunc(x.Sight.Targets(pkg, callee), x.reachesOpenLoop) || callee.Abstract && callee.Traits.Has(sketch.HTTP)
@@ -76,14 +76,26 @@ func repeats(s *trace.Site, test func(*trace.Operation, *trace.Trace) bool) bool
 }
 
 // mayHandRequest reports whether a call may be handed a request, a body, or a method that creates.
-func (x *explorer) mayHandRequest(fn *sketch.Func, in *sketch.Instr) bool {
+func mayHandRequest(fn *sketch.Func, in *sketch.Instr) bool {
 	pkg := fn.Package()
-	callee := &pkg.Callees[in.Callee]
+	return fn.Outermost().Traits.Has(sketch.Posts) || handsMessage(pkg, in)
+}
+
+func handsMessage(pkg *sketch.Package, in *sketch.Instr) bool {
 	isRequest := func(e *sketch.Expr) bool { return pkg.Types[e.Type].Name == effect.RequestType.Name }
-	isText := func(e *sketch.Expr) bool { return pkg.Types[e.Type].Shape == sketch.StringShape }
-	// Another module that is not even told an address sends requests of its own, which the project cannot mend.
-	hasSay := x.Sight.ProvenanceOf(callee.Path+".") != sketch.Foreign || slices.ContainsFunc(in.Src, isText)
-	return fn.Outermost().Traits.Has(sketch.Posts) && hasSay || callee.Readers != 0 || slices.ContainsFunc(in.Src, isRequest)
+	return pkg.Callees[in.Callee].Readers != 0 || slices.ContainsFunc(in.Src, isRequest)
+}
+
+// isLibrarysOwn reports whether a request is made by another module that is not even told
+// an address. The project can then do nothing about what it holds.
+func (op *operation) isLibrarysOwn() bool {
+	for fr := op.frame; fr.Caller != nil && fr.Pkg.Provenance != sketch.Project; fr = fr.Caller {
+		if pkg := fr.Caller.Pkg; fr.Pkg.Provenance == sketch.Foreign && pkg.Provenance == sketch.Project && fr.Call.Calls() {
+			isText := func(e *sketch.Expr) bool { return pkg.Types[e.Type].Shape == sketch.StringShape }
+			return !handsMessage(pkg, fr.Call) && !slices.ContainsFunc(fr.Call.Src, isText) && !effect.Sends(pkg.Callees[fr.Call.Callee].Role)
+		}
+	}
+	return false
 }
 
 // reachesOpenLoop reports whether fn may lead to a site that repeats requests of

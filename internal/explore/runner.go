@@ -91,7 +91,9 @@ func (h *hooks) Test(st *state, at point, test *value) (yes, no *state) {
 	ways := st.Ways(test)
 	aboutFailure := !test.Known && test.From.Has(origin.Failure)
 	if ways == trace.BothWays && aboutFailure {
-		ways = trace.WayOf(r.meets(test, at) != test.Not)
+		// Of a header that may come with the failure, the condition is that it is not empty.
+		isAbsence := test.From.Has(origin.Length) && test.From.Has(origin.Unseen) && t.status != 0
+		ways = trace.WayOf(r.meets(test, at) != isAbsence != test.Not)
 	}
 	yes, no = st.Fork(test, ways)
 

@@ -126,3 +126,35 @@ func AssertsPastTheWrapper(url string) (resp *http.Response, err error) {
 	}
 	return resp, err
 }
+
+type catalog interface {
+	After(ctx context.Context, id int) ([]int, error)
+	Aliases(ctx context.Context, id int) ([]string, error)
+}
+
+// Kind: other
+func FillsInEachItem(ctx context.Context, c catalog) error {
+	for from := 0; ; {
+		ids, err := c.After(ctx, from)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		for _, from = range ids {
+			if _, err := c.Aliases(ctx, from); err != nil {
+				continue
+			}
+		}
+	}
+}
+
+// Kind: retry
+func WaitsOutASecondaryLimit(url string) (resp *http.Response, err error) {
+	for range 5 {
+		if resp, err = http.Get(url); err != nil || resp.StatusCode != http.StatusForbidden || resp.Header.Get("Retry-After") == "" {
+			break
+		}
+		resp.Body.Close()
+		time.Sleep(time.Minute)
+	}
+	return resp, err
+}
