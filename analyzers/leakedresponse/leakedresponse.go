@@ -36,9 +36,7 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 	for _, again := range site.Endings.Resends {
 		retries := fmt.Sprintf("sends %s again after status %d", evidence.Operation(again.Path), again.Status)
 		f := leak(retries, again.Place)
-		if again.Place.Line != again.Path.Op.Place.Line {
-			f.Mended = report.InCause // the helper sends both, and not one for each call
-		}
+		f.Mended = report.InCause
 		findings = append(findings, f)
 	}
 	if len(findings) == 0 {

@@ -142,8 +142,11 @@ func (o *operation) mustClose(t *trace.Trial) bool {
 func (o *operation) resend(p *retry.Path) (retry.Resend, bool) {
 	for _, trial := range o.Failures {
 		again := find(early(trial.Real), is(trace.Resend))
-		if again != nil && again.At.Code == trace.Here && len(trial.Statuses) > 0 && o.mustClose(trial) {
-			return retry.Resend{Path: p, Status: trial.Statuses[0], Place: o.site.PlaceOf(again.At)}, true
+		if again == nil || len(trial.Statuses) == 0 || !o.mustClose(trial) {
+			continue
+		}
+		if second := again.At.PartingFrom(o.At); second.Code == trace.Here {
+			return retry.Resend{Path: p, Status: trial.Statuses[0], Place: o.site.PlaceOf(second)}, true
 		}
 	}
 	return retry.Resend{}, false

@@ -268,6 +268,19 @@ const (
 	Model               // the model of a library
 )
 
+// PartingFrom returns the outermost call on the way to l that does not also lead
+// to other, or else l itself.
+func (l *Location) PartingFrom(other *Location) *Location {
+	for ; l.Caller != nil; l = l.Caller {
+		for call := other.Caller; call != nil; call = call.Caller {
+			if call == l.Caller {
+				return l
+			}
+		}
+	}
+	return l
+}
+
 // InProject returns the location itself, or the project's call by which it is reached.
 func (l *Location) InProject() *Location {
 	for l.Code > Project && l.Caller != nil {

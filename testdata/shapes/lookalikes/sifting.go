@@ -58,6 +58,17 @@ func TrimmedSearch(base string, query []byte) (err error) {
 	return err
 }
 
+// Kind: retry
+func SearchWithoutItsSuffix(base string, query []byte) (err error) {
+	for range 3 {
+		if _, err = http.Post(base+strings.TrimSuffix("/search.json", ".json"), "application/json", bytes.NewReader(query)); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
 // explain knows every status of its API, and so singles out none.
 func explain(resp *http.Response) error {
 	switch resp.StatusCode {

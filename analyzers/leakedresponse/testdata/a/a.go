@@ -180,3 +180,25 @@ func raisesAlarm(url, alarm, token string) (resp *http.Response, err error) {
 	}
 	return resp, err
 }
+
+func fetchSignedIn(url, token, spare string) (*http.Response, error) {
+	resp, err := fetch(url, token)
+	if err == nil && resp.StatusCode == http.StatusUnauthorized {
+		return fetch(url, spare) // want `sends a GET request again after status 401 with the failed response still open`
+	}
+	return resp, err
+}
+
+func signsInInAHelper(url, token, spare string) error {
+	for range 3 {
+		resp, err := fetchSignedIn(url, token, spare)
+		if err != nil {
+			return err
+		}
+		resp.Body.Close()
+		if resp.StatusCode != http.StatusBadGateway {
+			break
+		}
+	}
+	return nil
+}

@@ -115,3 +115,10 @@ func neverCountsDown(db *sql.DB, left int) error {
 	}
 	return err
 }
+
+// Its wait is zero only once the shift has overflowed, which is backoffmath's to tell.
+func waitsUntilItOverflows(db *sql.DB) {
+	for n := 0; db.Ping() != nil; n++ { // want `^warning: retries db.Ping after an error for ever: `
+		time.Sleep(time.Second << n)
+	}
+}
