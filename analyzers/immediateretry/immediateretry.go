@@ -125,6 +125,9 @@ func describe(site *retry.Site, p *retry.Path, gap retry.Gap) report.Finding {
 		Level:   report.Error.StrictIf(evidence.OwnError(p.Failure)),
 		Path:    p,
 	}
+	if site.Form.IsCall() {
+		f.Cause, f.CauseName = site.Loop, "the loop"
+	}
 	if length := gap.Total(); length.Max > 0 {
 		f.At, f.Cause, f.CauseName = gap[0].Place.At, gap[0].Place, "the wait"
 		f.Problem = fmt.Sprintf("%s with a wait of only %s, %s", retries, evidence.Span(length), harm)

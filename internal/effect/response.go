@@ -120,6 +120,9 @@ func (w *World) responseHeader(st *state, at point, header, key *value) *value {
 	if isAdvice && !advises && w.Status != http.StatusForbidden {
 		return interp.EmptyText
 	}
+	if w.Status == http.StatusTooManyRequests && known.TellsRemaining(key.Text) {
+		return interp.TextOf("0")
+	}
 	if !key.Known || !isAdvice || !advises {
 		v := w.Derive(interp.StringType, symHeader, header, key)
 		if v.Name = key.Text; !key.Known && advises {

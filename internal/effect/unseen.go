@@ -434,6 +434,10 @@ func (w *World) errorResult(c *call, source *value) *value {
 // NameOf names a call as its source does: "net.Dial", "db.Ping", "Chat.Completions.New".
 func NameOf(c *call) string {
 	callee := c.Callee
+	if stub := c.Frame; known.CarriesRPC(callee.Name) && stub.Caller != nil && stub.Call.Calls() && stub.Call.X == nil {
+		method := interp.NewCallee(&stub.Caller.Pkg.Callees[stub.Call.Callee])
+		return NameOf(&call{Frame: stub.Caller, In: stub.Call, Callee: method})
+	}
 	if c.Hook != nil && c.Hook.Name != "" && !c.Hook.From.Has(origin.Failure) {
 		return c.Hook.Name
 	}

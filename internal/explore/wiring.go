@@ -16,7 +16,7 @@ import (
 func (x *explorer) wiredIn(decl *sketch.Func) (wired []*trace.Site) {
 	var wirings []*candidate
 	scan.AnyInstr(decl, func(fn *sketch.Func, in *sketch.Instr) bool {
-		if in.Kind == sketch.Call && len(x.methodsMadeBy(fn, in)) > 0 {
+		if in.Kind == sketch.Call && len(x.methodsMadeBy(fn, in)) > 0 && !scan.OnlyReadsFields(fn, in) {
 			wirings = append(wirings, &candidate{Fn: fn, In: in, PC: scan.IndexOf(fn, in)})
 		}
 		return false

@@ -35,6 +35,12 @@ func AdviceHeader(name string) (AdviceUnit, bool) {
 	return 0, false
 }
 
+// TellsRemaining reports whether a response header counts what is left of a quota.
+func TellsRemaining(name string) bool {
+	name = Joined(strings.ToLower(name))
+	return strings.Contains(name, "limit") && strings.HasSuffix(name, "remaining")
+}
+
 // DefersStatus reports whether a method only notes the status of a reply, so
 // that headers which are set after it are still sent.
 func DefersStatus(name string) bool {

@@ -199,11 +199,12 @@ func init() {
 	assign(StatusOf, "google.golang.org/grpc/status", "Code Convert FromError")
 	assign(StatusOf, "google.golang.org/grpc/internal/status.Status", "Code")
 
-	assign(Background, "context", "Background TODO WithoutCancel")
-	assign(WithCancel, "context", "WithCancel WithCancelCause")
+	const contexts = "context golang.org/x/net/context"
+	assign(Background, contexts, "Background TODO WithoutCancel")
+	assign(WithCancel, contexts, "WithCancel WithCancelCause")
 	assign(WithCancel, "os/signal", "NotifyContext")
-	assign(WithDeadline, "context", "WithTimeout WithDeadline WithTimeoutCause WithDeadlineCause")
-	assign(DeriveContext, "context", "WithValue")
+	assign(WithDeadline, contexts, "WithTimeout WithDeadline WithTimeoutCause WithDeadlineCause")
+	assign(DeriveContext, contexts, "WithValue")
 	assign(Deadline, "context.Context", "Deadline")
 	assign(Done, "context.Context", "Done")
 	assign(ContextErr, "context.Context", "Err")
@@ -294,6 +295,11 @@ func init() {
 	assign(Log, "log/slog log/slog.Logger", "Debug DebugContext Info InfoContext Warn WarnContext Error ErrorContext Log LogAttrs")
 	assign(Log, "testing.common testing.TB", "Log Logf Error Errorf")
 	assign(Log, "expvar.Int expvar.Float expvar.Map", "Add AddFloat")
+}
+
+// CarriesRPC reports whether a method is what each method of a generated gRPC client calls.
+func CarriesRPC(name string) bool {
+	return strings.HasPrefix(name, "google.golang.org/grpc.ClientConnInterface.")
 }
 
 // Serializes reports whether a function of this role may write out the fields of an operand.

@@ -76,8 +76,8 @@ func (f Finding) standingIn(s *retry.Site) Finding {
 	if f.isWired() {
 		f.Fix = nil // the code to change is another package's
 	}
-	const byDefault = "by default"
-	if f.Path != nil && f.Path.ByDefault && !strings.Contains(f.Problem, byDefault) {
+	const byDefault = "by default" // but a helper that is at fault by itself is so with any settings
+	if f.Path != nil && f.Path.ByDefault && f.Mended != InCause && !strings.Contains(f.Problem, byDefault) {
 		f.Problem = byDefault + ", " + f.Problem
 	}
 	return f

@@ -120,6 +120,24 @@ func IsSameLocal(a, b *sketch.Expr) bool {
 	return a.Op == sketch.Local && b.Op == sketch.Local && a.N == b.N && a.Up == b.Up
 }
 
+// OnlyReadsFields reports whether fn uses the first result of a call for its fields alone.
+func OnlyReadsFields(fn *sketch.Func, call *sketch.Instr) bool {
+	if len(call.Dst) == 0 || call.Dst[0].Op != sketch.Local || call.Dst[0].Up > 0 || fn.Vars[call.Dst[0].N].Shared {
+		return false
+	}
+	result, uses, fields := call.Dst[0], 0, 0
+	for i := range fn.Code {
+		for e := range fn.Code[i].Exprs() {
+			if IsSameLocal(e, result) {
+				uses++
+			} else if e.Op == sketch.FieldOf && IsSameLocal(e.X, result) {
+				fields++
+			}
+		}
+	}
+	return fields > 0 && uses == fields+1 // the call itself is one use
+}
+
 // AssignedBy returns what an instruction gives its destination i.
 func AssignedBy(in *sketch.Instr, i int) *sketch.Expr {
 	if in.Kind == sketch.Assign {

@@ -85,10 +85,38 @@ func (r *Runner) Approach(decl *sketch.Func, st *state, goals []*Goal) (err erro
 	}
 	for _, c := range goals {
 		if c.State == nil {
-			c.Frame, c.State = r.Frame(interp.FrameKey{Fn: c.Fn}), r.NewState()
+			err = cmp.Or(err, r.approachOperands(c, a))
 		}
 	}
 	return err
+}
+
+// approachOperands gives a goal that no run has reached a state in which only the
+// calls among its operands have been made. Those may be the options of a retry.
+func (r *Runner) approachOperands(c *Goal, a *approach) (err error) {
+	fr, from := r.Frame(interp.FrameKey{Fn: c.Fn}), c.PC
+	for c.IsCall() && from > 0 && makesTemporary(c.Fn, &c.Fn.Code[from-1]) {
+		from--
+	}
+	if from < c.PC {
+		a.ahead = []*Goal{c}
+		err = r.Try(EntryBudget, DeepestRoutine, func() {
+			f := r.NewFlow(fr)
+			f.Send(from, r.NewState())
+			r.Run(f, from, c.PC+1)
+		})
+	}
+	if c.State == nil {
+		c.Frame, c.State = fr, r.NewState()
+	}
+	if err == ErrTooComplex {
+		return nil
+	}
+	return err
+}
+
+func makesTemporary(fn *sketch.Func, in *sketch.Instr) bool {
+	return in.Kind == sketch.Call && len(in.Dst) == 1 && in.Dst[0].Op == sketch.Local && in.Dst[0].Up == 0 && fn.Vars[in.Dst[0].N].Name == ""
 }
 
 // approachFrom runs one function or closure.
@@ -204,6 +232,11 @@ func (r *Runner) detach(c *Goal) {
 		for _, dst := range in.Dst {
 			if dst.Op == sketch.Local && (dst.Up > 0 || outer.Fn.Vars[dst.N].Shared) {
 				forget(dst)
+			}
+		}
+		for e := range in.Exprs() {
+			if e.Op == sketch.Address && e.X.Op == sketch.Local {
+				forget(e.X) // as a flag's variable is handed to its parser
 			}
 		}
 	}
@@ -332,5 +365,5 @@ func (r *Runner) IsOffered(roundTrip *sketch.Func) bool {
 func setsOptions(l *interp.Loop) bool {
 	const few = 8 // instructions
 	code := l.Code()
-	return l.OverItems() && len(code) <= few && code[3].Kind == sketch.Call && code[3].X != nil && len(code[3].Src) == 1
+	return l.OverItems() && 3 < len(code) && len(code) <= few && code[3].Kind == sketch.Call && code[3].X != nil && len(code[3].Src) == 1
 }

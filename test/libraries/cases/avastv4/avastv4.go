@@ -130,3 +130,13 @@ func FetchProfile(c *http.Client, url string) ([]byte, error) {
 func DialAndPanic(addr string) (net.Conn, error) {
 	return retry.DoWithData(func() (net.Conn, error) { return net.Dial("tcp", addr) }, retry.MaxJitter(0))
 }
+
+// DialIfSwitchedOn keeps its options, although nothing in sight gets as far as the call.
+//
+// want: immediateretry
+func DialIfSwitchedOn(addr string) (net.Conn, error) {
+	if on := false; !on {
+		return nil, net.ErrClosed
+	}
+	return retry.DoWithData(func() (net.Conn, error) { return net.Dial("tcp", addr) }, retry.DelayType(retry.FixedDelay), retry.Delay(0))
+}
