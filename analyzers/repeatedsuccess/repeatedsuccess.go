@@ -37,7 +37,7 @@ func check(_ *analysis.Pass, site *retry.Site) (findings []report.Finding) {
 			Path:    p,
 		}
 		if repeat.Inverted {
-			f.Remedy += ", and go round after a failure"
+			f.Remedy += ", and retry after a failure"
 		}
 		findings = append(findings, f)
 	}

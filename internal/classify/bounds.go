@@ -80,6 +80,9 @@ func (o *operation) paceOf(trial *trace.Trial) (*retry.Path, string) {
 	if retests(t) || leavesBy(trial.Free, testsReceived) {
 		p.Bounds = append(p.Bounds, retry.Bound{Kind: retry.Undecided})
 	}
+	if !p.Bounded(retry.Cancellation) {
+		p.Bounds = append(p.Bounds, o.stopsBetweenAttempts(trial.Free)...)
+	}
 	if t.Ended && !p.Bounded(retry.Counted) {
 		p.Bounds = append(p.Bounds, retry.Bound{Kind: retry.Counted})
 	}
@@ -88,6 +91,18 @@ func (o *operation) paceOf(trial *trace.Trial) (*retry.Path, string) {
 	}
 	p.Schedule = o.scheduleOf(trial, p.Attempts)
 	return p, ""
+}
+
+// stopsBetweenAttempts returns the ways out of rounds that make no attempt, as when
+// another case of a select finds its channel closed.
+func (o *operation) stopsBetweenAttempts(free *trace.Trace) (stops []retry.Bound) {
+	for _, test := range forks(free.Idle) {
+		if b := boundOf(test.Value); b.Kind == retry.Cancellation && test.At.Own && leavesBy(free, at(test.At)) {
+			b.Place = o.site.PlaceOf(test.At)
+			stops = append(stops, b)
+		}
+	}
+	return stops
 }
 
 // restsOnDefault reports whether a constant that callers could set otherwise shapes a trace.

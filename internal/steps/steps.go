@@ -151,7 +151,7 @@ func action(e trace.Event, p *retry.Path) (text string) {
 		text = wait(e, p)
 	case trace.Turn:
 		if neverWaits(p) && e.At.Code <= trace.Project {
-			text = "goes round"
+			text = "repeats"
 		}
 	case trace.Inner:
 		text = "a loop further down retries it first"

@@ -23,7 +23,7 @@ var forms = map[trace.Form]string{
 
 var kinds = map[retry.Kind]string{
 	retry.Retry:  "is a retry: success leaves it",
-	retry.Loop:   "is a long-running loop: success goes round too",
+	retry.Loop:   "is a long-running loop: it repeats after a success too",
 	retry.Paging: "is paging: success moves on to the next part",
 	retry.Poll:   "is a poll: it asks until the answer says done",
 }

@@ -32,7 +32,7 @@ func ownCounter(job func() error, most int) {
 
 func inverted(db *sql.DB) error {
 	for n := range 5 {
-		if _, err := db.Exec("INSERT"); err != nil { // want `runs 5 times.*and go round after a failure`
+		if _, err := db.Exec("INSERT"); err != nil { // want `runs 5 times.*and retry after a failure`
 			return err
 		}
 		time.Sleep(time.Duration(n+1) * time.Second)
@@ -132,7 +132,7 @@ func motto(db *sql.DB) (text string, err error) {
 
 func invertedAroundFallback(db *sql.DB) (text string, err error) {
 	for n := range 4 {
-		if text, err = motto(db); err != nil { // want `runs 4 times.*and go round after a failure`
+		if text, err = motto(db); err != nil { // want `runs 4 times.*and retry after a failure`
 			return "", err
 		}
 		time.Sleep(time.Duration(n+1) * time.Second)

@@ -122,3 +122,33 @@ func waitsUntilItOverflows(db *sql.DB) {
 		time.Sleep(time.Second << n)
 	}
 }
+
+func stopsOnceJobsAreClosed(db *sql.DB, assigned, jobs <-chan int) {
+	for {
+		select {
+		case <-assigned:
+			if db.Ping() == nil {
+				return
+			}
+		case _, open := <-jobs:
+			if !open {
+				return
+			}
+		}
+	}
+}
+
+func goesOnOnceJobsAreClosed(db *sql.DB, assigned, jobs <-chan int) {
+	for { // want `^warning: retries db.Ping after an error for ever: `
+		select {
+		case <-assigned:
+			if db.Ping() == nil {
+				return
+			}
+		case _, open := <-jobs:
+			if !open {
+				jobs = nil
+			}
+		}
+	}
+}
