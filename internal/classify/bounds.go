@@ -77,7 +77,7 @@ func (o *operation) paceOf(trial *trace.Trial) (*retry.Path, string) {
 	if p.Attempts.N > 0 && o.startsAfterAttempt(t) {
 		p.Attempts.N++
 	}
-	if retests(t) || leavesBy(trial.Free, testsReceived) {
+	if retests(t) || drifts(trial.Free) || leavesBy(trial.Free, testsReceived) {
 		p.Bounds = append(p.Bounds, retry.Bound{Kind: retry.Undecided})
 	}
 	if !p.Bounded(retry.Cancellation) {
@@ -115,15 +115,20 @@ func restsOnDefault(t *trace.Trace) bool {
 // idleLimit returns a test that is built like a bound and can never end the retrying:
 // of a number that stands still, or of a timeout that starts anew in each round.
 func idleLimit(free *trace.Trace) *trace.Event {
-	const aboutOthers = origin.Varying | origin.Failure | origin.Status | origin.Advice | origin.Unit | origin.Length
 	gap := free.Attempts[min(len(free.Attempts), firstAttempts)-1].Before
 	return find(gap, func(e trace.Event) bool {
-		if !e.Guards || !e.At.Own || !steers(e) {
-			return false
-		}
 		testsStatus := func(other trace.Event) bool { return other.Kind == trace.Compare && other.At.Line == e.At.Line }
-		return e.Value.Shape == trace.Fresh || e.Value.Shape == trace.Limit && !e.Value.From.Has(aboutOthers) && !slices.ContainsFunc(gap, testsStatus)
+		return guards(e) && e.Value.Shape == trace.Fresh || testsPlainLimit(e) && !slices.ContainsFunc(gap, testsStatus)
 	})
+}
+
+// guards reports whether a test in the site's own code is a way out that is not taken.
+func guards(e trace.Event) bool { return e.Guards && e.At.Own && steers(e) }
+
+// testsPlainLimit reports whether such a test is of a number that nothing is known to change.
+func testsPlainLimit(e trace.Event) bool {
+	const aboutOthers = origin.Varying | origin.Failure | origin.Status | origin.Advice | origin.Unit | origin.Length
+	return guards(e) && e.Value.Shape == trace.Limit && !e.Value.From.Has(aboutOthers)
 }
 
 // retests reports whether a test that was open at first has come to depend on the failure.
@@ -139,6 +144,19 @@ func retests(t *trace.Trace) bool {
 		}
 	}
 	return false
+}
+
+// drifts reports whether a way out is guarded by a number that differs from round to
+// round by no known cause, as a count does that travels in a header.
+func drifts(free *trace.Trace) bool {
+	if len(free.Attempts) < firstAttempts {
+		return false
+	}
+	earlier := free.Attempts[firstAttempts-2].Before
+	return slices.ContainsFunc(free.Attempts[firstAttempts-1].Before, func(e trace.Event) bool {
+		differs := func(old trace.Event) bool { return old.Kind == e.Kind && old.At == e.At && old.Value.ID != e.Value.ID }
+		return testsPlainLimit(e) && !e.Value.Known && slices.ContainsFunc(earlier, differs)
+	})
 }
 
 // testsReceived reports whether the site's own code tests what came over a channel.

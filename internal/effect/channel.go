@@ -15,6 +15,9 @@ const putBackField = interp.Hidden + "put back"
 // stopSignal is what taking a channel of which nothing is known tells.
 var stopSignal = &value{Kind: interp.Done, From: origin.Cancel}
 
+// noneReady is the test of a select that gives up by default, as on a spent budget of retries.
+var noneReady = &value{Kind: interp.Bool, From: origin.Unseen}
+
 // FreshTimeout is the test of a timeout that starts anew in each round.
 var FreshTimeout = &value{Kind: interp.Bool, Known: true, Born: 1}
 
@@ -65,6 +68,9 @@ func (w *World) Select(f *interp.Flow, in *sketch.Instr, st *state) {
 	take := func(taken *sketch.Case) *state {
 		next := st.Clone()
 		next.Cause = nil
+		if !blocks && fr.Fn.LeavesLoop(fr.PC, in.Target) {
+			next.Record(Fork(point{Frame: fr, At: in.At}, noneReady, taken == nil))
+		}
 		for _, o := range options {
 			if o.signal != nil && (len(options) > 1 || !blocks) {
 				if e := next.Record(Fork(point{Frame: fr, At: o.At}, o.signal, o.Case == taken)); o.Case == taken {

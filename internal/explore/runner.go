@@ -250,6 +250,18 @@ func (h *hooks) IsType(x *value, t *sketch.Type) *value {
 	}
 }
 
+// Reread lets the free run find that another goroutine has lowered a flag.
+func (h *hooks) Reread(st *state, key, owner string, t *sketch.Type, v *value) *value {
+	r := h.r
+	if !r.Fails || st.Hits == 0 || r.trial.past || v.From.Has(origin.Counter) || !r.Sight.HasRivals(key, owner) {
+		return v
+	}
+	if r.trial.usesCount = true; !r.trial.free {
+		return v
+	}
+	return r.UnknownOf(t, interp.SymOf(key).With(r.Tick), origin.Shared)
+}
+
 func (h *hooks) Combine(st *state, at point, x, y *value) { noteScale(st, at, x, y) }
 
 func (h *hooks) Store(st *state, fr *frame, dst *sketch.Expr, v *value) {

@@ -36,7 +36,7 @@ type trial struct {
 	asked        []interp.Sym // the providers that it has taken something from
 	context      *value       // the end of the operation's context, or nil if it has none
 	hasContext   bool
-	usesCount    bool // a counter has decided a test, so a free run would differ
+	usesCount    bool // a counter or a shared flag has decided a test, so a free run would differ
 	rejects      bool
 	unset        []interp.Sym // the results that an operation out of sight gives beside its error
 	sdkResponse  *value       // the one of them that is a response

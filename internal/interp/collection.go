@@ -34,7 +34,7 @@ func (m *Machine) appended(t *sketch.Type, x, more *Value) *Value {
 	const longest = 64
 	isList := func(v *Value) bool { return v.Kind == List || v.Kind == Nil }
 	if isList(x) && isList(more) && len(x.Items()) < longest {
-		return m.ListOf(slices.Concat(x.Items(), more.Items())...)
+		return m.ListOf(slices.Concat(x.Items(), more.Items())...).Tagged(x.From & origin.Counter)
 	}
 	v := m.Derive(t, symAppend, x, more)
 	v.Is |= Grown

@@ -42,10 +42,7 @@ func (m *Machine) Eval(st *State, fr *Frame, e *sketch.Expr) *Value {
 		}
 		return ZeroOf(t, fr.Here())
 	case sketch.Global:
-		if v := st.heap.get(m.globalCell(e.S)).value; v != nil {
-			return v
-		}
-		return m.Hooks.Global(st, e.S, t)
+		return m.global(st, e.S, t)
 	case sketch.FuncRef:
 		return m.funcRef(st, fr, e)
 	case sketch.Closure:
@@ -197,6 +194,17 @@ func (m *Machine) Store(st *State, fr *Frame, dst *sketch.Expr, v *Value) {
 		case p.Kind != Nil:
 			m.SetPointee(st, p, v)
 		}
+	}
+}
+
+func (m *Machine) global(st *State, name string, t *sketch.Type) *Value {
+	switch v := st.heap.get(m.globalCell(name)).value; {
+	case v == nil:
+		return m.Hooks.Global(st, name, t)
+	case v.Known && t.Enumerates():
+		return m.Hooks.Reread(st, name, name, t, v)
+	default:
+		return v
 	}
 }
 

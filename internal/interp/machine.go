@@ -49,6 +49,10 @@ type Hooks interface {
 	// Field reads a field that no path has set. Its struct was made out of sight as rest.
 	Field(st *State, at Point, rest *Value, f *sketch.Field, t *sketch.Type) *Value
 
+	// Reread reads a flag or an enumeration that a path has set to v, in such a struct
+	// or in a package variable. A variable is its own owner.
+	Reread(st *State, key, owner string, t *sketch.Type, v *Value) *Value
+
 	// Global reads a package variable that no path has set.
 	Global(st *State, name string, t *sketch.Type) *Value
 

@@ -153,6 +153,9 @@ func (m *Machine) NewObject(st *State, t *sketch.Type, id Sym, r *Record) *Value
 func (m *Machine) Field(st *State, at Point, x *Value, f *sketch.Field, t *sketch.Type) *Value {
 	r := m.RecordOf(st, x)
 	if v := r.Get(f.Name); v != nil {
+		if r.Rest != nil && v.Known && t.Enumerates() {
+			return m.Hooks.Reread(st, f.Key(), f.Owner, t, v)
+		}
 		return v
 	}
 	if r.Rest != nil {

@@ -98,6 +98,25 @@ func (s *Sight) Reassigned(name string, t *sketch.Type) bool {
 	})
 }
 
+// HasRivals reports whether several functions change a field or a package variable,
+// so that one may overwrite what another has stored.
+func (s *Sight) HasRivals(key, owner string) bool {
+	first := ""
+	for _, pkg := range s.around(owner) {
+		x := s.indexOf(pkg)
+		for _, store := range x.stores[key] {
+			switch {
+			case store.Kind == sketch.InLiteral, slices.Contains(x.makes[owner], store.By):
+			case first == "":
+				first = store.By
+			case store.By != first:
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Makers returns the functions in sight that make a value of a named type.
 func (s *Sight) Makers(typeName string) []*sketch.Func {
 	return memoized(s.makers, typeName, s.findMakers)

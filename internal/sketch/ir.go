@@ -8,6 +8,7 @@ package sketch
 
 import (
 	"go/token"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/known"
 )
@@ -253,6 +254,12 @@ type Type struct {
 type Method struct {
 	Name      string
 	Signature uint32 // a hash of its parameter and result types
+}
+
+// Enumerates reports whether a type is one that a state is kept in: a boolean, or an
+// integer or a string with a name of its own.
+func (t *Type) Enumerates() bool {
+	return t.Shape == BoolShape || strings.Contains(t.Name, ".") && (t.Shape == IntShape || t.Shape == UintShape || t.Shape == StringShape)
 }
 
 // A Shape is a family of types.

@@ -81,6 +81,8 @@ func (h Hooks) Field(_ *state, at point, rest *value, f *sketch.Field, t *sketch
 	return h.R.field(at, rest, f, t)
 }
 
+func (Hooks) Reread(_ *state, _, _ string, _ *sketch.Type, v *value) *value { return v }
+
 func (h Hooks) Global(st *state, name string, t *sketch.Type) *value { return h.R.global(st, name, t) }
 
 func (Hooks) Lookup(*state, point, *interp.Record, *value, *sketch.Type) (v, found *value) {

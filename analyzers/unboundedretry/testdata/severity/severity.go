@@ -152,3 +152,49 @@ func goesOnOnceJobsAreClosed(db *sql.DB, assigned, jobs <-chan int) {
 		}
 	}
 }
+
+type phase int
+
+const (
+	connecting phase = iota
+	closed
+)
+
+type link struct {
+	db              *sql.DB
+	running, trying bool
+	phase           phase
+}
+
+var serving bool
+
+func (l *link) stop() { l.running, l.phase, serving = false, closed, false }
+
+func (l *link) whileRunning() {
+	for l.running = true; l.running && l.db.Ping() != nil; {
+		time.Sleep(time.Second)
+	}
+}
+
+func (l *link) untilClosed() {
+	for {
+		if l.phase = connecting; l.db.Ping() == nil {
+			return
+		}
+		if time.Sleep(time.Second); l.phase == closed {
+			return
+		}
+	}
+}
+
+func whileServing(db *sql.DB) {
+	for serving = true; serving && db.Ping() != nil; {
+		time.Sleep(time.Second)
+	}
+}
+
+func (l *link) nobodyLowersItsFlag() {
+	for l.trying = true; l.trying && l.db.Ping() != nil; { // want `^warning: retries db.Ping after an error for ever: `
+		time.Sleep(time.Second)
+	}
+}
