@@ -65,6 +65,9 @@ func (w *World) timeRole(c *call) bool {
 		if unit > 1 {
 			v.From &^= origin.Unit
 		}
+		if strings.HasPrefix(c.Callee.Short, "Unix") {
+			v.Is |= interp.Timestamp
+		}
 		c.Returns(v)
 	default:
 		return false

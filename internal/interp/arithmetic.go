@@ -109,7 +109,9 @@ func (m *Machine) Arithmetic(op token.Token, t *sketch.Type, x, y *Value) *Value
 	case op == token.QUO && y.From.Has(origin.Unit):
 		v.From &^= origin.Unit
 	case op == token.SUB && v.From.Has(origin.Clock):
-		v.From &^= origin.Epoch
+		if v.From &^= origin.Epoch; isGivenTime(x, y) || isGivenTime(y, x) {
+			v.Born = longAgo
+		}
 	case op == token.AND, op == token.OR, op == token.XOR:
 		v.Known = v.Known && x.Exact() && y.Exact()
 	}

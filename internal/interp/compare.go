@@ -159,7 +159,7 @@ func (m *Machine) compareNumbers(op token.Token, x, y *Value) *Value {
 	const elsewhere = origin.Answer | origin.Shared | origin.Unseen
 	switch {
 	case !from.Has(origin.Clock):
-	case !m.IsOld(x) && !m.IsOld(y) && !from.Has(elsewhere):
+	case !m.IsOld(x) && !m.IsOld(y) && !from.Has(elsewhere) && !isGivenTime(x, y) && !isGivenTime(y, x):
 		test.From, test.Born = test.From&^origin.Clock, m.Now // a timeout that starts anew in each round
 	default:
 		test.Inner = NumberOf(math.Abs(x.Lo - y.Lo))
@@ -167,6 +167,10 @@ func (m *Machine) compareNumbers(op token.Token, x, y *Value) *Value {
 	}
 	return test
 }
+
+// isGivenTime reports whether n, which is set against another number, is a time that
+// the code has not read off the clock.
+func isGivenTime(n, other *Value) bool { return other.Is.Has(Timestamp) && !n.From.Has(origin.Clock) }
 
 // counted returns a known truth. For a test of a counter it notes how far the
 // operands are apart, which tells when the truth will change.

@@ -84,6 +84,7 @@ const (
 	Seeded               // a random source with a constant seed
 	Wrapper              // a SomeError that is sure to wrap another
 	Declared             // an error of the project's own, or a test for one
+	Timestamp            // a time as a plain number, so that a number set against it is a time too
 )
 
 // Has reports whether any of the flags is set.

@@ -62,3 +62,17 @@ func SpendsABudget(db *sql.DB, budget <-chan struct{}) error {
 		time.Sleep(time.Second)
 	}
 }
+
+// Kind: retry
+func UntilATimestamp(db *sql.DB, end int64) {
+	for time.Now().Unix() < end && db.Ping() != nil {
+		time.Sleep(time.Second)
+	}
+}
+
+// Kind: retry
+func ForAMinuteFromATimestamp(db *sql.DB, start int64) {
+	for time.Now().Unix()-start < 60 && db.Ping() != nil {
+		time.Sleep(time.Second)
+	}
+}

@@ -198,3 +198,13 @@ func (l *link) nobodyLowersItsFlag() {
 		time.Sleep(time.Second)
 	}
 }
+
+func timestampStartsAnew(db *sql.DB) {
+	for { // want `^error: .* never comes closer`
+		start := time.Now().Unix()
+		if db.Ping() == nil || time.Now().Unix()-start > 60 {
+			return
+		}
+		time.Sleep(time.Second)
+	}
+}
