@@ -40,7 +40,7 @@ func (o *operation) adviceOf(p *retry.Path, t *trace.Trial) (advice retry.Advice
 		advice = retry.Advice{Use: retry.Misspelled, Header: missed.Text, Place: o.site.PlaceOf(missed.At)}
 	case unparsed != nil:
 		advice.Use, advice.Place = retry.Unparsed, o.site.PlaceOf(unparsed.At)
-	case has(events, trace.AskError), slices.ContainsFunc(events, keepsAdvice), (read != nil || has(events, trace.HandOn)) && slices.ContainsFunc(firstGap(t.Real), mayBeAdvised):
+	case has(events, trace.AskError), has(events, trace.CountDown), slices.ContainsFunc(events, keepsAdvice), (read != nil || has(events, trace.HandOn)) && slices.ContainsFunc(firstGap(t.Real), mayBeAdvised):
 		advice.Use = retry.HandedOn
 	case read != nil:
 		advice.Use = retry.Dropped

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"cmp"
 	"go/token"
 	"net/http"
 	"slices"
@@ -62,6 +63,14 @@ func (w *World) httpRole(c *call) bool {
 			x = w.NewObject(c.State, c.ResultType(0), c.Frame.Here(), w.RecordOf(c.State, x))
 		}
 		c.Returns(x)
+	case known.CopyEntries:
+		from, to := w.RecordOf(c.State, y), w.RecordOf(c.State, x)
+		to = w.NewRecord(cmp.Or(to.Rest, from.Rest), to.Entries...)
+		for _, e := range from.Entries {
+			to = w.With(to, e)
+		}
+		w.SetRecord(c.State, x, to)
+		return false // it may be the header of a reply
 	case known.WriteStatus, known.SetReplyHeader, known.ReplyHeader:
 		return w.Serving && w.reply(c)
 	default:

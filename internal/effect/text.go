@@ -27,6 +27,11 @@ func (w *World) textRole(c *call) bool {
 			return false
 		}
 		c.Returns(interp.TextOf(strconv.Itoa(int(x.Lo))).Tagged(x.From))
+	case known.EqualFold:
+		if !x.Known || !c.Arg(1).Known {
+			return false
+		}
+		c.Returns(interp.BoolOf(strings.EqualFold(x.Text, c.Arg(1).Text)))
 	case known.ContainsText:
 		return w.search(c)
 	case known.IndexOfText:

@@ -129,6 +129,9 @@ func foundInText(position *value, holdsIfAbsent bool) *value {
 
 // compareAdvice lets a threshold go both ways, since the server may name any positive delay.
 func (r *runner) compareAdvice(st *state, at point, op token.Token, x, y *value) *value {
+	if (x.From | y.From).Has(origin.Index) {
+		st.Note(trace.CountDown, at)
+	}
 	isNoDelay := func(v *value) bool { return v.Exact() && (v.Lo == 0 || v.Lo < 0 && v.Is.Has(interp.Literal)) }
 	if isNoDelay(x) || isNoDelay(y) {
 		return interp.BoolOf(interp.Holds(op, x.Hi, y.Hi))

@@ -117,7 +117,13 @@ func (m *Machine) Lookup(st *State, at Point, x, key *Value, t *sketch.Type) (v,
 	if t.Shape == sketch.StructShape && r.Rest == nil && len(r.Entries) > 0 && !slices.ContainsFunc(r.Entries, isVague) {
 		return m.anyEntry(st, r, t, x.Sym.With(key.Sym)), found
 	}
-	return m.Derive(t, symIndex, x, key), found
+	v = m.Derive(t, symIndex, x, key)
+	for _, e := range r.Entries {
+		if isVague(e) {
+			v.From |= e.Value.From & origin.Advice // it may be this one
+		}
+	}
+	return v, found
 }
 
 // anyEntry returns a struct that stands for whichever entry of a table is chosen.

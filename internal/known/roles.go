@@ -59,6 +59,7 @@ const (
 	IndexOfText
 	Format
 	FormatNumber
+	EqualFold
 	Decode // into its last operand
 
 	NewError
@@ -87,6 +88,7 @@ const (
 	GetEntries
 	SetEntry
 	CloneEntries
+	CopyEntries
 	NewReader
 	WrapReader
 	ReadAll
@@ -180,6 +182,7 @@ func init() {
 	assign(Contains, "slices golang.org/x/exp/slices github.com/samber/lo", "Contains")
 
 	assign(ContainsText, "strings", "Contains HasPrefix HasSuffix")
+	assign(EqualFold, "strings", "EqualFold")
 	assign(IndexOfText, "strings", "Index LastIndex")
 	assign(FormatNumber, "strconv", "Itoa")
 	assign(Format, "fmt", "Sprintf Sprint Sprintln")
@@ -220,6 +223,7 @@ func init() {
 	assign(GetEntries, "net/http.Header", "Values")
 	assign(SetEntry, "net/http.Header net/url.Values", "Set Add")
 	assign(CloneEntries, "net/http.Header maps", "Clone")
+	assign(CopyEntries, "maps", "Copy")
 	assign(NewReader, "bytes", "NewReader NewBuffer NewBufferString")
 	assign(NewReader, "strings", "NewReader")
 	assign(NewReader, "io", "NewSectionReader")
@@ -234,6 +238,7 @@ func init() {
 	assign(Seek, "io.Seeker os.File bytes.Reader strings.Reader io.SectionReader", "Seek")
 	assign(Seek, "bytes.Reader strings.Reader bytes.Buffer bufio.Reader", "Reset")
 	assign(Close, "io.Closer os.File net.Conn net.Listener database/sql.Rows database/sql.DB", "Close")
+	assign(Close, "net/http.Response net/http/httputil", "Write DumpResponse")
 	assign(NextItem, "io.Reader os.File net.Conn net.conn crypto/tls.Conn", "Read")
 	assign(NextItem, "io", "ReadFull ReadAtLeast")
 	assign(NextItem, "net.PacketConn net.UDPConn", "ReadFrom ReadFromUDP ReadFromUDPAddrPort ReadMsgUDP")

@@ -59,6 +59,7 @@ const (
 	Scale      // Value, the advice, is set against a duration
 	Clip       // a library's default, Value, cuts the advice short
 	AskError   // code that is out of sight turns the failure into a duration
+	CountDown  // a loop counts the seconds of the advice
 	HandOn     // code that is out of sight gets the advice
 
 	SetHeader // Text, on the reply that a server writes
