@@ -21,11 +21,11 @@ const (
 // spentContext tells how the attempts go on with a context that has ended, if they do.
 func (o *operation) spentContext(paths []*retry.Path) (retry.SpentContext, bool) {
 	t := o.Cancelled
-	if !t.Repeats() || o.Context != nil && o.Context.Shape == trace.Nil {
+	if !t.Repeats() || leavesOnTimeout(t) || o.Context != nil && o.Context.Shape == trace.Nil {
 		return retry.SpentContext{}, false
 	}
 	test := find(firstGap(t), func(e trace.Event) bool { return seesEnd(e) && !e.Maybe && !e.Inner && !o.isWorkings(e) })
-	if last := paths[len(paths)-1]; last.Cancelled && test != nil {
+	if last := paths[len(paths)-1]; last.Cancelled && test != nil && !last.Bounded(retry.Undecided) {
 		return retry.SpentContext{Path: last, Kind: retry.Unheeded, Test: o.site.PlaceOf(test.At)}, true
 	}
 
@@ -46,6 +46,13 @@ func (o *operation) spentContext(paths []*retry.Path) (retry.SpentContext, bool)
 		return spent, false
 	}
 	return spent, true
+}
+
+// leavesOnTimeout reports whether it depends on how the context has ended whether the attempts go on.
+func leavesOnTimeout(t *trace.Trace) bool {
+	return slices.ContainsFunc(t.Exits, func(exit trace.Exit) bool {
+		return exit.After > 0 && exit.Cause != nil && exit.Cause.Value.Shape == trace.Test && exit.Cause.Value.From.Has(origin.Cancel)
+	})
 }
 
 // mayLeaveAtEnd reports whether anything but a count may stop a path once the context has ended.

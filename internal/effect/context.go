@@ -10,9 +10,8 @@ import (
 )
 
 var (
-	background   = &value{Kind: interp.Context, Sym: interp.SymOf("background")}
-	endOfContext = &value{Kind: interp.Error, Sym: symEnd, From: origin.Cancel}
-	cancelFunc   = interp.NewCallee(&sketch.Callee{Path: "context", Name: "cancel", Role: known.Cancel})
+	background = &value{Kind: interp.Context, Sym: interp.SymOf("background")}
+	cancelFunc = interp.NewCallee(&sketch.Callee{Path: "context", Name: "cancel", Role: known.Cancel})
 )
 
 // IsContext reports whether v is a context.
@@ -125,7 +124,11 @@ func (w *World) untilEnded(c *call, ctx *value, back []*state) []*state {
 		back = append(back, goesOn)
 	}
 	if ended != nil {
-		ended.Results[len(ended.Results)-1] = endOfContext
+		err := interp.Canceled
+		if end.From.Has(origin.Clock) || !ctx.From.Has(origin.Clock) { // an attempt's own timeout is no end
+			err = err.Flagged(interp.Either)
+		}
+		ended.Results[len(ended.Results)-1] = err
 		back = append(back, ended)
 	}
 	return back

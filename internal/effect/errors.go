@@ -115,8 +115,10 @@ func (w *World) errorIs(c *call, err, target *value) *value {
 			return interp.BoolOf(target.IsNil())
 		case link.Sym == target.Sym:
 			return interp.True
+		case interp.MayHaveTimedOut(link, target):
+			return w.Undecided(token.EQL, link, target)
 		case hasIs && target.Kind == interp.Object:
-			return interp.BoolOf(link.TypeName() == target.TypeName())
+			return interp.BoolOf(link.TypeName() == target.TypeName() && !w.differInCode(c.State, link, target))
 		case hasIs:
 			return w.Undecided(token.EQL, Failure, target)
 		case link.Kind != interp.SomeError && link.Kind != interp.Unknown:
@@ -131,6 +133,15 @@ func (w *World) errorIs(c *call, err, target *value) *value {
 		}
 	}
 	return interp.False
+}
+
+// differInCode reports whether an error has another number or text than a sentinel of its
+// type in some field, which is what an Is method looks at.
+func (w *World) differInCode(st *state, err, sentinel *value) bool {
+	return slices.ContainsFunc(w.RecordOf(st, sentinel).Entries, func(e interp.Entry) bool {
+		own := w.Peek(st, err, e.Name)
+		return e.Value.Known && own != nil && own.Known && (own.Lo != e.Value.Lo || own.Text != e.Value.Text)
+	})
 }
 
 func (w *World) errorAs(c *call) {

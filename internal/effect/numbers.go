@@ -40,6 +40,8 @@ func (w *World) numberRole(c *call) bool {
 		c.Returns(source)
 	case known.Contains:
 		return w.contains(c)
+	case known.SetFlag, known.ReadFlag:
+		w.atomicFlag(c)
 	case known.AtomicAdd:
 		// Other goroutines count too, so each call draws a number of its own.
 		c.Note(trace.Log, c.At())
@@ -48,6 +50,29 @@ func (w *World) numberRole(c *call) bool {
 		return false
 	}
 	return true
+}
+
+// flagField holds what a failed round has put in an atomic.Bool.
+const flagField = interp.Hidden + "flag"
+
+// atomicFlag remembers a flag by which a site allows itself one more try. What was
+// stored earlier, other goroutines may have changed.
+func (w *World) atomicFlag(c *call) {
+	flag := c.Arg(0)
+	old := w.Peek(c.State, flag, flagField)
+	w.unseen(c)
+	if old != nil && old.Known && len(c.Results) > 0 {
+		c.Results[0] = w.Hooks.Reread(c.State, "", "", interp.BoolType, old)
+		if c.Callee.Short == "CompareAndSwap" {
+			c.Results[0] = w.Compare(c.State, c.At(), token.EQL, c.Results[0], c.Arg(1))
+		}
+	}
+	if c.Callee.Role == known.SetFlag && w.AfterFailure(c.State) {
+		old = c.Arg(len(c.Args) - 1)
+	}
+	if old != nil {
+		w.Poke(c.State, flag, flagField, old)
+	}
 }
 
 // mapped applies a rising function to the first operand of a call.

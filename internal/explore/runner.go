@@ -253,7 +253,7 @@ func (h *hooks) IsType(x *value, t *sketch.Type) *value {
 // Reread lets the free run find that another goroutine has lowered a flag.
 func (h *hooks) Reread(st *state, key, owner string, t *sketch.Type, v *value) *value {
 	r := h.r
-	if !r.Fails || st.Hits == 0 || r.trial.past || v.From.Has(origin.Counter) || !r.Sight.HasRivals(key, owner) {
+	if !r.Fails || st.Hits == 0 || r.trial.past || v.From.Has(origin.Counter) || key != "" && !r.Sight.HasRivals(key, owner) {
 		return v
 	}
 	if r.trial.usesCount = true; !r.trial.free {

@@ -75,6 +75,9 @@ func (m *Machine) index(st *State, fr *Frame, e *sketch.Expr, t *sketch.Type) *V
 }
 
 func (m *Machine) element(st *State, x, i *Value, t *sketch.Type) *Value {
+	if x.Kind == Text && x.Known && i.Exact() && 0 <= i.Lo && int(i.Lo) < len(x.Text) && x.From == 0 {
+		return NumberOf(float64(x.Text[int(i.Lo)]))
+	}
 	if x.Kind == Unknown {
 		if v := m.Peek(st, x, KeyName(i)); v != nil {
 			return v

@@ -90,6 +90,14 @@ func (v *Value) Label() string {
 	return v.Name
 }
 
+// Canceled is the error of a context that has ended. With the flag Either, it may have timed out instead.
+var Canceled = &Value{Kind: Error, Sym: SymOf("context.Canceled"), From: origin.Cancel}
+
+// MayHaveTimedOut reports whether err is such an error, and target the other one that it may be.
+func MayHaveTimedOut(err, target *Value) bool {
+	return err.Sym == Canceled.Sym && err.Is.Has(Either) && target.Name == "context.DeadlineExceeded"
+}
+
 // equal compares values that are not both numbers, if that can be done.
 func equal(x, y *Value) (truth, ok bool) {
 	if y.Kind == Nil || y == EmptyText || y.Kind == Text && y.Known && !x.Known {
@@ -108,6 +116,8 @@ func equal(x, y *Value) (truth, ok bool) {
 		return x.Lo == y.Lo, true
 	case x.Sym == y.Sym && x.Not == y.Not:
 		return true, true
+	case MayHaveTimedOut(x, y), MayHaveTimedOut(y, x):
+		return false, false
 	case x.Kind == SomeError || y.Kind == SomeError:
 		return false, isMadeHere(x) || isMadeHere(y)
 	case x.Kind == Error && y.Kind != Unknown, y.Kind == Error && x.Kind != Unknown:

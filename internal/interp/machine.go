@@ -50,7 +50,7 @@ type Hooks interface {
 	Field(st *State, at Point, rest *Value, f *sketch.Field, t *sketch.Type) *Value
 
 	// Reread reads a flag or an enumeration that a path has set to v, in such a struct
-	// or in a package variable. A variable is its own owner.
+	// or in a package variable. A variable is its own owner, and an atomic flag has no key.
 	Reread(st *State, key, owner string, t *sketch.Type, v *Value) *Value
 
 	// Global reads a package variable that no path has set.

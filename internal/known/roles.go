@@ -100,6 +100,8 @@ const (
 	AtomicAdd
 	AtomicStore
 	AtomicLoad
+	SetFlag // an atomic.Bool, to its last operand
+	ReadFlag
 
 	WriteStatus
 	SetReplyHeader
@@ -259,7 +261,9 @@ func init() {
 	assign(AtomicAdd, "sync/atomic", "AddInt32 AddInt64 AddUint32 AddUint64")
 	assign(AtomicLoad, atomics, "Load")
 	assign(AtomicLoad, "sync/atomic", "LoadInt32 LoadInt64 LoadUint32 LoadUint64")
-	assign(AtomicStore, atomics+" sync/atomic.Bool sync/atomic.Value sync/atomic.Pointer sync.Map", "Store Swap CompareAndSwap Delete")
+	assign(AtomicStore, atomics+" sync/atomic.Value sync/atomic.Pointer sync.Map", "Store Swap CompareAndSwap Delete")
+	assign(SetFlag, "sync/atomic.Bool", "Store Swap CompareAndSwap")
+	assign(ReadFlag, "sync/atomic.Bool", "Load")
 	assign(AtomicStore, "sync/atomic", "StoreInt32 StoreInt64 StoreUint32 StoreUint64")
 
 	const (

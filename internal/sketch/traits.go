@@ -20,7 +20,7 @@ var roleTraits = map[known.Role]Traits{
 	known.Send: Remote | HTTP, known.Get: Remote | HTTP, known.Head: Remote | HTTP, known.Post: Remote | HTTP | Posts,
 	known.WriteStatus: Answers, known.SetReplyHeader: HTTP,
 	known.Remote: Remote, known.Exit: Exits, known.Log: Logs,
-	known.AtomicAdd: Mutates, known.AtomicStore: Mutates, known.NextItem: Mutates, known.Seek: Mutates, known.Close: Mutates,
+	known.AtomicAdd: Mutates, known.AtomicStore: Mutates, known.SetFlag: Mutates, known.NextItem: Mutates, known.Seek: Mutates, known.Close: Mutates,
 }
 
 var builtinTraits = map[string]Traits{"panic": Exits, "delete": Mutates, "clear": Mutates, "close": Mutates}

@@ -228,6 +228,9 @@ func (r *Runner) madeField(f *sketch.Field, setters []*sketch.Func) *value {
 		if v != nil && (!v.From.Has(origin.Setting) || v.Kind == interp.Object) {
 			break
 		}
+		if up == 0 && slices.ContainsFunc(makers, func(fn *sketch.Func) bool { return len(r.Sight.Users(fn)) == 0 }) {
+			break // what the others are given says nothing of this one
+		}
 		var users []*sketch.Func
 		for _, maker := range makers {
 			users = append(users, r.Sight.Users(maker)...)
