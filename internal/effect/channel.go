@@ -190,6 +190,8 @@ func (w *World) received(st *state, fr *interp.Frame, o option, i int) *value {
 		return o.item
 	case o.kind == trace.Timer && i == 0:
 		return w.clockReading()
+	case o.channel.Kind == interp.Done && i == 1:
+		return interp.False
 	case o.item != nil, o.kind == trace.Timer && !o.channel.From.Has(origin.Unseen): // a library may close its channel
 		return interp.True
 	case i == 1, t.Shape == sketch.BoolShape:

@@ -98,6 +98,12 @@ func MayHaveTimedOut(err, target *Value) bool {
 	return err.Sym == Canceled.Sym && err.Is.Has(Either) && target.Name == "context.DeadlineExceeded"
 }
 
+// EndsWith reports whether a call's error is set against that of a context which has ended,
+// and so has caused it.
+func EndsWith(err, end *Value) bool {
+	return err.Kind == SomeError && end.Sym == Canceled.Sym && end.From.Has(origin.Cancel)
+}
+
 // equal compares values that are not both numbers, if that can be done.
 func equal(x, y *Value) (truth, ok bool) {
 	if y.Kind == Nil || y == EmptyText || y.Kind == Text && y.Known && !x.Known {
@@ -115,6 +121,8 @@ func equal(x, y *Value) (truth, ok bool) {
 	case x.Kind == Bool && x.Known && y.Known:
 		return x.Lo == y.Lo, true
 	case x.Sym == y.Sym && x.Not == y.Not:
+		return true, true
+	case EndsWith(x, y), EndsWith(y, x):
 		return true, true
 	case MayHaveTimedOut(x, y), MayHaveTimedOut(y, x):
 		return false, false

@@ -83,6 +83,9 @@ func (m *Machine) Eval(st *State, fr *Frame, e *sketch.Expr) *Value {
 	case sketch.List:
 		return m.list(st, fr, e, t)
 	case sketch.Len:
+		if fr.TypeOf(e.X.Type).Shape == sketch.ChanShape {
+			return m.UnknownOf(t, fr.Here().With(m.Tick), origin.Shared)
+		}
 		return m.length(st, m.Eval(st, fr, e.X))
 	case sketch.Append:
 		return m.appended(t, m.Eval(st, fr, e.X), m.Eval(st, fr, e.Y))

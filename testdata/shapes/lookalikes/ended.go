@@ -101,3 +101,33 @@ func (s spread) SeededByItsCaller(db *sql.DB) (err error) {
 	}
 	return err
 }
+
+// Kind: retry
+func ComparesWithTheContextsError(ctx context.Context, db *sql.DB) error {
+	for {
+		if err := db.PingContext(ctx); err == nil || errors.Is(err, ctx.Err()) {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+// Kind: retry
+func FindsDoneClosed(ctx context.Context, db *sql.DB) {
+	for db.PingContext(ctx) != nil {
+		select {
+		case _, open := <-ctx.Done():
+			if !open {
+				return
+			}
+		case <-time.After(time.Second):
+		}
+	}
+}
+
+// Kind: retry
+func PeeksAtItsStopChannel(db *sql.DB, stop chan struct{}) {
+	for len(stop) == 0 && db.Ping() != nil {
+		time.Sleep(time.Second)
+	}
+}
