@@ -21,7 +21,7 @@
 //     resp.Header["retry-after"].
 //   - A library's default cap of a few seconds cuts the wait short.
 //
-// A wrong or missing unit is reported with no retry in sight too, on the line that
+// A wrong or missing unit is reported even if no retry is found, on the line that
 // reads the header. The seconds are then followed through the results and fields of
 // their package, until something waits for them or sets them against a duration.
 //
