@@ -23,6 +23,9 @@ type Result struct {
 
 	// Retrying names the declarations whose sites an importer may call or wire up.
 	Retrying []string
+
+	// Relaying names those of them that repeat requests of whatever method they are handed.
+	Relaying []string
 }
 
 // Package classifies the traces of a package.
@@ -42,6 +45,9 @@ func Package(traced []*trace.Site) Result {
 		}
 		if mattersToImporters(sites[s]) {
 			result.Retrying = append(result.Retrying, s.Func)
+			if s.RelaysRequests() {
+				result.Relaying = append(result.Relaying, s.Func)
+			}
 		}
 	}
 	slices.Sort(result.Retrying)

@@ -64,14 +64,7 @@ func (x *explorer) neverRetries(fn *sketch.Func, in *sketch.Instr, code *sketch.
 		}
 	}
 	return !slices.ContainsFunc(x.sitesOf(code), func(s *site) bool {
-		return s.Unjudged != "" || repeats(s.Site, func(op *trace.Operation, _ *trace.Trace) bool { return op.Callback })
-	})
-}
-
-// repeats reports whether a site repeats a failure in a way that passes the test.
-func repeats(s *trace.Site, test func(*trace.Operation, *trace.Trace) bool) bool {
-	return slices.ContainsFunc(s.Operations, func(op *trace.Operation) bool {
-		return slices.ContainsFunc(op.Failures, func(t *trace.Trial) bool { return t.Real.Repeats() && test(op, t.Real) })
+		return s.Unjudged != "" || s.Repeats(func(op *trace.Operation, _ *trace.Trace) bool { return op.Callback })
 	})
 }
 
@@ -106,11 +99,7 @@ func (x *explorer) reachesOpenLoop(fn *sketch.Func) bool {
 		return reaches
 	}
 	x.reaches[fn] = false // for the sake of a cycle
-	isOpen := func(_ *trace.Operation, t *trace.Trace) bool {
-		r := t.Attempts[0].Request
-		return r != nil && !r.Stream && (r.Method == "" || r.AnyMethod)
-	}
-	reaches = fn.Traits.Has(sketch.Repeats) && slices.ContainsFunc(x.sitesOf(fn), func(s *site) bool { return repeats(s.Site, isOpen) })
+	reaches = fn.Traits.Has(sketch.Repeats) && x.relaysRequests(fn)
 	// A function that names its method is a candidate itself, and its callers have no say.
 	if !reaches && !namesMethod(fn) {
 		reaches = scan.AnyInstr(fn, func(caller *sketch.Func, in *sketch.Instr) bool {
@@ -124,6 +113,14 @@ func (x *explorer) reachesOpenLoop(fn *sketch.Func) bool {
 	}
 	x.reaches[fn] = reaches
 	return reaches
+}
+
+// relaysRequests reports whether fn itself has such a site. A package of the project says so in its fact.
+func (x *explorer) relaysRequests(fn *sketch.Func) bool {
+	if pkg := fn.Package(); pkg != x.Here && pkg.Provenance == sketch.Project {
+		return slices.Contains(pkg.Relaying, scan.DeclName(fn))
+	}
+	return slices.ContainsFunc(x.sitesOf(fn), func(s *site) bool { return s.RelaysRequests() })
 }
 
 // namesMethod reports whether fn hands the constant POST or PATCH to a call.

@@ -124,7 +124,7 @@ func (r *runner) study(c *candidate, depth, steps int, screens bool) *study {
 }
 
 func (s *study) anyRepeats() bool {
-	return repeats(s.site.Site, func(*trace.Operation, *trace.Trace) bool { return true })
+	return s.site.Repeats(func(*trace.Operation, *trace.Trace) bool { return true })
 }
 
 func (s *study) run() {

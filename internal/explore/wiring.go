@@ -71,9 +71,7 @@ func (x *explorer) methodsMadeBy(fn *sketch.Func, in *sketch.Instr) (methods []*
 // isOpen reports whether a method has a site that a wiring can tell more of.
 func (x *explorer) isOpen(method *sketch.Func) bool {
 	return slices.ContainsFunc(x.sitesOf(method), func(s *site) bool {
-		return slices.ContainsFunc(s.Operations, func(op *trace.Operation) bool {
-			return slices.ContainsFunc(op.Failures, func(t *trace.Trial) bool { return t.Real.Repeats() && !op.Callback })
-		})
+		return s.Repeats(func(op *trace.Operation, _ *trace.Trace) bool { return !op.Callback })
 	})
 }
 

@@ -67,7 +67,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	markReportedAdvice(prog, result.Sites)
 	lowered.Package.Ignores = ignoresOn(pass, traced.Sites)
-	lowered.Package.Retrying, lowered.Package.Claimed = result.Retrying, result.Claimed
+	lowered.Package.Retrying, lowered.Package.Relaying, lowered.Package.Claimed = result.Retrying, result.Relaying, result.Claimed
 	pass.ExportPackageFact(lowered.Export(src, imports))
 	return result, nil
 }

@@ -35,6 +35,9 @@ type Package struct {
 	// It need not explore the others again.
 	Retrying []string
 
+	// Relaying names those of them that repeat requests of whatever method they are handed.
+	Relaying []string
+
 	// Ignores are the ignore directives on its sites, which hold where importers wire those up.
 	Ignores []Ignore
 }

@@ -5,6 +5,7 @@ package trace
 
 import (
 	"go/token"
+	"slices"
 	"time"
 )
 
@@ -51,6 +52,21 @@ type Site struct {
 	// Unjudged says why the analysis gave up, and Skipped why it saw no need to
 	// try anything, or to try all.
 	Unjudged, Skipped string
+}
+
+// Repeats reports whether the site repeats a failure in a way that passes the test.
+func (s *Site) Repeats(test func(*Operation, *Trace) bool) bool {
+	return slices.ContainsFunc(s.Operations, func(op *Operation) bool {
+		return slices.ContainsFunc(op.Failures, func(t *Trial) bool { return t.Real.Repeats() && test(op, t.Real) })
+	})
+}
+
+// RelaysRequests reports whether the site repeats requests of whatever method it is handed.
+func (s *Site) RelaysRequests() bool {
+	return s.Repeats(func(_ *Operation, t *Trace) bool {
+		r := t.Attempts[0].Request
+		return r != nil && !r.Stream && (r.Method == "" || r.AnyMethod)
+	})
 }
 
 // A Form is the way in which a site is written.
