@@ -125,8 +125,9 @@ func returnsAfter(exits []trace.Exit) (returns [][]trace.Return) {
 }
 
 // leaks reports whether the response of a failed attempt is still open at the next.
+// One that is open at a second request of the same round is left to resend.
 func (o *operation) leaks(p *retry.Path) bool {
-	return o.mustClose(p.Trial) && p.Trial.Real.Attempts[1].Leaks && !has(firstGap(p.Trial.Real), trace.Resend) // which is told of apart
+	return o.mustClose(p.Trial) && p.Trial.Real.Attempts[1].Leaks && !has(firstGap(p.Trial.Real), trace.Resend)
 }
 
 // mustClose reports whether the responses of a trial have bodies that are the project's to close.

@@ -113,7 +113,7 @@ func (w *World) errorIs(c *call, err, target *value) *value {
 		switch {
 		case link.IsNil():
 			return interp.BoolOf(target.IsNil())
-		case link.Sym == target.Sym, interp.EndsWith(link, target):
+		case link.Sym == target.Sym, interp.FailedByEnd(link, target):
 			return interp.True
 		case interp.MayHaveTimedOut(link, target):
 			return w.Undecided(token.EQL, link, target)

@@ -215,7 +215,7 @@ func (s *study) loopOfRequest(op *operation) *interp.Loop {
 			return true
 		}
 		helper := s.helperOf(l)
-		return op.hasBody && helper != nil && helper.Repeats(func(*trace.Operation, *trace.Trace) bool { return true })
+		return op.hasBody && helper != nil && helper.RepeatsAny()
 	})
 }
 

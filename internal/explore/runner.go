@@ -91,9 +91,11 @@ func (h *hooks) Test(st *state, at point, test *value) (yes, no *state) {
 	ways := st.Ways(test)
 	aboutFailure := !test.Known && test.From.Has(origin.Failure)
 	if ways == trace.BothWays && aboutFailure {
-		// Of a header that may come with the failure, the condition is that it is not empty.
-		isAbsence := test.From.Has(origin.Length) && test.From.Has(origin.Unseen) && t.status != 0
-		ways = trace.WayOf(r.meets(test, at) != isAbsence != test.Not)
+		holds := r.meets(test, at)
+		if t.status != 0 && test.From.Has(origin.Length) && test.From.Has(origin.Unseen) {
+			holds = !holds // the test is that a header is empty, and the condition that it is there
+		}
+		ways = trace.WayOf(holds != test.Not)
 	}
 	yes, no = st.Fork(test, ways)
 
@@ -253,7 +255,7 @@ func (h *hooks) IsType(x *value, t *sketch.Type) *value {
 // Reread lets the free run find that another goroutine has lowered a flag.
 func (h *hooks) Reread(st *state, key, owner string, t *sketch.Type, v *value) *value {
 	r := h.r
-	if !r.Fails || st.Hits == 0 || r.trial.past || v.From.Has(origin.Counter) || key != "" && !r.Sight.HasRivals(key, owner) {
+	if !r.Fails || st.Hits == 0 || r.trial.past || v.From.Has(origin.Counter) || key != "" && !r.Sight.HasSeveralWriters(key, owner) {
 		return v
 	}
 	if r.trial.usesCount = true; !r.trial.free {

@@ -52,18 +52,18 @@ func (r *runner) explore(c *candidate) *site {
 	defer r.RollBack(r.Checkpoint())
 	r.NoDefaults, r.UsedDefaults, r.UsedUnsetHook = false, false, false
 	s := r.exploreInDepth(c)
-	if hasOperations := len(s.site.Operations) > 0; r.UsedDefaults && hasOperations && !s.anyRepeats() || r.UsedUnsetHook && !hasOperations && !c.IsCall() {
+	if hasOperations := len(s.site.Operations) > 0; r.UsedDefaults && hasOperations && !s.site.RepeatsAny() || r.UsedUnsetHook && !hasOperations && !c.IsCall() {
 		// The project switches the retries off, or leaves the operation to a hook, and its users can set those.
 		r.NoDefaults = true
 		s = r.exploreInDepth(c)
 	}
 	if ops := s.site.Operations; !c.IsCall() && slices.ContainsFunc(ops, isUnreached) && !slices.ContainsFunc(ops, isRetried) {
 		// The helper that has it among its steps is then tried as a whole.
-		if whole := r.study(c, walk.Shallowest, discoveryBudget, false); slices.ContainsFunc(whole.site.Operations, isRetried) || !s.anyRepeats() && whole.anyRepeats() {
+		if whole := r.study(c, walk.Shallowest, discoveryBudget, false); slices.ContainsFunc(whole.site.Operations, isRetried) || !s.site.RepeatsAny() && whole.site.RepeatsAny() {
 			s = whole
 		}
 	}
-	if !s.anyRepeats() && c.In != nil && c.In.Kind == sketch.Loop && scan.HasXor(c.Fn.Code[c.PC:c.In.Target]) {
+	if !s.site.RepeatsAny() && c.In != nil && c.In.Kind == sketch.Loop && scan.HasXor(c.Fn.Code[c.PC:c.In.Target]) {
 		s.findXor()
 	}
 	// A call that only hands a request on has been judged where the loop is.
@@ -92,7 +92,7 @@ func (r *runner) exploreInDepth(c *candidate) *study {
 		case s.found:
 			depths = depths[1:]
 		case c.In == nil || !scan.IsCounted(c.Fn.Code[c.PC:]):
-			if s = r.study(c, walk.Shallowest, discoveryBudget, true); s.site.Unjudged == "" && !s.anyRepeats() {
+			if s = r.study(c, walk.Shallowest, discoveryBudget, true); s.site.Unjudged == "" && !s.site.RepeatsAny() {
 				s.site.Skipped = "its rounds are long, and no failure repeats as far as its own code and its nearest helpers show"
 				return s
 			}
@@ -123,10 +123,6 @@ func (r *runner) study(c *candidate, depth, steps int, screens bool) *study {
 	return s
 }
 
-func (s *study) anyRepeats() bool {
-	return s.site.Repeats(func(*trace.Operation, *trace.Trace) bool { return true })
-}
-
 func (s *study) run() {
 	before := s.Steps
 	ops := s.discover(false)
@@ -147,7 +143,7 @@ func (s *study) run() {
 		s.site.Helper = helper.Site
 	}
 	s.tryAll(ops)
-	if !s.anyRepeats() && scan.IsRoundTripper(s.Fn.Outermost()) {
+	if !s.site.RepeatsAny() && scan.IsRoundTripper(s.Fn.Outermost()) {
 		// It may repeat only the safe methods.
 		s.Rewrite(s.entry, func(v *value) *value {
 			if v == effect.AnyMethod {
@@ -158,7 +154,7 @@ func (s *study) run() {
 		s.site.Operations = nil
 		s.tryAll(ops)
 	}
-	if !s.anyRepeats() && s.site.Form == trace.Callback && s.site.Library != "" {
+	if !s.site.RepeatsAny() && s.site.Form == trace.Callback && s.site.Library != "" {
 		// The callback may learn of the failure from a helper's verdict alone.
 		s.tryAll(slices.DeleteFunc(s.discover(true), func(op *operation) bool { return slices.Contains(ops, op) }))
 	}
@@ -188,7 +184,7 @@ func (s *study) tryAll(ops []*operation) {
 			share = s.Steps / 2
 		}
 		s.site.Operations = append(s.site.Operations, s.try(op, share))
-		if s.screens && s.anyRepeats() {
+		if s.screens && s.site.RepeatsAny() {
 			return
 		}
 		if i < len(ops)-1 && s.Steps < siteBudget/8 {

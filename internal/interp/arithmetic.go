@@ -109,7 +109,7 @@ func (m *Machine) Arithmetic(op token.Token, t *sketch.Type, x, y *Value) *Value
 	case op == token.QUO && y.From.Has(origin.Unit):
 		v.From &^= origin.Unit
 	case op == token.SUB && v.From.Has(origin.Clock):
-		if v.From &^= origin.Epoch; isGivenTime(x, y) || isGivenTime(y, x) {
+		if v.From &^= origin.Epoch; hasGivenTime(x, y) {
 			v.Born = longAgo
 		}
 	case op == token.AND, op == token.OR, op == token.XOR:

@@ -98,9 +98,9 @@ func MayHaveTimedOut(err, target *Value) bool {
 	return err.Sym == Canceled.Sym && err.Is.Has(Either) && target.Name == "context.DeadlineExceeded"
 }
 
-// EndsWith reports whether a call's error is set against that of a context which has ended,
-// and so has caused it.
-func EndsWith(err, end *Value) bool {
+// FailedByEnd reports whether err is a call's error and end that of a context which has ended.
+// The call is then taken to have failed with the context's error.
+func FailedByEnd(err, end *Value) bool {
 	return err.Kind == SomeError && end.Sym == Canceled.Sym && end.From.Has(origin.Cancel)
 }
 
@@ -122,7 +122,7 @@ func equal(x, y *Value) (truth, ok bool) {
 		return x.Lo == y.Lo, true
 	case x.Sym == y.Sym && x.Not == y.Not:
 		return true, true
-	case EndsWith(x, y), EndsWith(y, x):
+	case FailedByEnd(x, y), FailedByEnd(y, x):
 		return true, true
 	case MayHaveTimedOut(x, y), MayHaveTimedOut(y, x):
 		return false, false
@@ -177,7 +177,7 @@ func (m *Machine) compareNumbers(op token.Token, x, y *Value) *Value {
 	const elsewhere = origin.Answer | origin.Shared | origin.Unseen
 	switch {
 	case !from.Has(origin.Clock):
-	case !m.IsOld(x) && !m.IsOld(y) && !from.Has(elsewhere) && !isGivenTime(x, y) && !isGivenTime(y, x):
+	case !m.IsOld(x) && !m.IsOld(y) && !from.Has(elsewhere) && !hasGivenTime(x, y):
 		test.From, test.Born = test.From&^origin.Clock, m.Now // a timeout that starts anew in each round
 	default:
 		test.Inner = NumberOf(math.Abs(x.Lo - y.Lo))
@@ -186,9 +186,11 @@ func (m *Machine) compareNumbers(op token.Token, x, y *Value) *Value {
 	return test
 }
 
-// isGivenTime reports whether n, which is set against another number, is a time that
-// the code has not read off the clock.
-func isGivenTime(n, other *Value) bool { return other.Is.Has(Timestamp) && !n.From.Has(origin.Clock) }
+// hasGivenTime reports whether a timestamp is set against a number that the code has
+// not read off the clock, and which therefore stays the same in each round.
+func hasGivenTime(x, y *Value) bool {
+	return x.Is.Has(Timestamp) && !y.From.Has(origin.Clock) || y.Is.Has(Timestamp) && !x.From.Has(origin.Clock)
+}
 
 // counted returns a known truth. For a test of a counter it notes how far the
 // operands are apart, which tells when the truth will change.

@@ -24,6 +24,11 @@ func (s *Sight) indexOf(pkg *sketch.Package) *index {
 	return x
 }
 
+// initializes reports whether a store is part of making a value of the owner's type.
+func (x *index) initializes(store sketch.Store, owner string) bool {
+	return store.Kind == sketch.InLiteral || slices.Contains(x.makes[owner], store.By)
+}
+
 func byName(references []sketch.Reference) map[string][]string {
 	by := map[string][]string{}
 	for _, r := range references {
@@ -61,7 +66,7 @@ func (s *Sight) findUse(f *sketch.Field) Use {
 		x := s.indexOf(pkg)
 		for _, store := range x.stores[f.Key()] {
 			switch {
-			case store.Kind == sketch.InLiteral, slices.Contains(x.makes[f.Owner], store.By):
+			case x.initializes(store, f.Owner):
 				use = max(use, Fixed)
 			case store.Kind == sketch.Counted:
 				use = max(use, Tally)
@@ -98,15 +103,15 @@ func (s *Sight) Reassigned(name string, t *sketch.Type) bool {
 	})
 }
 
-// HasRivals reports whether several functions change a field or a package variable,
+// HasSeveralWriters reports whether several functions change a field or a package variable,
 // so that one may overwrite what another has stored.
-func (s *Sight) HasRivals(key, owner string) bool {
+func (s *Sight) HasSeveralWriters(key, owner string) bool {
 	first := ""
 	for _, pkg := range s.around(owner) {
 		x := s.indexOf(pkg)
 		for _, store := range x.stores[key] {
 			switch {
-			case store.Kind == sketch.InLiteral, slices.Contains(x.makes[owner], store.By):
+			case x.initializes(store, owner):
 			case first == "":
 				first = store.By
 			case store.By != first:

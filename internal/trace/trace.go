@@ -61,6 +61,9 @@ func (s *Site) Repeats(test func(*Operation, *Trace) bool) bool {
 	})
 }
 
+// RepeatsAny reports whether the site repeats any failure.
+func (s *Site) RepeatsAny() bool { return s.Repeats(func(*Operation, *Trace) bool { return true }) }
+
 // RelaysRequests reports whether the site repeats requests of whatever method it is handed.
 func (s *Site) RelaysRequests() bool {
 	return s.Repeats(func(_ *Operation, t *Trace) bool {
